@@ -1,0 +1,15 @@
+"""Open, edit and save the files of classic PC games in Blender."""
+
+
+def register() -> None:
+    """Add Oldbones to Blender. Blender calls this itself when the extension is enabled."""
+    from .addon import registration
+
+    registration.register()
+
+
+def unregister() -> None:
+    """Remove everything that `register` added."""
+    from .addon import registration
+
+    registration.unregister()

@@ -1,0 +1,47 @@
+"""The one exception that every refusal raises."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from os import PathLike
+
+
+class FormatError(Exception):
+    """A file cannot be read or written. The message gives the place, the cause and the way out."""
+
+    def __init__(
+        self,
+        cause: str,
+        *,
+        path: str | PathLike[str] | None = None,
+        offset: int | None = None,
+        line: int | None = None,
+        part: str | None = None,
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.path = path
+        self.offset = offset
+        self.line = line
+        self.part = part
+
+    def __str__(self) -> str:
+        place = [
+            str(self.path) if self.path else None,
+            None if self.offset is None else f"byte {self.offset}",
+            None if self.line is None else f"line {self.line}",
+            self.part,
+        ]
+        where = ", ".join(filter(None, place))
+        return f"{where}: {self.cause}" if where else self.cause
+
+
+@contextmanager
+def about_file(path: str | PathLike[str]) -> Iterator[None]:
+    """Name `path` in refusals from code that sees only bytes, and turn system errors into them."""
+    try:
+        yield
+    except FormatError as error:
+        error.path = error.path or path
+        raise
+    except OSError as error:
+        raise FormatError(error.strerror or str(error), path=path) from error

@@ -1,0 +1,1 @@
+"""One lossless codec a format of Morrowind."""
