@@ -10,7 +10,8 @@ from .errors import FormatError
 from .game import Format, Game
 
 GAMES = {
-    game.key: game for game in (morrowind.GAME, painkiller.GAME, gta3.GAME, gothic.GAME, parkan.GAME)
+    game.key: game
+    for game in (morrowind.GAME, painkiller.GAME, gta3.GAME, gothic.GAME, parkan.GAME)
 }
 
 
@@ -52,7 +53,9 @@ def file_type(path: PurePath) -> FileType:
         return FILE_TYPES[extension]
     for game in GAMES.values():
         if extension in game.refused:
-            cause = f"this is {game.refused[extension]} of {game.label}, which Oldbones does not open"
+            cause = (
+                f"this is {game.refused[extension]} of {game.label}, which Oldbones does not open"
+            )
             raise FormatError(cause, path=path)
     known = ", ".join(sorted(FILE_TYPES))
     raise FormatError(f'unknown extension "{path.suffix}". Oldbones opens {known}', path=path)
