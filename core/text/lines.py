@@ -1,0 +1,52 @@
+"""Bytes to text and back, and the lines of that text.
+
+Text is Latin-1, one character a byte, so that every code page survives. `str.splitlines`,
+`str.split` and `str.strip` take the letters 0x85 and 0xA0 of such text for spaces: avoid them.
+"""
+
+import codecs
+import re
+
+from ..errors import FormatError
+
+_LINE_END = re.compile(r"\r\n?|\n")
+_LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
+_SHOWN_LENGTH = 40
+
+
+def decode(data: bytes) -> tuple[str, bool]:
+    """The text, and whether a UTF-8 byte order mark came before it."""
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 0 in data[:2]:
+        raise FormatError("the file is UTF-16 or binary. Save it as ANSI or UTF-8 text")
+    return data.removeprefix(codecs.BOM_UTF8).decode("latin-1"), data.startswith(codecs.BOM_UTF8)
+
+
+def encode(text: str, bom: bool = False) -> bytes:
+    try:
+        return (codecs.BOM_UTF8 if bom else b"") + text.encode("latin-1")
+    except UnicodeEncodeError as error:
+        cause = f'the file cannot hold the letter "{text[error.start]}". Use Latin letters'
+        raise FormatError(cause, line=line_at(text, error.start)) from None
+
+
+def line_at(text: str, offset: int) -> int:
+    """The line, from 1, that holds `offset`. It scans the text: use it for errors."""
+    ends = text.count("\n", 0, offset) + text.count("\r", 0, offset)
+    return 1 + ends - text.count("\r\n", 0, offset + 1)
+
+
+def line_end(text: str) -> str:
+    """The first line end of the text; without one CRLF, which the games' own tools write."""
+    found = _LINE_END.search(text)
+    return found[0] if found else "\r\n"
+
+
+def split_lines(text: str) -> list[str]:
+    """The lines with their ends, so that joining them gives the text."""
+    return _LINE.findall(text)
+
+
+def shown(word: str) -> str:
+    """A word of a file, quoted and short enough for a one-line message."""
+    letters = (letter if letter.isprintable() else "?" for letter in word[:_SHOWN_LENGTH])
+    return f'"{"".join(letters)}{"..." if len(word) > _SHOWN_LENGTH else ""}"'

@@ -1,0 +1,36 @@
+"""Numbers as text files spell them."""
+
+import math
+import re
+
+from ..errors import FormatError
+from .lines import shown
+
+# Narrower than float() and int(), which also take "1_000", "nan" and thousands of digits.
+_FLOAT = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_INTEGER = re.compile(r"[-+]?\d{1,18}", re.ASCII)
+_DECIMALS = re.compile(r"\.(\d{0,17})", re.ASCII)
+
+
+def parse_float(word: str, line: int | None = None) -> float:
+    if _FLOAT.fullmatch(word) and math.isfinite(value := float(word)):
+        return value
+    raise FormatError(f"expected a number such as 1.5, but found {shown(word)}", line=line)
+
+
+def parse_int(word: str, line: int | None = None) -> int:
+    if _INTEGER.fullmatch(word):
+        return int(word)
+    raise FormatError(f"expected a whole number, but found {shown(word)}", line=line)
+
+
+def spell_float(value: float, like: str = "0.000000", decimals: int = 6) -> str:
+    """`value` with as many decimals as the number `like`, and up to `decimals` if it needs them."""
+    if not math.isfinite(value):
+        raise FormatError(f"the file cannot hold the number {value}")
+    found = _DECIMALS.search(like)
+    least = len(found[1]) if found else 0
+    places = max(least, decimals, 1)
+    whole, fraction = f"{round(float(value), places) + 0.0:.{places}f}".split(".")
+    fraction = fraction.rstrip("0").ljust(least, "0")
+    return f"{whole}.{fraction}" if fraction else whole
