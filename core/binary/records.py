@@ -1,0 +1,265 @@
+"""Records: dataclasses whose annotations are their layout."""
+
+import dataclasses
+import struct
+from collections.abc import Callable
+from functools import cache
+from itertools import groupby
+from typing import Any, ClassVar, NamedTuple, dataclass_transform, get_args, get_type_hints
+
+import numpy as np
+
+from ..errors import FormatError
+from .kinds import Kind, Reader, kind_of
+from .numbers import Fixed, Packing, Scalar
+from .sequences import from_record, largest
+
+MAX_NESTING = 64
+
+
+class When:
+    """Marks a field as stored only if an earlier field, or a function of the record, is true.
+
+    An absent field reads as its default and is not written.
+    """
+
+    def __init__(self, condition: str | Callable[[Any], object]) -> None:
+        self.holds = from_record(condition)
+
+
+class Derived(Scalar):
+    """A number that `compute(record)` works out on writing. The record itself is left as it is."""
+
+    def __init__(self, stored: object, compute: Callable[[Any], int]) -> None:
+        scalar = kind_of(stored)
+        assert isinstance(scalar, Scalar)
+        super().__init__(scalar.packing.codes)
+        self.compute = compute
+
+
+class Count(Derived):
+    """The length of a later field. While that field is None, the stored number stays."""
+
+    def __init__(self, stored: object, of: str) -> None:
+        super().__init__(stored, self._length)
+        self.of = of
+        self.most = largest(self.packing.codes, self.min_size)
+
+    def named(self, noun: str) -> None:
+        self.name = noun.replace(" ", "_")
+
+    def _length(self, record: Any) -> int:
+        items = getattr(record, self.of)
+        count = getattr(record, self.name) if items is None else len(items)
+        if count > self.most:
+            noun = self.of.replace("_", " ")
+            raise FormatError(f"{count:,} {noun}, but the format holds {self.most:,}")
+        return count
+
+
+class Flag(Derived):
+    """Whether a later field is not None. A true value other than 1 is kept."""
+
+    def __init__(self, stored: object, of: str) -> None:
+        super().__init__(stored, self._value)
+        self.of = of
+
+    def named(self, noun: str) -> None:
+        self.name = noun.replace(" ", "_")
+
+    def _value(self, record: Any) -> int:
+        return 0 if getattr(record, self.of) is None else getattr(record, self.name) or 1
+
+
+@dataclass_transform(kw_only_default=True, field_specifiers=(dataclasses.field,))
+class Record:
+    """Every subclass is a keyword-only dataclass. Equality compares arrays by their bytes."""
+
+    __dataclass_fields__: ClassVar[dict[str, dataclasses.Field[Any]]] = {}
+    #: What refusals call a record of this class, before its `name` if it has one.
+    noun: ClassVar[str] = ""
+
+    def __init_subclass__(cls) -> None:
+        # Generating methods is most of the cost of importing a codec, so only __init__ is made.
+        cls.__doc__ = cls.__doc__ or cls.__name__
+        if cls.__annotations__ or len(cls.__bases__) > 1:
+            dataclasses.dataclass(cls, kw_only=True, eq=False, repr=False)
+
+    @classmethod
+    def layout(cls) -> Kind:
+        return _layout(cls)
+
+    def check(self) -> None:
+        """Raise FormatError if fields disagree. Runs after reading and before writing."""
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and all(
+            _same(getattr(self, field.name), getattr(other, field.name))
+            for field in dataclasses.fields(self)
+            if field.compare
+        )
+
+    def __repr__(self) -> str:
+        names = [field.name for field in dataclasses.fields(self)]
+        return f"{type(self).__name__}({', '.join(f'{n}={getattr(self, n)!r}' for n in names)})"
+
+
+def _same(a: Any, b: Any) -> bool:
+    if isinstance(a, np.ndarray) and isinstance(b, np.ndarray) and a.dtype == b.dtype:
+        return a.shape == b.shape and a.tobytes() == b.tobytes()
+    if isinstance(a, np.ndarray) or isinstance(b, np.ndarray):
+        return np.array_equal(a, b)
+    if isinstance(a, list | tuple) and isinstance(b, list | tuple):
+        return len(a) == len(b) and all(map(_same, a, b))
+    return a == b or (a != a and b != b)
+
+
+class StoredField(NamedTuple):
+    name: str
+    kind: Kind
+    when: When | None
+
+
+@cache
+def _own_fields(cls: type) -> dict[str, StoredField]:
+    hints = cls.__annotations__
+    if any(isinstance(hint, str) for hint in hints.values()):
+        hints = get_type_hints(cls, include_extras=True)
+    found = {}
+    for name in cls.__annotations__:
+        marks = getattr(hints[name], "__metadata__", ())
+        base = hints[name].__origin__ if marks else hints[name]
+        kinds = [mark for mark in marks if not isinstance(mark, When)]
+        if not kinds:
+            choices = get_args(base) if type(None) in get_args(base) else (base,)
+            kinds = [c for c in choices if isinstance(c, type) and issubclass(c, Record)]
+        if kinds:
+            kind = kind_of(kinds[-1])
+            kind.named(name.replace("_", " "))
+            when = next((mark for mark in marks if isinstance(mark, When)), None)
+            found[name] = StoredField(name, kind, when)
+    return found
+
+
+@cache
+def stored_fields(cls: type[Record]) -> tuple[StoredField, ...]:
+    """The fields of a record class that are in the file, in the file's order."""
+    found: dict[str, StoredField] = {}
+    for parent in reversed(cls.__mro__):
+        if issubclass(parent, Record) and parent is not Record:
+            found |= _own_fields(parent)
+    return tuple(found.values())
+
+
+class _Run:
+    """Neighbouring fixed fields, moved as one struct."""
+
+    def __init__(self, fields: list[tuple[str, Fixed]]) -> None:
+        self.fields = fields
+        self.noun = fields[0][0].replace("_", " ") + " and what follows" * (len(fields) > 1)
+        self.packing = Packing("".join(kind.packing.codes for _, kind in fields))
+        self.plain: list[tuple[str, int | slice]] = []
+        self.matrices: list[tuple[str, list[slice]]] = []
+        start = 0
+        for name, kind in fields:
+            place = kind.place(start)
+            if isinstance(place, list):
+                self.matrices.append((name, place))
+            else:
+                self.plain.append((name, place))
+            start += len(kind.packing.codes)
+
+    def read(self, reader: Reader, values: dict[str, Any]) -> None:
+        numbers = self.packing.read(reader, self.noun)
+        for name, place in self.plain:
+            values[name] = numbers[place]
+        for name, rows in self.matrices:
+            values[name] = tuple([numbers[row] for row in rows])
+
+    def write(self, out: bytearray, record: Record) -> None:
+        try:
+            parts = [kind.flatten(getattr(record, name)) for name, kind in self.fields]
+            self.packing.write(out, [number for part in parts for number in part])
+        except (struct.error, OverflowError, TypeError):
+            for name, kind in self.fields:  # one by one, to find which does not fit
+                try:
+                    kind.write(out, getattr(record, name), record)
+                except FormatError as error:
+                    raise FormatError(f"{name}: {error.cause}") from error
+
+
+class Layout(Kind):
+    """The kind of a record class."""
+
+    def __init__(self, cls: type[Record]) -> None:
+        self.cls = cls
+        self.fields = fields = stored_fields(cls)
+        self.min_size = sum(field.kind.min_size for field in fields if field.when is None)
+        self.derived = [(f.name, f.kind.compute) for f in fields if isinstance(f.kind, Derived)]
+        self.checked = cls.check is not Record.check
+        always = {field.name for field in fields if field.when is None}
+        self.factories = [
+            (field.name, field.default_factory)
+            for field in dataclasses.fields(cls)
+            if field.name not in always and field.default_factory is not dataclasses.MISSING
+        ]
+        self.steps: list[tuple[str, Any, Callable[[Any], object] | None]] = []
+        for fixed, group in groupby(fields, lambda f: isinstance(f.kind, Fixed) and not f.when):
+            if fixed:
+                run = [(f.name, f.kind) for f in group if isinstance(f.kind, Fixed)]
+                self.steps.append(("", _Run(run), None))
+            else:
+                self.steps += [(f.name, f.kind, f.when.holds if f.when else None) for f in group]
+
+    def read(self, reader: Reader, record: Any) -> Any:
+        result = object.__new__(self.cls)
+        values, start = result.__dict__, reader.offset
+        reader.depth += 1
+        try:
+            if reader.depth > MAX_NESTING:
+                raise reader.error(f"parts are nested more than {MAX_NESTING} deep")
+            for name, factory in self.factories:
+                values[name] = factory()
+            for name, step, holds in self.steps:
+                if not name:
+                    step.read(reader, values)
+                elif holds is None or holds(result):
+                    values[name] = step.read(reader, result)
+            if self.checked:
+                result.check()
+        except FormatError as error:
+            error.offset = start if error.offset is None else error.offset
+            _name_part(error, result)
+            raise
+        finally:
+            reader.depth -= 1
+        return result
+
+    def write(self, out: bytearray, value: Any, record: Any) -> None:
+        try:
+            if self.derived:
+                original, value = value, object.__new__(type(value))
+                value.__dict__.update(original.__dict__)
+                for name, compute in self.derived:
+                    value.__dict__[name] = compute(value)
+            if self.checked:
+                value.check()
+            for name, step, holds in self.steps:
+                if not name:
+                    step.write(out, value)
+                elif holds is None or holds(value):
+                    step.write(out, getattr(value, name), value)
+        except FormatError as error:
+            _name_part(error, value)
+            raise
+
+
+def _name_part(error: FormatError, record: Record) -> None:
+    if error.part is None and record.noun:
+        name = getattr(record, "name", "")
+        error.part = f'{record.noun} "{name[:80]}"' if name else record.noun
+
+
+@cache
+def _layout(cls: type[Record]) -> Layout:
+    return Layout(cls)

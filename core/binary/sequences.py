@@ -1,0 +1,153 @@
+"""Fields with a count: text, bytes and lists."""
+
+import codecs
+from collections.abc import Callable
+from functools import cached_property
+from operator import attrgetter
+from typing import Any
+
+from ..errors import FormatError
+from .kinds import Kind, Reader, kind_of
+from .numbers import U32, Scalar
+
+
+def from_record(source: Any) -> Callable[[Any], Any]:
+    """A function of the record, given one already, a field's name or a constant."""
+    if isinstance(source, str):
+        return attrgetter(source)
+    return source if callable(source) else lambda _: source
+
+
+class Counted(Kind):
+    """A kind whose count is a stored prefix, a constant, an earlier field or a function."""
+
+    def __init__(self, count: Any, noun: str = "") -> None:
+        self.noun = noun
+        self.prefix = None
+        if isinstance(count, Kind) or hasattr(count, "__metadata__"):
+            prefix = kind_of(count)
+            assert isinstance(prefix, Scalar)
+            self.prefix = prefix.packing.struct
+            self.min_size = prefix.min_size
+        self.count_of = from_record(count)
+
+    def named(self, noun: str) -> None:
+        self.noun = self.noun or noun
+
+    def read_count(self, reader: Reader, record: Any, item_size: int) -> int:
+        """The count, once it is certain that so many items of `item_size` bytes remain."""
+        start, prefix = reader.offset, self.prefix
+        if prefix is None:
+            count = self.count_of(record)
+        elif start + prefix.size > reader.end:
+            raise reader.cut_off(prefix.size, f"the number of {self.noun or 'items'}")
+        else:
+            (count,) = prefix.unpack_from(reader.data, start)
+            reader.offset = start + prefix.size
+        if count < 0 or count * item_size > reader.end - reader.offset:
+            reader.expect(count, item_size, self.noun or "items", start)
+        return count
+
+    def write_count(self, out: bytearray, count: int, record: Any) -> None:
+        if self.prefix is None:
+            if count != (needed := self.count_of(record)):
+                raise FormatError(f"{count:,} {self.noun or 'items'}, but {needed:,} are needed")
+        elif count > (most := largest(self.prefix.format[-1], self.prefix.size)):
+            raise FormatError(f"{count:,} {self.noun or 'items'}, but the format holds {most:,}")
+        else:
+            out += self.prefix.pack(count)
+
+
+def largest(code: str, size: int) -> int:
+    """The largest integer of a `struct` code; the lower-case ones are signed."""
+    return (1 << (8 * size - code.islower())) - 1
+
+
+class Charset:
+    """A one-byte code page in which every byte is a character, so that any name writes back."""
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.table = "".join(bytes([b]).decode(name, "ignore") or chr(b) for b in range(256))
+        self.reverse = codecs.charmap_build(self.table)
+
+    def decode(self, data: bytes) -> str:
+        return codecs.charmap_decode(data, "strict", self.table)[0]  # type: ignore[arg-type]
+
+    def encode(self, text: str) -> bytes:
+        try:
+            return codecs.charmap_encode(text, "strict", self.reverse)[0]
+        except UnicodeEncodeError as error:
+            cause = f'"{text}" has "{text[error.start]}", which {self.name} cannot hold. Rename it'
+            raise FormatError(cause) from error
+
+
+LATIN_1 = Charset("Latin-1")
+WINDOWS_1252 = Charset("Windows-1252")
+
+
+class String(Counted):
+    """Text after its length in bytes."""
+
+    def __init__(self, length: object = U32, charset: Charset = WINDOWS_1252) -> None:
+        super().__init__(length, "characters")
+        self.charset = charset
+
+    def read(self, reader: Reader, record: Any) -> str:
+        length = self.read_count(reader, record, 1)
+        start = reader.offset
+        reader.offset = end = start + length
+        return self.charset.decode(reader.data[start:end])
+
+    def write(self, out: bytearray, value: str, record: Any) -> None:
+        self.write_count(out, len(value), record)
+        out += self.charset.encode(value)
+
+
+class Bytes(Counted):
+    """Bytes as they are: `Bytes(16)` or `Bytes(U32)`."""
+
+    def __init__(self, count: object) -> None:
+        super().__init__(count, "bytes")
+        if isinstance(count, int):
+            self.min_size = count
+
+    def read(self, reader: Reader, record: Any) -> bytes:
+        return reader.take(self.read_count(reader, record, 1))
+
+    def write(self, out: bytearray, value: bytes, record: Any) -> None:
+        self.write_count(out, len(value), record)
+        out += value
+
+
+class Rest(Kind):
+    """All bytes up to the end of the file or section."""
+
+    def read(self, reader: Reader, record: Any) -> bytes:
+        return reader.rest()
+
+    def write(self, out: bytearray, value: bytes, record: Any) -> None:
+        out += value
+
+
+class ListOf(Counted):
+    """A list of records or of any other kind. `lambda: Node` names a class from inside itself."""
+
+    def __init__(self, item: Any, count: object = U32, noun: str = "") -> None:
+        super().__init__(count, noun)
+        self._item = item
+
+    @cached_property
+    def item(self) -> Kind:
+        deferred = getattr(self._item, "__name__", "") == "<lambda>"
+        return kind_of(self._item() if deferred else self._item)
+
+    def read(self, reader: Reader, record: Any) -> list[Any]:
+        item = self.item
+        count = self.read_count(reader, record, item.min_size or 1)
+        return [item.read(reader, record) for _ in range(count)]
+
+    def write(self, out: bytearray, value: list[Any], record: Any) -> None:
+        self.write_count(out, len(value), record)
+        for each in value:
+            self.item.write(out, each, record)
