@@ -15,6 +15,7 @@ from .numbers import Fixed, Packing, Scalar
 from .sequences import from_record, largest
 
 MAX_NESTING = 64
+_LAYOUTS: dict[type, Kind] = {}
 
 
 class When:
@@ -72,10 +73,10 @@ class Flag(Derived):
 
 
 @dataclass_transform(kw_only_default=True, field_specifiers=(dataclasses.field,))
+@dataclasses.dataclass(eq=False, repr=False)
 class Record:
     """Every subclass is a keyword-only dataclass. Equality compares arrays by their bytes."""
 
-    __dataclass_fields__: ClassVar[dict[str, dataclasses.Field[Any]]] = {}
     #: What refusals call a record of this class, before its `name` if it has one.
     noun: ClassVar[str] = ""
 
@@ -87,7 +88,9 @@ class Record:
 
     @classmethod
     def layout(cls) -> Kind:
-        return _layout(cls)
+        if cls not in _LAYOUTS:
+            _LAYOUTS[cls] = Layout(cls)
+        return _LAYOUTS[cls]
 
     def check(self) -> None:
         """Raise FormatError if fields disagree. Runs after reading and before writing."""
@@ -120,7 +123,6 @@ class StoredField(NamedTuple):
     when: When | None
 
 
-@cache
 def _own_fields(cls: type) -> dict[str, StoredField]:
     hints = cls.__annotations__
     if any(isinstance(hint, str) for hint in hints.values()):
@@ -142,7 +144,7 @@ def _own_fields(cls: type) -> dict[str, StoredField]:
 
 
 @cache
-def stored_fields(cls: type[Record]) -> tuple[StoredField, ...]:
+def stored_fields(cls: type) -> tuple[StoredField, ...]:
     """The fields of a record class that are in the file, in the file's order."""
     found: dict[str, StoredField] = {}
     for parent in reversed(cls.__mro__):
@@ -191,7 +193,7 @@ class _Run:
 class Layout(Kind):
     """The kind of a record class."""
 
-    def __init__(self, cls: type[Record]) -> None:
+    def __init__(self, cls: Any) -> None:
         self.cls = cls
         self.fields = fields = stored_fields(cls)
         self.min_size = sum(field.kind.min_size for field in fields if field.when is None)
@@ -258,8 +260,3 @@ def _name_part(error: FormatError, record: Record) -> None:
     if error.part is None and record.noun:
         name = getattr(record, "name", "")
         error.part = f'{record.noun} "{name[:80]}"' if name else record.noun
-
-
-@cache
-def _layout(cls: type[Record]) -> Layout:
-    return Layout(cls)

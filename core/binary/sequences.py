@@ -72,7 +72,7 @@ class Charset:
         self.reverse = codecs.charmap_build(self.table)
 
     def decode(self, data: bytes) -> str:
-        return codecs.charmap_decode(data, "strict", self.table)[0]  # type: ignore[arg-type]
+        return codecs.charmap_decode(data, "strict", self.table)[0]
 
     def encode(self, text: str) -> bytes:
         try:

@@ -6,9 +6,26 @@ import re
 
 from oldbones.core.errors import FormatError
 
-COUNTS = [b"\xff\xff\xff\xff", b"\xff\xff\xff\x7f", b"\0\0\0\x80", b"\0\0\0\0", b"\xff\xff", b"\0\0\1"]
+COUNTS = [
+    b"\xff\xff\xff\xff",
+    b"\xff\xff\xff\x7f",
+    b"\0\0\0\x80",
+    b"\0\0\0\0",
+    b"\xff\xff",
+    b"\0\0\1",
+]
 NANS = [b"\0\0\xc0\x7f", b"\1\0\x80\x7f", b"\x45\x23\xa1\xff", b"\0\0\x80\x7f"]
-NUMBERS = [b"-1", b"0", b"2000000000", b"9" * 40, b"9" * 5000, b"1e999", b"nan", b"-inf", b"1.#QNAN"]
+NUMBERS = [
+    b"-1",
+    b"0",
+    b"2000000000",
+    b"9" * 40,
+    b"9" * 5000,
+    b"1e999",
+    b"nan",
+    b"-inf",
+    b"1.#QNAN",
+]
 BRACKETS = [b"{", b"}", b"(", b")", b"[", b"]", b'"']
 
 

@@ -5,7 +5,6 @@ from typing import Annotated
 
 import numpy as np
 import pytest
-
 from oldbones.core import binary as b
 from oldbones.core.errors import FormatError
 
