@@ -2,4 +2,11 @@
 
 from ..game import Format, Game
 
-GAME = Game(key="parkan", label="Parkan", formats=())
+GAME = Game(
+    key="parkan",
+    label="Parkan",
+    formats=(
+        Format((".wea",), "WEAR material table", codec="wear"),
+        Format((".lib", ".rlb", ".dlb", ".res", ".trf"), "NRes archive", codec="nres"),
+    ),
+)

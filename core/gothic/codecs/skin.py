@@ -1,0 +1,97 @@
+"""A soft skin: a mesh whose vertices each follow several nodes of a hierarchy."""
+
+import struct
+from dataclasses import field
+from typing import Annotated, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...binary import U16, U32, Array, Bytes, Integers, Kind, ListOf, Reader, Rows, empty, write
+from ...binary.arrays import converted
+from .chunks import Chunk, Chunked
+from .fields import OrientedBox, check_indices
+from .mesh import AFTER_MESH, MESH_CHUNK, Mesh
+
+_STORED_WEIGHT = np.dtype([("weight", "<f4"), ("position", "<f4", 3), ("node", "u1")])
+WEIGHT = np.dtype([("vertex", "<u4"), *_STORED_WEIGHT.descr])
+"""`node` is an index into the hierarchy, and `position` is the vertex in that node's space."""
+WEDGE_NORMAL = np.dtype([("normal", "<f4", 3), ("node", "<u4")])
+
+_COUNT = struct.Struct("<I")
+_BLOCK = Bytes(U32)
+
+
+def _count_bytes(counts: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Which bytes of the block are the counts; the others are the weights."""
+    runs = np.column_stack([np.full_like(counts, _COUNT.size), counts * _STORED_WEIGHT.itemsize])
+    return np.repeat(np.tile([True, False], len(counts)), runs.ravel())
+
+
+def _stored_part(weights: Rows) -> NDArray[np.uint8]:
+    """The bytes of each row after its vertex."""
+    return weights.view(np.uint8).reshape(-1, WEIGHT.itemsize)[:, -_STORED_WEIGHT.itemsize :]
+
+
+class _Weights(Kind):
+    """A block in which each vertex has a count and that many weights, as one flat array."""
+
+    def read(self, reader: Reader, record: "Skin") -> Rows:
+        block = reader.section(reader.read(U32), "the weights")
+        start, found = block.offset, []
+        for _ in range(len(record.mesh.positions)):
+            (count,) = _COUNT.unpack_from(block.data, block.skip(_COUNT.size, "the weights"))
+            block.skip(count * _STORED_WEIGHT.itemsize, "a vertex's weights")
+            found.append(count)
+        counts = np.array(found, np.int64)
+        stored = np.frombuffer(block.view[start : block.offset], np.uint8)[~_count_bytes(counts)]
+        weights = np.zeros(counts.sum(), WEIGHT)
+        _stored_part(weights)[:] = stored.reshape(-1, _STORED_WEIGHT.itemsize)
+        weights["vertex"] = np.repeat(np.arange(len(counts)), counts)
+        record.after_weights = block.rest()
+        return weights
+
+    def write(self, out: bytearray, value: Any, record: "Skin") -> None:
+        weights = converted(value, WEIGHT, "weights")
+        weights = weights[np.argsort(weights["vertex"], kind="stable")]
+        counts = np.bincount(weights["vertex"], minlength=len(record.mesh.positions))
+        is_count = _count_bytes(counts)
+        block = np.zeros(len(is_count), np.uint8)
+        block[is_count] = counts.astype("<u4").view(np.uint8)
+        block[~is_count] = _stored_part(weights).ravel()
+        write(out, _BLOCK, block.tobytes() + record.after_weights)
+
+
+class Skin(Chunked):
+    noun = "skin"
+    chunks = (
+        Chunk(0xE100, "header", ("version",)),
+        MESH_CHUNK,
+        Chunk(AFTER_MESH, "weights", ("weights", "wedge_normals", "nodes", "node_bounds")),
+        Chunk(0xE110, "end", closes=True),
+    )
+
+    version: U32 = 4
+    mesh: Mesh = field(default_factory=Mesh)
+    weights: Annotated[Rows, _Weights()] = empty(WEIGHT)
+    after_weights: bytes = b""
+    wedge_normals: Annotated[Rows, Array(WEDGE_NORMAL)] = empty(WEDGE_NORMAL)
+    nodes: Annotated[Integers, Array("<i4", count=U16)] = empty("<i4")
+    """The nodes that the weights use."""
+    node_bounds: Annotated[
+        list[OrientedBox], ListOf(OrientedBox, count=lambda skin: len(skin.nodes))
+    ] = field(default_factory=list)
+
+    def check(self) -> None:
+        check_indices(self.weights["vertex"], len(self.mesh.positions), "a weight", "vertex")
+
+    def posed(self, model_matrices: NDArray[np.float64]) -> NDArray[np.float64]:
+        """The vertices as the game shows them, given each node's matrix in the model's space."""
+        weights = self.weights
+        check_indices(weights["node"], len(model_matrices), "a weight", "node")
+        matrices = model_matrices[weights["node"]]
+        moved = np.einsum("wij,wj->wi", matrices[:, :3, :3], weights["position"])
+        points = np.zeros((len(self.mesh.positions), 3))
+        shares = (moved + matrices[:, :3, 3]) * weights["weight"][:, None]
+        np.add.at(points, weights["vertex"], shares)
+        return points

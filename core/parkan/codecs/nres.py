@@ -1,0 +1,198 @@
+"""NRes: an archive of named, typed entries, with its directory at the end."""
+
+import struct
+from collections import Counter
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ...errors import FormatError
+from ...text import encode, shown
+
+MAX_ENTRIES = 100_000
+WEAR, MAT0, TEXM = b"WEAR", b"MAT0", b"Texm"
+
+_MAGIC, _VERSION = b"NRes", 0x100
+_RSLI_MAGIC = b"NL"
+_ALIGNMENT = 8
+_NAME_BYTES = 36
+# Magic, version, entries, file size.
+_HEADER = struct.Struct("<4sIiI")
+# Type, two attributes, size, a third attribute, name, offset, sort index.
+_ENTRY = struct.Struct(f"<4s4I{_NAME_BYTES}s2I")
+
+
+@dataclass
+class Gap:
+    """Bytes that belong to no entry."""
+
+    kept: bytes = b""
+    misalignment: int = 0
+    """Zeros follow until the offset is this far past a multiple of 8."""
+
+
+@dataclass
+class Entry:
+    name: str
+    type: bytes
+    data: bytes = field(default=b"", repr=False)
+    attributes: tuple[int, int, int] = (0, 0, 0)
+    """Their meaning depends on the type."""
+    after_name: bytes = b""
+    """What lies in the name's field past its closing zero."""
+    place: int = MAX_ENTRIES
+    """Payloads are stored in this order, which may differ from the directory's."""
+    gap: Gap = field(default_factory=Gap)
+
+
+@dataclass
+class Document:
+    entries: list[Entry] = field(default_factory=list)
+    first_gap: Gap = field(default_factory=Gap)
+    sort_index: list[int] = field(default_factory=list)
+    sorted_for: list[str] = field(default_factory=list)
+    """The names that `sort_index` was made for. With any others, writing makes a new index."""
+
+    def find(self, name: str) -> Entry | None:
+        key = name_key(name)
+        return next((entry for entry in self.entries if name_key(entry.name) == key), None)
+
+    def put(self, name: str, type: bytes, data: bytes) -> Entry:
+        """Replace the type and data of the entry of that name, or add one."""
+        entry = self.find(name)
+        if entry is None:
+            entry = Entry(name, type)
+            self.entries.append(entry)
+        entry.type, entry.data = type, data
+        return entry
+
+
+def name_key(name: str) -> bytes:
+    """What names are compared and sorted by: the case of ASCII letters does not count."""
+    return name.encode().upper()
+
+
+def parse(data: bytes) -> Document:
+    directory = _directory_offset(data)
+    document = Document()
+    spans = []
+    for row, values in enumerate(_ENTRY.iter_unpack(data[directory:])):
+        kind, first, second, size, third, name_field, offset, sort_index = values
+        name, zero, after_name = name_field.partition(b"\0")
+        entry = Entry(name.decode("latin-1"), kind, attributes=(first, second, third))
+        entry.after_name = after_name.rstrip(b"\0")
+        if not zero:
+            raise _bad_entry(entry, "its name has no end", directory + row * _ENTRY.size)
+        document.entries.append(entry)
+        document.sort_index.append(sort_index)
+        document.sorted_for.append(entry.name)
+        spans.append((offset, size, row))
+    _read_payloads(document, data, spans, directory)
+    return document
+
+
+def _directory_offset(data: bytes) -> int:
+    if data.startswith(_RSLI_MAGIC):
+        raise FormatError("this is an RsLi library, which Oldbones does not open")
+    if not data.startswith(_MAGIC) or len(data) < _HEADER.size:
+        raise FormatError("the file does not start with the header of an NRes archive", offset=0)
+    _, version, count, size = _HEADER.unpack_from(data)
+    if version != _VERSION:
+        raise FormatError(f"NRes version {version:#x}; Oldbones reads {_VERSION:#x}", offset=4)
+    if size != len(data):
+        cause = f"{size:,} bytes declared, but the file has {len(data):,}. It is cut off or damaged"
+        raise FormatError(cause, offset=12)
+    room = min((size - _HEADER.size) // _ENTRY.size, MAX_ENTRIES)
+    if not 0 <= count <= room:
+        raise FormatError(f"{count:,} entries declared, but there is room for {room:,}", offset=8)
+    return size - count * _ENTRY.size
+
+
+def _read_payloads(
+    document: Document, data: bytes, spans: list[tuple[int, int, int]], directory: int
+) -> None:
+    gap, end = document.first_gap, _HEADER.size
+    for place, (offset, size, row) in enumerate(sorted(spans)):
+        entry = document.entries[row]
+        if offset < end or offset + size > directory:
+            cause = f"its {size:,} bytes at {offset:,} overlap another part or leave the file"
+            raise _bad_entry(entry, cause, directory + row * _ENTRY.size)
+        _fill(gap, data[end:offset], offset)
+        gap, end = entry.gap, offset + size
+        entry.data, entry.place = data[offset:end], place
+    _fill(gap, data[end:directory], directory)
+
+
+def _fill(gap: Gap, content: bytes, end: int) -> None:
+    is_padding = len(content) < _ALIGNMENT and not any(content)
+    gap.kept, gap.misalignment = b"" if is_padding else content, end % _ALIGNMENT
+
+
+def _bad_entry(entry: Entry, cause: str, offset: int | None = None) -> FormatError:
+    return FormatError(cause, offset=offset, part=f"entry {shown(entry.name)}")
+
+
+def serialise(document: Document) -> bytes:
+    entries = document.entries
+    if len(entries) > MAX_ENTRIES:
+        raise FormatError(f"the archive has {len(entries):,} entries; the limit is {MAX_ENTRIES:,}")
+    data = bytearray(_HEADER.size)
+    _write_gap(data, document.first_gap)
+    offsets = {}
+    for row in sorted(range(len(entries)), key=lambda row: entries[row].place):
+        offsets[row] = len(data)
+        data += entries[row].data
+        _write_gap(data, entries[row].gap)
+    for row, sort_index in enumerate(_sort_index(document)):
+        data += _directory_row(entries[row], offsets[row], sort_index)
+    _HEADER.pack_into(data, 0, _MAGIC, _VERSION, len(entries), len(data))
+    return bytes(data)
+
+
+def _write_gap(data: bytearray, gap: Gap) -> None:
+    data += gap.kept
+    data += bytes((gap.misalignment - len(data)) % _ALIGNMENT)
+
+
+def _sort_index(document: Document) -> list[int]:
+    """For each position in the order of names, the entry that belongs there."""
+    names = [entry.name for entry in document.entries]
+    if names == document.sorted_for:
+        return document.sort_index
+    return sorted(range(len(names)), key=lambda row: name_key(names[row]))
+
+
+def _directory_row(entry: Entry, offset: int, sort_index: int) -> bytes:
+    name = encode(entry.name)
+    if len(name) >= _NAME_BYTES or 0 in name:
+        raise _bad_entry(entry, f"a name has at most {_NAME_BYTES - 1} letters. Shorten it")
+    if len(entry.type) != len(WEAR):
+        raise _bad_entry(entry, "a type has four bytes")
+    if not all(0 <= value < 1 << 32 for value in entry.attributes):
+        raise _bad_entry(entry, "an attribute does not fit in 32 bits")
+    first, second, third = entry.attributes
+    name += b"\0" + entry.after_name
+    return _ENTRY.pack(entry.type, first, second, len(entry.data), third, name, offset, sort_index)
+
+
+def _type_name(entry: Entry) -> str:
+    """Some types are four letters, and others are small numbers."""
+    return entry.type.decode() if entry.type.isalnum() else entry.type[::-1].hex()
+
+
+def summarise(document: Document) -> dict[str, object]:
+    return {
+        "entries": len(document.entries),
+        "types": dict(Counter(map(_type_name, document.entries))),
+        "names": [entry.name for entry in document.entries],
+    }
+
+
+def describe(document: Document, path: Path) -> dict[str, object]:
+    """The archive's WEAR tables, resolved against the libraries beside or above `path`."""
+    from ..library import Library  # The library is built on this codec.
+
+    tables = [entry for entry in document.entries if entry.type == WEAR]
+    if not tables:
+        return {}
+    library = Library.near(path)
+    return {**library.describe(), "tables": library.describe_entries(tables)}

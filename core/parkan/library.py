@@ -1,0 +1,154 @@
+"""What a table's names mean: the materials, textures and lightmaps of the game's libraries."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, Self
+
+from .. import files
+from ..errors import FormatError
+from ..text import shown
+from .codecs import mat0, nres, texm, wear
+
+MATERIALS, TEXTURES, LIGHTMAPS = "Material.lib", "Textures.lib", "LightMap.lib"
+DEFAULT_MATERIAL = "DEFAULT"
+MAX_TABLES = 70
+"""How many tables the game holds at once."""
+NO_LIGHTMAP = -1
+
+FoundBy = Literal["name", "default", "first"]
+
+
+def handle(table: int, row: int) -> int:
+    """The number by which the game refers to a row. It numbers tables as it loads them."""
+    return table << 16 | row
+
+
+class Shelf:
+    """One library's entries of one type, by name. Without a path it is empty."""
+
+    def __init__(self, path: Path | None, kind: bytes) -> None:
+        self.path = path
+        self.entries: list[nres.Entry] = files.read(path).entries if path else []
+        self._rows: dict[bytes, int] = {}
+        for row, entry in enumerate(self.entries):
+            if entry.type == kind:
+                self._rows.setdefault(nres.name_key(entry.name), row)
+
+    def row_of(self, name: str) -> int | None:
+        return self._rows.get(nres.name_key(name))
+
+    def first_row(self) -> int | None:
+        return next(iter(self._rows.values()), None)
+
+    def image_file(self, name: str) -> bytes | None:
+        """The Texm of that name as a file that Blender loads, or None if there is none."""
+        row = self.row_of(name)
+        if row is None:
+            return None
+        with self.reading(row) as entry:
+            return texm.to_image_file(texm.read(entry.data))
+
+    @contextmanager
+    def reading(self, row: int) -> Iterator[nres.Entry]:
+        """An entry. A refusal in the block names it and its library."""
+        try:
+            yield self.entries[row]
+        except FormatError as error:
+            error.path, error.part = self.path, f"entry {shown(self.entries[row].name)}"
+            raise
+
+
+@dataclass(frozen=True)
+class Resolved:
+    name: str
+    """The library's name for the material, which after a fallback is not the table's."""
+    found_by: FoundBy
+    material: mat0.Material
+
+
+@dataclass
+class Library:
+    materials: Shelf
+    textures: Shelf
+    lightmaps: Shelf
+
+    @classmethod
+    def near(cls, path: Path) -> Self:
+        """The libraries closest to a file: beside it, or in a folder above."""
+        found = _closest_libraries(path)
+        return cls(
+            Shelf(found.get(MATERIALS), nres.MAT0),
+            Shelf(found.get(TEXTURES), nres.TEXM),
+            Shelf(found.get(LIGHTMAPS), nres.TEXM),
+        )
+
+    def material(self, name: str) -> Resolved | None:
+        """What the game would use for that name; None only when there are no materials."""
+        choices: Mapping[FoundBy, int | None] = {
+            "name": self.materials.row_of(name),
+            "default": self.materials.row_of(DEFAULT_MATERIAL),
+            "first": self.materials.first_row(),
+        }
+        for found_by, row in choices.items():
+            if row is not None:
+                with self.materials.reading(row) as entry:
+                    flags, version, _ = entry.attributes
+                    return Resolved(entry.name, found_by, mat0.read(entry.data, version, flags))
+        return None
+
+    def lightmap_slot(self, name: str) -> int:
+        row = self.lightmaps.row_of(name)
+        return NO_LIGHTMAP if row is None else row
+
+    def describe(self) -> dict[str, object]:
+        shelves = {MATERIALS: self.materials, TEXTURES: self.textures, LIGHTMAPS: self.lightmaps}
+        paths = {name: shelf.path and str(shelf.path) for name, shelf in shelves.items()}
+        return {"libraries": paths}
+
+    def describe_table(self, table: wear.Document, number: int = 0) -> dict[str, object]:
+        """Each row's handle, were this the game's table `number`, and what it resolves to."""
+        return {
+            "rows": [
+                {"handle": handle(number, index), "name": row.name, **self._describe_name(row.name)}
+                for index, row in enumerate(table.materials)
+            ],
+            "lightmap_rows": [
+                {"name": row.name, "slot": self.lightmap_slot(row.name)} for row in table.lightmaps
+            ],
+        }
+
+    def describe_entries(self, entries: list[nres.Entry]) -> list[dict[str, object]]:
+        """An archive's tables, numbered in its order. A bad one does not hide the rest."""
+        tables = []
+        for number, entry in enumerate(entries):
+            try:
+                facts = self.describe_table(wear.parse(entry.data), number)
+            except FormatError as error:
+                facts = {"error": str(error)}
+            tables.append({"name": entry.name, **facts})
+        return tables
+
+    def _describe_name(self, name: str) -> dict[str, object]:
+        resolved = self.material(name)
+        if resolved is None:
+            return {"material": None}
+        textures = resolved.material.textures
+        return {
+            "material": resolved.name,
+            "found_by": resolved.found_by,
+            "textures": textures,
+            "missing_textures": [name for name in textures if self.textures.row_of(name) is None],
+        }
+
+
+def _closest_libraries(path: Path) -> dict[str, Path]:
+    wanted = {name.lower(): name for name in (MATERIALS, TEXTURES, LIGHTMAPS)}
+    found: dict[str, Path] = {}
+    for folder in path.resolve().parents:
+        with suppress(OSError):  # A folder far above may be closed to this user.
+            for file in sorted(folder.glob("*.[lL][iI][bB]")):
+                if file.name.lower() in wanted and file.is_file():
+                    found.setdefault(wanted[file.name.lower()], file)
+    return found
