@@ -2,4 +2,23 @@
 
 from ..game import Format, Game
 
-GAME = Game(key="gta3", label="GTA III", formats=())
+GAME = Game(
+    key="gta3",
+    label="GTA III",
+    formats=(
+        Format((".a3d",), "A3D component tree", codec="a3d"),
+        Format((".ide",), "IDE definition list", codec="ide"),
+        Format((".ipl",), "IPL placement list", codec="ipl"),
+        Format((".col",), "COL collision file", codec="col"),
+    ),
+    refused={
+        ".dff": "a DFF model",
+        ".txd": "a TXD texture dictionary",
+        ".img": "an IMG archive",
+        ".dir": "the index of an IMG archive",
+        ".ifp": "an IFP animation package",
+        ".zon": "a list of zones",
+        ".scm": "a compiled mission script",
+        ".gxt": "a GXT text table",
+    },
+)

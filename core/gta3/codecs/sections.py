@@ -1,0 +1,187 @@
+"""The text that IDE and IPL share: sections of rows, each from its name to `end`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import ClassVar, Generic, Protocol, TypeVar
+
+from ... import text
+from ...errors import FormatError
+from .words import Value, open_text, respell
+
+MAX_LINES = 1_000_000
+
+_WORD = re.compile(r"([^\t-\r\x1c- ,]+)")  # The spaces are those of str.split() in ASCII.
+_COMMENT = re.compile(r"(?<![^ \t,])(?:#|//)")
+_NAME = re.compile(r"(?!#|//)[^\0- ,]+")
+_SECTION_NAME = re.compile(r"[a-z2][a-z]{2,3}")
+_NUMBER_START = frozenset("0123456789+-.")
+
+
+class Record(Protocol):
+    """A row that is read into typed values."""
+
+    spelling: str | None
+    """The line that the row was read from; None for a new row."""
+
+    def columns(self, section: str) -> list[Value]: ...
+
+
+R = TypeVar("R", bound=Record)
+
+
+@dataclass
+class Section(Generic[R]):
+    name: str
+    """In lower case."""
+    rows: list[R | str] = field(default_factory=list)
+    """Comments, blank lines and rows without a type are text, with their line ends."""
+    opening: str | None = None
+    closing: str | None = None
+
+    def row_count(self) -> int:
+        return sum(not isinstance(row, str) or bool(_words(row)) for row in self.rows)
+
+
+@dataclass
+class SectionFile(Generic[R]):
+    parts: list[Section[R] | str] = field(default_factory=list)
+    """The sections, and the lines between them."""
+    line_end: str = "\r\n"
+    bom: bool = False
+    final_line_end: bool = True
+
+    TYPED: ClassVar[tuple[str, ...]]
+    """The sections whose rows `read_row` reads."""
+
+    @staticmethod
+    def read_row(section: str, words: list[str], spelling: str) -> R:
+        raise NotImplementedError
+
+    @property
+    def sections(self) -> list[Section[R]]:
+        return [part for part in self.parts if not isinstance(part, str)]
+
+    def section(self, name: str) -> Section[R]:
+        """The last section of that name, which is added if there is none."""
+        for section in reversed(self.sections):
+            if section.name == name:
+                return section
+        added = Section[R](name)
+        self.parts.append(added)
+        return added
+
+    def records(self) -> tuple[R, ...]:
+        rows = (row for section in self.sections for row in section.rows)
+        return tuple(row for row in rows if not isinstance(row, str))
+
+    def remove(self, *records: R) -> None:
+        """Remove these very rows, and not others that equal them."""
+        gone = set(map(id, records))
+        for section in self.sections:
+            section.rows = [row for row in section.rows if id(row) not in gone]
+
+    def row_counts(self) -> dict[str, int]:
+        counts = Counter[str]()
+        for section in self.sections:
+            counts[section.name] += section.row_count()
+        return dict(+counts)
+
+
+def _comment_start(line: str) -> int:
+    found = ("#" in line or "//" in line) and _COMMENT.search(line)
+    return found.start() if found else len(line)
+
+
+def _words(line: str) -> list[str]:
+    row = line[: _comment_start(line)]
+    return row.replace(",", " ").split() if row.isascii() else _WORD.findall(row)
+
+
+def read_into(document: SectionFile[R], data: bytes) -> None:
+    source, document.bom, document.final_line_end = open_text(data)
+    document.line_end = text.line_end(source)
+    if max(source.count("\n"), source.count("\r")) > MAX_LINES:
+        raise FormatError(f"the file has more than {MAX_LINES:,} lines. Split it")
+    lines = enumerate(text.split_lines(source), 1)
+    has_other_text = False
+    for number, line in lines:
+        words = _words(line)
+        name = words[0].lower() if words else ""
+        if len(words) == 1 and name != "end" and _SECTION_NAME.fullmatch(name):
+            document.parts.append(_read_section(document, Section(name, [], line), number, lines))
+            continue
+        if len(words) > 1 and name[0] in _NUMBER_START:
+            cause = f'this row is in no section. Put it between "{document.TYPED[0]}" and "end"'
+            raise FormatError(cause, line=number)
+        has_other_text |= bool(words)
+        document.parts.append(line)
+    if has_other_text and not document.sections:
+        raise FormatError(f'there is no section, such as "{document.TYPED[0]}", in this text')
+
+
+def _read_section(
+    document: SectionFile[R], section: Section[R], start: int, lines: Iterator[tuple[int, str]]
+) -> Section[R]:
+    typed = section.name in document.TYPED
+    for number, line in lines:
+        words = _words(line)
+        if len(words) == 1 and words[0].lower() == "end":
+            section.closing = line
+            return section
+        if len(words) == 1 and _SECTION_NAME.fullmatch(words[0].lower()):
+            break
+        try:
+            is_record = typed and words
+            section.rows.append(document.read_row(section.name, words, line) if is_record else line)
+        except FormatError as error:
+            hint = ". Separate columns with commas, not semicolons" if ";" in line else ""
+            raise FormatError(error.cause + hint, line=number) from None
+    cause = f'the section "{section.name}" has no "end". Add one, unless the file is cut off'
+    raise FormatError(cause, line=start)
+
+
+def serialise(document: SectionFile[R]) -> bytes:
+    end = document.line_end
+    lines: list[str] = []
+    for part in document.parts:
+        if isinstance(part, str):
+            lines.append(part)
+            continue
+        lines.append(part.opening or part.name)
+        template = _template(part)
+        for row in part.rows:
+            if isinstance(row, str):
+                lines.append(row)
+                continue
+            try:
+                lines.append(_spell(row.columns(part.name), row.spelling or template))
+            except FormatError as error:
+                raise FormatError(error.cause, line=len(lines) + 1) from None
+        lines.append(part.closing or "end")
+    source = "".join(line if line.endswith(("\r", "\n")) else line + end for line in lines)
+    return text.encode(
+        source if document.final_line_end else source.removesuffix(end), document.bom
+    )
+
+
+def _template(section: Section[R]) -> str:
+    """The indentation and separator of the section's first row, for new rows."""
+    for row in section.rows:
+        if not isinstance(row, str) and row.spelling:
+            indent, _, gap = _WORD.split(row.spelling, maxsplit=2)[:3]
+            return f"{indent}0{gap}0"
+    return "0, 0"
+
+
+def _spell(columns: list[Value], line: str) -> str:
+    cut = _comment_start(line)
+    return respell(line[:cut], _WORD, columns, _spell_name) + line[cut:]
+
+
+def _spell_name(name: str, old: str) -> str:
+    if name != old and not _NAME.fullmatch(name):
+        cause = f"the name {text.shown(name)} is empty, or has a space, a comma or a comment sign"
+        raise FormatError(f"{cause}. Rename it")
+    return name
