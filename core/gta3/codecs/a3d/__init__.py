@@ -37,6 +37,8 @@ def parse(data: bytes) -> Document:
 
 
 def _check(document: Document) -> None:
+    if not document.root.children:
+        raise FormatError("the file is empty: an A3D needs a Component")
     components = document.components
     if not components and not all(isinstance(node, Remark) for node in document.root.children):
         raise FormatError("there is no Component block, so this is not an A3D of GTA III")

@@ -229,3 +229,10 @@ def test_a_value_that_does_not_fit_is_refused(document, key, value):
     with pytest.raises(FormatError):
         setattr(document.components[0].meshes[0], key, value)
         a3d.serialise(document)
+
+
+def test_an_empty_file_is_neither_read_nor_written():
+    with pytest.raises(FormatError, match="empty"):
+        a3d.parse(b"")
+    with pytest.raises(FormatError, match="empty"):
+        a3d.serialise(a3d.Document())

@@ -21,14 +21,12 @@ def test_corpus_files_have_the_expected_counts_and_come_back_the_same(path, tmp_
 
 
 @pytest.mark.parametrize(
-    ("extension", "data"), zip(CODECS, (A3D, IDE, IPL, COL), strict=True), ids=list(CODECS)
+    ("extension", "data"), [*zip(CODECS, (A3D, IDE, IPL, COL), strict=True)], ids=list(CODECS)
 )
 def test_a_damaged_file_is_refused_or_comes_back_the_same(extension, data):
     damaged = mutations(data, seed=3, count=400, text=extension != ".col")
-    assert {assert_refused_or_lossless(CODECS[extension], each) for each in damaged} == {
-        True,
-        False,
-    }
+    accepted = {assert_refused_or_lossless(CODECS[extension], each) for each in damaged}
+    assert accepted == {True, False}
 
 
 @pytest.mark.parametrize("codec", [a3d, ide, ipl])
