@@ -41,8 +41,8 @@ AFTER_MESH = 0xB1FF
 WEDGE = np.dtype([("normal", "<f4", 3), ("uv", "<f4", 2), ("vertex", "<u2"), ("padding", "<u2")])
 PLANE = np.dtype([("distance", "<f4"), ("normal", "<f4", 3)])
 
-_PLANE_TOLERANCE = 0.1
-"""How far, in centimetres, a corner may lie from its triangle's plane."""
+_PLANE_TOLERANCE = 0.25
+"""How far, in centimetres, a corner may lie from its plane. The compiler's stray as far."""
 
 
 def _array(dtype: Any, *shape: int, noun: str = "") -> Array:
@@ -75,7 +75,7 @@ class SubMesh(Record):
 
     @property
     def triangle_vertices(self) -> Integers:
-        return self.wedges["vertex"][self.triangles]
+        return np.asarray(self.wedges["vertex"], np.intp)[self.triangles]
 
 
 _SUBMESH_ARRAYS = [(name, kind) for name, kind, _ in stored_fields(SubMesh) if name != "material"]

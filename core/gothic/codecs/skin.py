@@ -87,7 +87,7 @@ class Skin(Chunked):
 
     def posed(self, model_matrices: NDArray[np.float64]) -> NDArray[np.float64]:
         """The vertices as the game shows them, given each node's matrix in the model's space."""
-        weights = self.weights
+        weights: NDArray[Any] = self.weights
         check_indices(weights["node"], len(model_matrices), "a weight", "node")
         matrices = model_matrices[weights["node"]]
         moved = np.einsum("wij,wj->wi", matrices[:, :3, :3], weights["position"])
