@@ -39,12 +39,12 @@ from .numbers import (
     Vector3,
     Vector4,
 )
-from .records import Count, Derived, Flag, Record, When, stored_fields
+from .records import Count, Derived, Flag, Record, Stated, When, stored_fields
 from .sequences import LATIN_1, WINDOWS_1252, Bytes, Charset, ListOf, Rest, String
 
 __all__ = [
     "F32", "I8", "I16", "I32", "LATIN_1", "U8", "U16", "U32", "WINDOWS_1252",
     "Array", "Bytes", "Charset", "Count", "Derived", "Flag", "Floats", "Integers", "Kind", "ListOf",
-    "Matrix", "Matrix3", "Matrix4", "Reader", "Record", "Rest", "Rows", "Scalar", "String",
+    "Matrix", "Matrix3", "Matrix4", "Reader", "Record", "Rest", "Rows", "Scalar", "Stated", "String",
     "Vector", "Vector2", "Vector3", "Vector4", "When", "empty", "kind_of", "stored_fields", "write",
 ]  # fmt: skip

@@ -42,6 +42,14 @@ def converted(value: Any, dtype: np.dtype[Any], noun: str) -> NDArray[Any]:
     return result
 
 
+def check_indices(indices: Any, vertex_count: int) -> None:
+    """Refuse faces that use a vertex which their mesh does not have."""
+    if len(indices) and (highest := np.asarray(indices).max()) >= vertex_count:
+        raise FormatError(
+            f"a face uses vertex {highest:,}, but there are {vertex_count:,} vertices"
+        )
+
+
 class Array(Counted):
     """`count` rows of `shape`, in a plain or structured dtype.
 

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Sequence
+from math import isnan
 from typing import Annotated, Any
 
 from ..errors import FormatError
@@ -39,17 +40,14 @@ class Packing:
         ]
 
     def read(self, reader: Reader, noun: str) -> tuple[Any, ...]:
-        start = reader.offset
-        if start + self.size > reader.end:
-            raise reader.cut_off(self.size, noun)
-        reader.offset = start + self.size
+        start = reader.skip(self.size, noun)
         numbers = self.struct.unpack_from(reader.data, start)
-        total = sum(numbers)
-        if total == total:
-            return numbers
+        return self.with_exact_nans(numbers, reader.data, start) if isnan(sum(numbers)) else numbers
+
+    def with_exact_nans(self, numbers: Sequence[Any], data: bytes, start: int) -> tuple[Any, ...]:
         exact = list(numbers)
         for index, offset in self._nans(numbers):
-            exact[index] = _widen_nan(_FLOAT_BITS.unpack_from(reader.data, start + offset)[0])
+            exact[index] = _widen_nan(_FLOAT_BITS.unpack_from(data, start + offset)[0])
         return tuple(exact)
 
     def write(self, out: bytearray, numbers: Sequence[Any]) -> None:
@@ -125,6 +123,26 @@ class Matrix(Fixed):
 
     def flatten(self, value: Any) -> Sequence[Any]:
         return [number for row in value for number in row]
+
+
+class Run:
+    """Neighbouring fixed fields, moved as one struct."""
+
+    def __init__(self, fields: list[tuple[str, Fixed]]) -> None:
+        self.fields = fields
+        self.noun = fields[0][0].replace("_", " ") + " and what follows" * (len(fields) > 1)
+        self.packing = Packing("".join(kind.packing.codes for _, kind in fields))
+
+    def write(self, out: bytearray, record: Any) -> None:
+        try:
+            parts = [kind.flatten(getattr(record, name)) for name, kind in self.fields]
+            self.packing.write(out, [number for part in parts for number in part])
+        except (struct.error, OverflowError, TypeError):
+            for name, kind in self.fields:  # one by one, to find which does not fit
+                try:
+                    kind.write(out, getattr(record, name), record)
+                except FormatError as error:
+                    raise FormatError(f"{name}: {error.cause}") from error
 
 
 U8 = Annotated[int, Scalar("B")]

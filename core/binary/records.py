@@ -1,7 +1,6 @@
 """Records: dataclasses whose annotations are their layout."""
 
 import dataclasses
-import struct
 from collections.abc import Callable
 from functools import cache
 from itertools import groupby
@@ -10,8 +9,9 @@ from typing import Any, ClassVar, NamedTuple, dataclass_transform, get_args, get
 import numpy as np
 
 from ..errors import FormatError
+from .compiler import Step, compile_reader
 from .kinds import Kind, Reader, kind_of
-from .numbers import Fixed, Packing, Scalar
+from .numbers import Fixed, Run, Scalar
 from .sequences import from_record, largest
 
 MAX_NESTING = 64
@@ -36,6 +36,10 @@ class Derived(Scalar):
         assert isinstance(scalar, Scalar)
         super().__init__(scalar.packing.codes)
         self.compute = compute
+        self.most = largest(self.packing.codes, self.min_size)
+
+    def named(self, noun: str) -> None:
+        self.name = noun.replace(" ", "_")
 
 
 class Count(Derived):
@@ -44,10 +48,6 @@ class Count(Derived):
     def __init__(self, stored: object, of: str) -> None:
         super().__init__(stored, self._length)
         self.of = of
-        self.most = largest(self.packing.codes, self.min_size)
-
-    def named(self, noun: str) -> None:
-        self.name = noun.replace(" ", "_")
 
     def _length(self, record: Any) -> int:
         items = getattr(record, self.of)
@@ -65,11 +65,29 @@ class Flag(Derived):
         super().__init__(stored, self._value)
         self.of = of
 
-    def named(self, noun: str) -> None:
-        self.name = noun.replace(" ", "_")
-
     def _value(self, record: Any) -> int:
         return 0 if getattr(record, self.of) is None else getattr(record, self.name) or 1
+
+
+class _Unusual(int):
+    """A stored number that differs from `usual`, which its record implied when it was read."""
+
+    usual: int
+
+
+class Stated(Derived):
+    """A derived number that files sometimes misstate. It is kept until its inputs change."""
+
+    def __init__(self, stored: object, usual: Callable[[Any], int]) -> None:
+        super().__init__(stored, self._value)
+        self.usual = usual
+
+    def _value(self, record: Any) -> int:
+        stored, usual = getattr(record, self.name), self.usual(record)
+        if usual > self.most:
+            noun = self.name.replace("_", " ")
+            raise FormatError(f"the {noun} is {usual:,}, but the format holds {self.most:,}")
+        return stored if isinstance(stored, _Unusual) and stored.usual == usual else usual
 
 
 @dataclass_transform(kw_only_default=True, field_specifiers=(dataclasses.field,))
@@ -153,43 +171,6 @@ def stored_fields(cls: type) -> tuple[StoredField, ...]:
     return tuple(found.values())
 
 
-class _Run:
-    """Neighbouring fixed fields, moved as one struct."""
-
-    def __init__(self, fields: list[tuple[str, Fixed]]) -> None:
-        self.fields = fields
-        self.noun = fields[0][0].replace("_", " ") + " and what follows" * (len(fields) > 1)
-        self.packing = Packing("".join(kind.packing.codes for _, kind in fields))
-        self.plain: list[tuple[str, int | slice]] = []
-        self.matrices: list[tuple[str, list[slice]]] = []
-        start = 0
-        for name, kind in fields:
-            place = kind.place(start)
-            if isinstance(place, list):
-                self.matrices.append((name, place))
-            else:
-                self.plain.append((name, place))
-            start += len(kind.packing.codes)
-
-    def read(self, reader: Reader, values: dict[str, Any]) -> None:
-        numbers = self.packing.read(reader, self.noun)
-        for name, place in self.plain:
-            values[name] = numbers[place]
-        for name, rows in self.matrices:
-            values[name] = tuple([numbers[row] for row in rows])
-
-    def write(self, out: bytearray, record: Record) -> None:
-        try:
-            parts = [kind.flatten(getattr(record, name)) for name, kind in self.fields]
-            self.packing.write(out, [number for part in parts for number in part])
-        except (struct.error, OverflowError, TypeError):
-            for name, kind in self.fields:  # one by one, to find which does not fit
-                try:
-                    kind.write(out, getattr(record, name), record)
-                except FormatError as error:
-                    raise FormatError(f"{name}: {error.cause}") from error
-
-
 class Layout(Kind):
     """The kind of a record class."""
 
@@ -198,6 +179,7 @@ class Layout(Kind):
         self.fields = fields = stored_fields(cls)
         self.min_size = sum(field.kind.min_size for field in fields if field.when is None)
         self.derived = [(f.name, f.kind.compute) for f in fields if isinstance(f.kind, Derived)]
+        self.stated = [(f.name, f.kind.usual) for f in fields if isinstance(f.kind, Stated)]
         self.checked = cls.check is not Record.check
         always = {field.name for field in fields if field.when is None}
         self.factories = [
@@ -205,28 +187,29 @@ class Layout(Kind):
             for field in dataclasses.fields(cls)
             if field.name not in always and field.default_factory is not dataclasses.MISSING
         ]
-        self.steps: list[tuple[str, Any, Callable[[Any], object] | None]] = []
+        self.steps: list[Step] = []
         for fixed, group in groupby(fields, lambda f: isinstance(f.kind, Fixed) and not f.when):
             if fixed:
                 run = [(f.name, f.kind) for f in group if isinstance(f.kind, Fixed)]
-                self.steps.append(("", _Run(run), None))
+                self.steps.append(("", Run(run), None))
             else:
                 self.steps += [(f.name, f.kind, f.when.holds if f.when else None) for f in group]
+        self.read_fields = compile_reader(self.steps)
 
     def read(self, reader: Reader, record: Any) -> Any:
         result = object.__new__(self.cls)
-        values, start = result.__dict__, reader.offset
+        start = reader.offset
         reader.depth += 1
         try:
             if reader.depth > MAX_NESTING:
                 raise reader.error(f"parts are nested more than {MAX_NESTING} deep")
             for name, factory in self.factories:
-                values[name] = factory()
-            for name, step, holds in self.steps:
-                if not name:
-                    step.read(reader, values)
-                elif holds is None or holds(result):
-                    values[name] = step.read(reader, result)
+                setattr(result, name, factory())
+            self.read_fields(reader, result)
+            for name, usual_of in self.stated:
+                if (stored := getattr(result, name)) != (usual := usual_of(result)):
+                    setattr(result, name, unusual := _Unusual(stored))
+                    unusual.usual = usual
             if self.checked:
                 result.check()
         except FormatError as error:

@@ -97,7 +97,7 @@ class String(Counted):
         length = self.read_count(reader, record, 1)
         start = reader.offset
         reader.offset = end = start + length
-        return self.charset.decode(reader.data[start:end])
+        return self.charset.decode(reader.data[start:end]) if length else ""
 
     def write(self, out: bytearray, value: str, record: Any) -> None:
         self.write_count(out, len(value), record)

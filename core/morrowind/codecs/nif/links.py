@@ -1,0 +1,139 @@
+"""Links between blocks, and one way to list and rewrite those of any block."""
+
+import struct
+from collections.abc import Callable
+from dataclasses import field
+from functools import cache
+from typing import Annotated, Any, NamedTuple
+
+from ....binary import I32, U32, Kind, ListOf, Reader, Record, Scalar, stored_fields, write
+from ....binary.sequences import Counted
+
+NO_LINK = -1
+
+
+class Link(NamedTuple):
+    """`owning` is false for a pointer back to a block that belongs to something else."""
+
+    field: str
+    target: int
+    owning: bool
+
+
+class Address(int):
+    """A memory address that an exporter left where a block number could be. It is no link."""
+
+
+class LinkKind(Scalar):
+    def __init__(self, owning: bool) -> None:
+        super().__init__("i")
+        self.owning = owning
+
+
+class LinkListKind(Counted):
+    def __init__(self, owning: bool, count: object = U32) -> None:
+        super().__init__(count)
+        self.owning = owning
+
+    def read(self, reader: Reader, record: Any) -> list[int]:
+        count = self.read_count(reader, record, 4)
+        if not count:
+            return []
+        return list(struct.unpack_from(f"<{count}i", reader.data, reader.skip(4 * count)))
+
+    def write(self, out: bytearray, value: list[int], record: Any) -> None:
+        self.write_count(out, len(value), record)
+        for link in value:
+            write(out, I32, link)
+
+
+class HoldsRecords(Kind):
+    """A custom kind whose value is a list of records, or of None, that may have links."""
+
+
+Ref = Annotated[int, LinkKind(owning=True)]
+Pointer = Annotated[int, LinkKind(owning=False)]
+Refs = Annotated[list[int], LinkListKind(owning=True)]
+Pointers = Annotated[list[int], LinkListKind(owning=False)]
+
+
+def no_items() -> Any:
+    """The default of a list field."""
+    return field(default_factory=list)
+
+
+class _LinkFields(NamedTuple):
+    single: list[tuple[str, bool]]
+    listed: list[tuple[str, bool]]
+    nested: list[str]
+
+
+@cache
+def _link_fields(cls: type) -> _LinkFields:
+    found = _LinkFields([], [], [])
+    for name, kind, _ in stored_fields(cls):
+        if isinstance(kind, LinkKind):
+            found.single.append((name, kind.owning))
+        elif isinstance(kind, LinkListKind):
+            found.listed.append((name, kind.owning))
+        elif isinstance(kind, HoldsRecords) or (
+            isinstance(kind, ListOf) and any(_link_fields(getattr(kind.item, "cls", Record)))
+        ):
+            found.nested.append(name)
+    return found
+
+
+def links(block: Record) -> list[Link]:
+    """Every link of a block that is not empty."""
+    cls: type = type(block)
+    single, listed, nested = _link_fields(cls)
+    found = [Link(n, target, owning) for n, owning in single if (target := getattr(block, n)) != -1]
+    for name, owning in listed:
+        for target in getattr(block, name):
+            if target != NO_LINK and not isinstance(target, Address):
+                found.append(Link(name, target, owning))
+    for name in nested:
+        for part in filter(None, getattr(block, name)):
+            found += links(part)
+    return found
+
+
+def backward_or_missing(block: Record, number: int, count: int) -> list[int]:
+    """The few targets that need checking: those out of range, and owned ones at or before `number`.
+
+    It does the work of `links` without making objects, since it runs on every block of every file.
+    """
+    cls: type = type(block)
+    single, listed, nested = _link_fields(cls)
+    found = []
+    for name, owning in single:
+        target = getattr(block, name)
+        if target != NO_LINK and not (number if owning else NO_LINK) < target < count:
+            found.append(target)
+    for name, owning in listed:
+        for target in getattr(block, name):
+            if target != NO_LINK and not (number if owning else NO_LINK) < target < count:
+                found.append(target)
+    for name in nested:
+        for part in filter(None, getattr(block, name)):
+            found += backward_or_missing(part, number, count)
+    return [target for target in found if not isinstance(target, Address)] if found else found
+
+
+def rewrite_links(block: Record, new_target: Callable[[Link], int]) -> None:
+    """Replace each link that `links` lists. Lists keep their length, as their order has meaning."""
+
+    def rewritten(name: str, target: int, owning: bool) -> int:
+        if target == NO_LINK or isinstance(target, Address):
+            return target
+        return new_target(Link(name, target, owning))
+
+    cls: type = type(block)
+    single, listed, nested = _link_fields(cls)
+    for name, owning in single:
+        setattr(block, name, rewritten(name, getattr(block, name), owning))
+    for name, owning in listed:
+        setattr(block, name, [rewritten(name, target, owning) for target in getattr(block, name)])
+    for name in nested:
+        for part in filter(None, getattr(block, name)):
+            rewrite_links(part, new_target)

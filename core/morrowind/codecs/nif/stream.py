@@ -1,0 +1,189 @@
+"""Reading and writing a whole file: the header, the blocks and the roots."""
+
+import copy
+from collections import Counter
+from typing import Any
+
+from ....binary import U32, WINDOWS_1252, Bytes, Reader, write
+from ....errors import FormatError
+from .controllers import KeyedController
+from .document import Document
+from .extra_data import NiTextKeyExtraData
+from .geometry import NiGeometryData, NiTriBasedGeomData
+from .header import read_header
+from .keys import NiMorphData
+from .links import (
+    NO_LINK,
+    Address,
+    Link,
+    LinkListKind,
+    backward_or_missing,
+    links,
+    rewrite_links,
+)
+from .nodes import NiDynamicEffect
+from .objects import NiObject, Text
+from .skins import NiSkinInstance
+from .textures import NiSourceTexture
+
+MAX_BLOCKS = 1_000_000
+_SMALLEST_BLOCK = 8
+_TYPE_NAME = Bytes(U32)
+_ROOTS = LinkListKind(owning=True)
+_ROOTS.named("roots")
+
+
+def _family(cls: type[NiObject]) -> list[type[NiObject]]:
+    return [cls, *(member for child in cls.__subclasses__() for member in _family(child))]
+
+
+BLOCK_TYPES = {cls.__name__: cls for cls in _family(NiObject) if cls is not KeyedController}
+_BY_STORED_NAME = {name.encode(): cls for name, cls in BLOCK_TYPES.items()}
+
+
+def _describe(number: int, cls: type, name: str = "") -> str:
+    return f"block {number}, {cls.__name__}" + (f' "{name[:80]}"' if name else "")
+
+
+def _part(document: Document, number: int) -> str:
+    block = document.blocks[number]
+    return _describe(number, type(block), getattr(block, "name", ""))
+
+
+def _read_block(reader: Reader, number: int, count: int) -> NiObject:
+    start = reader.offset
+    cls = None
+    try:
+        name = _TYPE_NAME.read(reader, None)
+        cls = _BY_STORED_NAME.get(name)
+        if cls is None:
+            cause = (
+                f"unknown block type {WINDOWS_1252.decode(name[:40])!r}. Blocks have no sizes, so "
+                "the rest cannot be read: the file is damaged, or was not made for Morrowind"
+            )
+            raise reader.error(cause, start)
+        block = cls.layout().read(reader, None)
+    except FormatError as error:
+        error.part = _describe(number, cls) if cls else f"block {number}"
+        raise
+    if isinstance(block, NiDynamicEffect):
+        block.affected_nodes = [
+            node if NO_LINK <= node < count else Address(node) for node in block.affected_nodes
+        ]
+    return block
+
+
+def _block_bytes(block: NiObject) -> bytearray:
+    out = bytearray()
+    write(out, Text, type(block).__name__)
+    write(out, type(block), block)
+    return out
+
+
+def _place_of(link: Link, block: NiObject) -> int:
+    """Where a link lies in its block: at the first byte that changes when the link does."""
+    changed = copy.deepcopy(block)
+    rewrite_links(changed, lambda other: other.target ^ (other == link))
+    pairs = zip(_block_bytes(block), _block_bytes(changed), strict=True)
+    return next(place for place, (old, new) in enumerate(pairs) if old != new)
+
+
+def _check_links(document: Document, offsets: list[int] | None = None) -> None:
+    """Refuse links to blocks that do not exist, and blocks that own themselves."""
+    count = len(document.blocks)
+    owned_by_later: set[int] = set()
+    for number, block in enumerate(document.blocks):
+        for target in backward_or_missing(block, number, count):
+            if not 0 <= target < count:
+                link = next(link for link in links(block) if link.target == target)
+                raise FormatError(
+                    f'"{link.field}" links to block {target:,}, but there are {count:,} blocks',
+                    offset=offsets[number] + _place_of(link, block) if offsets else None,
+                    part=_part(document, number),
+                )
+            owned_by_later.add(target)
+    _check_cycles(document, owned_by_later, offsets)
+    for place, root in enumerate(document.roots):
+        if not NO_LINK <= root < count:
+            cause = f"a root is block {root:,}, but there are {count:,} blocks"
+            raise FormatError(cause, offset=offsets[-1] + 4 * (place + 1) if offsets else None)
+
+
+def _check_cycles(document: Document, starts: set[int], offsets: list[int] | None) -> None:
+    """Every cycle has a link to an earlier block, so it is enough to search from those."""
+    finished: set[int] = set()
+    path: set[int] = set()
+    waiting = [(number, False) for number in sorted(starts)]
+    while waiting:
+        number, leaving = waiting.pop()
+        if leaving:
+            path.remove(number)
+            finished.add(number)
+        elif number in path:
+            raise FormatError(
+                "the block contains itself, through a cycle of links",
+                offset=offsets[number] if offsets else None,
+                part=_part(document, number),
+            )
+        elif number not in finished:
+            path.add(number)
+            waiting.append((number, True))
+            waiting += [(to, False) for _, to, owning in links(document.blocks[number]) if owning]
+
+
+def _check_block_count(count: int, offset: int | None = None) -> None:
+    if count > MAX_BLOCKS:
+        raise FormatError(f"{count:,} blocks, but the limit is {MAX_BLOCKS:,}", offset=offset)
+
+
+def parse(data: bytes) -> Document:
+    reader = Reader(data)
+    header, version = read_header(reader)
+    start, count = reader.offset, reader.read(U32)
+    reader.expect(count, _SMALLEST_BLOCK, "blocks", start)
+    _check_block_count(count, start)
+    blocks, offsets = [], [reader.offset]
+    for number in range(count):
+        blocks.append(_read_block(reader, number, count))
+        offsets.append(reader.offset)
+    roots = reader.read(_ROOTS)
+    document = Document(
+        blocks=blocks, roots=roots, header=header, version=version, trailing=reader.rest()
+    )
+    _check_links(document, offsets)
+    return document
+
+
+def serialise(document: Document) -> bytes:
+    _check_block_count(len(document.blocks))
+    _check_links(document)
+    out = bytearray(document.header + b"\n")
+    write(out, U32, document.version)
+    write(out, U32, len(document.blocks))
+    for number, block in enumerate(document.blocks):
+        try:
+            if type(block).__name__ not in BLOCK_TYPES:
+                raise FormatError("this is not a block type of version 4.0.0.2")
+            out += _block_bytes(block)
+        except FormatError as error:
+            error.part = _part(document, number)
+            raise
+    write(out, _ROOTS, document.roots)
+    return bytes(out + document.trailing)
+
+
+def summarise(document: Document) -> dict[str, object]:
+    def every(cls: type) -> list[Any]:
+        return [block for block in document.blocks if isinstance(block, cls)]
+
+    types = Counter(type(block).__name__ for block in document.blocks)
+    text_keys = [key for block in every(NiTextKeyExtraData) for key in block.keys]
+    return {
+        "blocks": dict(sorted(types.items())),
+        "vertices": sum(len(data.vertices) for data in every(NiGeometryData)),
+        "triangles": sum(data.triangle_count for data in every(NiTriBasedGeomData)),
+        "morph_targets": [len(data.morphs[1:]) for data in every(NiMorphData)],
+        "bones": len({bone for skin in every(NiSkinInstance) for bone in skin.bones}),
+        "textures": sorted({texture.file_name for texture in every(NiSourceTexture)} - {None}),
+        "text_keys": [line for key in text_keys for line in key.text.splitlines() if line],
+    }

@@ -1,0 +1,237 @@
+"""PKMDL: a directory of models, each a skeleton and its skinned meshes."""
+
+from collections.abc import Sequence
+from dataclasses import field, replace
+from typing import Annotated, Any
+
+import numpy as np
+
+from ...binary import (
+    LATIN_1,
+    U8,
+    U16,
+    U32,
+    Array,
+    Floats,
+    Integers,
+    ListOf,
+    Matrix4,
+    Reader,
+    Record,
+    Rows,
+    String,
+    empty,
+    write,
+)
+from ...binary.arrays import check_indices
+from ...errors import FormatError
+from .influences import Influences as Influences
+from .influences import InfluencesKind
+
+MAX_VERTICES = 0x10000
+
+VERTEX = np.dtype([("position", "<f4", 3), ("normal", "<f4", 3), ("uv", "<f4", 2)])
+IDENTITY = tuple(tuple(float(row == column) for column in range(4)) for row in range(4))
+
+
+class _OddlyEnded(str):
+    """A name that does not end as usual: with no NUL, or with more bytes after it."""
+
+    ending: str
+
+
+class _ClosedString(String):
+    """The length counts a closing NUL, which an empty string does without."""
+
+    def read(self, reader: Reader, record: Any) -> str:
+        stored = super().read(reader, record)
+        text = stored.partition("\0")[0]
+        ending = stored[len(text) :]
+        if ending == ("\0" if text else ""):
+            return text
+        name = _OddlyEnded(text)
+        name.ending = ending
+        return name
+
+    def write(self, out: bytearray, value: str, record: Any) -> None:
+        if "\0" in value:
+            raise FormatError(f"{value!r} has a NUL character, which would end it. Rename it")
+        super().write(out, value + getattr(value, "ending", "\0" if value else ""), record)
+
+
+Name = Annotated[str, _ClosedString(U32, LATIN_1)]
+
+
+class Bone(Record):
+    """Bones are stored depth first. The matrix is for row vectors and relative to the parent."""
+
+    noun = "bone"
+
+    name: Name = ""
+    matrix: Matrix4 = IDENTITY
+    child_count: U8 = 0
+
+
+class Run(Record):
+    """Triangles that share a texture, from an index of the mesh's list or strip."""
+
+    texture: Name = "notex"
+    first_index: U32 = 0
+    triangle_count: U32 = 0
+
+
+class Mesh(Record):
+    """`indices` is a flat triangle list. Vertices are in model space, in the rest pose."""
+
+    noun = "mesh"
+
+    name: Name = ""
+    unknown_1: Name = ""
+    unknown_2: Name = ""
+    normal_map: Name = ""
+    runs: Annotated[list[Run], ListOf(Run)] = field(default_factory=list)
+    indices: Annotated[Integers, Array("<u2")] = empty("<u2")
+    strip: Annotated[Integers, Array("<u2", noun="strip indices")] = empty("<u2")
+    vertices: Annotated[Rows, Array(VERTEX)] = empty(VERTEX)
+    tangents: Annotated[Floats, Array("<f4", 3)] = empty("<f4", 3)
+    tangent_frames: Annotated[Floats, Array("<f4", 8)] = empty("<f4", 8)
+    influences: Annotated[Influences, InfluencesKind()] = field(default_factory=Influences)
+
+    def check(self) -> None:
+        count = len(self.vertices)
+        if count > MAX_VERTICES:
+            raise FormatError(f"{count:,} vertices, but a mesh holds {MAX_VERTICES:,}. Split it")
+        check_indices(self.indices, count)
+        check_indices(self.strip, count)
+
+
+def parents(bones: Sequence[Bone]) -> list[int]:
+    """The index of each bone's parent, or -1 for a root."""
+    found: list[int] = []
+    awaited: list[int] = []
+    for index, bone in enumerate(bones):
+        found.append(awaited.pop() if awaited else -1)
+        awaited += [index] * bone.child_count
+    if awaited:
+        bone = bones[awaited[-1]]
+        raise FormatError(
+            f"the hierarchy is broken: {bone.child_count} children declared, "
+            f"but the skeleton ends after {found.count(awaited[-1])} of them",
+            part=f'bone "{bone.name}"',
+        )
+    return found
+
+
+class Entry(Record):
+    """A row of the directory. `size` and `offset` are worked out on writing."""
+
+    unknown: U32 = 0
+    kind: U32 = 2
+    name_index: U32 = 1
+    size: U32 = 0
+    offset: U32 = 0
+
+
+class Model(Record):
+    path: Name = ""
+    skeleton_count: U16 = 1
+    bones: Annotated[list[Bone], ListOf(Bone)] = field(default_factory=list)
+    meshes: Annotated[list[Mesh], ListOf(Mesh)] = field(default_factory=list)
+
+    def check(self) -> None:
+        parents(self.bones)
+        for mesh in self.meshes:
+            bones = np.asarray(mesh.influences.bones)
+            if len(bones) and bones.max() >= len(self.bones):
+                entry = int(bones.argmax())
+                vertex = np.searchsorted(np.cumsum(mesh.influences.counts), entry, "right")
+                raise FormatError(
+                    f"bone index out of range: vertex {vertex:,} is weighted to bone "
+                    f"{bones[entry]:,}, but the skeleton has {len(self.bones):,} bones",
+                    part=f'mesh "{mesh.name}"',
+                )
+
+
+class Object(Record):
+    """A model and its place in the file.
+
+    `trailing` lies between the model and the next, `size_excess` is how much the directory's size
+    exceeds the model's own, and models are stored in the order of their `rank`.
+    """
+
+    model: Model = field(default_factory=Model)
+    entry: Entry = field(default_factory=Entry)
+    trailing: bytes = b""
+    size_excess: int = 0
+    rank: int = 0
+
+
+class Document(Record):
+    """`names` is usually the file's name, a path and a class. `padding` follows the directory."""
+
+    names: list[str] = field(default_factory=lambda: ["model.pkmdl", "model", "AnimatedMesh"])
+    objects: list[Object] = field(default_factory=list)
+    padding: bytes = b""
+
+    @property
+    def models(self) -> list[Model]:
+        return [item.model for item in self.objects]
+
+
+_NAMES = ListOf(Name, noun="names")
+_DIRECTORY = ListOf(Entry, noun="objects")
+
+
+def _read_gap(reader: Reader, entry: Entry) -> bytes:
+    if entry.offset < reader.offset:
+        raise reader.error(f"an object starts at byte {entry.offset:,}, inside what precedes it")
+    if entry.offset > reader.end:
+        raise reader.error(f"an object starts at byte {entry.offset:,}, past the end of the file")
+    return reader.take(entry.offset - reader.offset)
+
+
+def parse(data: bytes) -> Document:
+    reader = Reader(data)
+    names = reader.read(_NAMES)
+    objects = [Object(entry=entry) for entry in reader.read(_DIRECTORY)]
+    stored = sorted(objects, key=lambda item: item.entry.offset)
+    gaps = []
+    for rank, item in enumerate(stored):
+        gaps.append(_read_gap(reader, item.entry))
+        item.model, item.rank = reader.read(Model), rank
+        item.size_excess = item.entry.size - (reader.offset - item.entry.offset)
+    gaps.append(reader.rest())
+    for item, gap in zip(stored, gaps[1:], strict=True):
+        item.trailing = gap
+    return Document(names=names, objects=objects, padding=gaps[0])
+
+
+def serialise(document: Document) -> bytes:
+    out, directory = bytearray(), bytearray()
+    write(out, _NAMES, document.names)
+    entries = [replace(item.entry) for item in document.objects]
+    directory_start = len(out)
+    write(out, _DIRECTORY, entries)
+    out += document.padding
+    for item, entry in sorted(zip(document.objects, entries, strict=True), key=lambda p: p[0].rank):
+        entry.offset = len(out)
+        write(out, Model, item.model)
+        entry.size = max(len(out) - entry.offset + item.size_excess, 0)
+        out += item.trailing
+    write(directory, _DIRECTORY, entries)
+    out[directory_start : directory_start + len(directory)] = directory
+    return bytes(out)
+
+
+def summarise(document: Document) -> dict[str, object]:
+    meshes = [mesh for model in document.models for mesh in model.meshes]
+    runs = [run for mesh in meshes for run in mesh.runs]
+    textures = {run.texture for run in runs} | {mesh.normal_map for mesh in meshes}
+    return {
+        "bones": sum(len(model.bones) for model in document.models),
+        "meshes": len(meshes),
+        "vertices": sum(len(mesh.vertices) for mesh in meshes),
+        "triangles": sum(run.triangle_count for run in runs),
+        "mesh_names": [mesh.name for mesh in meshes],
+        "textures": sorted(textures - {"", "notex"}),
+    }
