@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Self
 
@@ -73,6 +73,7 @@ class Library:
     materials: Shelf
     textures: Shelf
     lightmaps: Shelf
+    _read_materials: dict[int, mat0.Material] = field(default_factory=dict, init=False)
 
     @classmethod
     def near(cls, path: Path) -> Self:
@@ -93,10 +94,15 @@ class Library:
         }
         for found_by, row in choices.items():
             if row is not None:
-                with self.materials.reading(row) as entry:
-                    flags, version, _ = entry.attributes
-                    return Resolved(entry.name, found_by, mat0.read(entry.data, version, flags))
+                return Resolved(self.materials.entries[row].name, found_by, self._material_at(row))
         return None
+
+    def _material_at(self, row: int) -> mat0.Material:
+        if row not in self._read_materials:
+            with self.materials.reading(row) as entry:
+                flags, version, _ = entry.attributes
+                self._read_materials[row] = mat0.read(entry.data, version, flags)
+        return self._read_materials[row]
 
     def lightmap_slot(self, name: str) -> int:
         row = self.lightmaps.row_of(name)

@@ -1,6 +1,7 @@
 """MAT0, an entry of Material.lib: a material's phases, and the animations that run through them."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Annotated
 
 import numpy as np
@@ -51,7 +52,7 @@ class Material:
     phases: list[Phase] = field(default_factory=list)
     animations: list[Animation] = field(default_factory=list)
 
-    @property
+    @cached_property
     def textures(self) -> list[str]:
         """Each once, in the order of the phases."""
         return list(dict.fromkeys(phase.texture for phase in self.phases if phase.texture))
