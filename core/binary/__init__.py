@@ -18,6 +18,7 @@
 A count is a number, an integer type stored just before the items, the name of an earlier field, or
 a function of the record. A subclass's fields follow its parent's. A field with no kind is not
 stored. For a new kind of field, subclass `Kind`; for rules between fields, override `Record.check`.
+A count or size that real files sometimes get wrong is `Stated`.
 """
 
 from .arrays import Array, Floats, Integers, Rows, empty
@@ -45,6 +46,8 @@ from .sequences import LATIN_1, WINDOWS_1252, Bytes, Charset, ListOf, Rest, Stri
 __all__ = [
     "F32", "I8", "I16", "I32", "LATIN_1", "U8", "U16", "U32", "WINDOWS_1252",
     "Array", "Bytes", "Charset", "Count", "Derived", "Flag", "Floats", "Integers", "Kind", "ListOf",
-    "Matrix", "Matrix3", "Matrix4", "Reader", "Record", "Rest", "Rows", "Scalar", "Stated", "String",
-    "Vector", "Vector2", "Vector3", "Vector4", "When", "empty", "kind_of", "stored_fields", "write",
+    "Matrix", "Matrix3", "Matrix4", "Reader", "Record", "Rest", "Rows", "Scalar", "Stated",
+    "String",
+    "Vector", "Vector2", "Vector3", "Vector4", "When",
+    "empty", "kind_of", "stored_fields", "write",
 ]  # fmt: skip

@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 from ..errors import FormatError
 from .kinds import Reader
 from .numbers import U32
-from .sequences import Counted, from_record
+from .sequences import Counted, Shortcut, from_record
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.integer[Any]]
@@ -65,8 +65,19 @@ class Array(Counted):
         self._constant_row = self._row(None) if constant else None
 
     def _row(self, record: Any) -> tuple[np.dtype[Any], tuple[int, ...], int]:
-        dtype, shape = self._dtype(record), tuple([size(record) for size in self._shape])
+        dtype = self._dtype(record)
+        if not self._shape:
+            return dtype, (), dtype.itemsize
+        shape = tuple([size(record) for size in self._shape])
         return dtype, shape, dtype.itemsize * prod(shape)
+
+    def shortcut(self) -> Shortcut | None:
+        if self._constant_row is None:
+            return None
+        dtype, shape, row_size = self._constant_row
+        sizes = ", ".join(["count", *map(str, shape)])
+        expression = f"{{array}}(({sizes},), {{dtype}}, bytearray(view[offset:stop]))"
+        return Shortcut(row_size, expression, {"array": np.ndarray, "dtype": dtype})
 
     def read(self, reader: Reader, record: Any) -> NDArray[Any]:
         dtype, shape, row_size = self._constant_row or self._row(record)

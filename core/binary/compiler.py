@@ -8,8 +8,9 @@ from collections.abc import Callable, Sequence
 from math import isnan
 from typing import Any
 
-from .kinds import Reader
+from .kinds import Kind, Reader
 from .numbers import Run
+from .sequences import Counted, Shortcut
 
 #: A field's name, its kind and its condition; or no name and a Run.
 Step = tuple[str, Any, Callable[[Any], object] | None]
@@ -23,35 +24,70 @@ def _pick(place: int | slice | list[slice]) -> str:
     )
 
 
-def _run_lines(run: Run, step: str) -> list[str]:
+def _indented(lines: list[str]) -> list[str]:
+    return [f"    {line}" for line in lines]
+
+
+def _run_lines(run: Run, step: str, scope: dict[str, Any]) -> list[str]:
+    size = run.packing.size
+    scope |= {step: run.packing.struct.unpack_from, f"{step}_exact": run.packing.with_exact_nans}
     lines = [
-        "start = reader.offset",
-        f"reader.offset = end = start + {run.packing.size}",
-        "if end > reader.end:",
-        f"    reader.offset = start; raise reader.cut_off(end - start, {run.noun!r})",
-        f"numbers = {step}.unpack_from(data, start)",
+        f"if offset + {size} > end:",
+        f"    reader.offset = offset; raise reader.cut_off({size}, {run.noun!r})",
+        f"numbers = {step}(data, offset)",
     ]
     if "f" in run.packing.codes:
-        lines.append(f"if isnan(sum(numbers)): numbers = {step}_exact(numbers, data, start)")
+        lines.append(f"if isnan(sum(numbers)): numbers = {step}_exact(numbers, data, offset)")
     first = 0
     for name, kind in run.fields:
         lines.append(f"record.{name} = {_pick(kind.place(first))}")
         first += len(kind.packing.codes)
-    return lines
+    return [*lines, f"offset += {size}"]
+
+
+def _shortcut_of(kind: Kind) -> Shortcut | None:
+    owner = next(cls for cls in type(kind).__mro__ if "read" in vars(cls))
+    return kind.shortcut() if isinstance(kind, Counted) and "shortcut" in vars(owner) else None
+
+
+def _field_lines(name: str, kind: Any, step: str, scope: dict[str, Any]) -> list[str]:
+    scope[step] = kind.read
+    call = [
+        "reader.offset = offset",
+        f"record.{name} = {step}(reader, record)",
+        "offset = reader.offset",
+    ]
+    shortcut = _shortcut_of(kind)
+    if shortcut is None:
+        return call
+    if kind.prefix is None:
+        size, count, scope[f"{step}_count"] = 0, f"{step}_count(record)", kind.count_of
+    else:
+        size, scope[f"{step}_count"] = kind.prefix.size, kind.prefix.unpack_from
+        count = f"{step}_count(data, offset)[0] if offset + {size} <= end else -1"
+    scope |= {f"{step}_{key}": value for key, value in shortcut.names.items()}
+    value = shortcut.expression.format_map({key: f"{step}_{key}" for key in shortcut.names})
+    return [
+        f"count = {count}",
+        f"stop = offset + {size} + count * {shortcut.item_size}",
+        "if count >= 0 and stop <= end:",
+        *_indented([f"offset += {size}", f"record.{name} = {value}", "offset = stop"]),
+        "else:",  # the kind's own reader words the refusal
+        *_indented(call),
+    ]
 
 
 def compile_reader(steps: Sequence[Step]) -> Callable[[Reader, Any], None]:
     """A function that reads each step into the attributes of a record."""
     scope: dict[str, Any] = {"isnan": isnan}
-    lines = ["data = reader.data"]
+    lines = ["data = reader.data; view = reader.view; offset = reader.offset; end = reader.end"]
     for index, (name, kind, holds) in enumerate(steps):
         step = f"step{index}"
-        if isinstance(kind, Run):
-            scope |= {step: kind.packing.struct, f"{step}_exact": kind.packing.with_exact_nans}
-            lines += _run_lines(kind, step)
-        else:
-            scope |= {step: kind.read, f"{step}_holds": holds}
-            condition = f"if {step}_holds(record): " if holds else ""
-            lines.append(f"{condition}record.{name} = {step}(reader, record)")
-    exec("\n    ".join(["def read_fields(reader, record):", *lines]), scope)
+        body = _field_lines(name, kind, step, scope) if name else _run_lines(kind, step, scope)
+        if holds:
+            scope[f"{step}_holds"] = holds
+            body = [f"if {step}_holds(record):", *_indented(body)]
+        lines += body
+    lines.append("reader.offset = offset")
+    exec("\n".join(["def read_fields(reader, record):", *_indented(lines)]), scope)
     return scope["read_fields"]

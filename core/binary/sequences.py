@@ -4,7 +4,7 @@ import codecs
 from collections.abc import Callable
 from functools import cached_property
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..errors import FormatError
 from .kinds import Kind, Reader, kind_of
@@ -16,6 +16,17 @@ def from_record(source: Any) -> Callable[[Any], Any]:
     if isinstance(source, str):
         return attrgetter(source)
     return source if callable(source) else lambda _: source
+
+
+class Shortcut(NamedTuple):
+    """What `read` returns, as source that the compiler inlines once the bounds are checked.
+
+    It may use `count`, `data`, `view`, `offset`, `stop`, and each of `names` in braces.
+    """
+
+    item_size: int
+    expression: str
+    names: dict[str, object]
 
 
 class Counted(Kind):
@@ -33,6 +44,10 @@ class Counted(Kind):
 
     def named(self, noun: str) -> None:
         self.noun = self.noun or noun
+
+    def shortcut(self) -> Shortcut | None:
+        """Used only if the class that defines `read` defines this too."""
+        return None
 
     def read_count(self, reader: Reader, record: Any, item_size: int) -> int:
         """The count, once it is certain that so many items of `item_size` bytes remain."""
@@ -93,11 +108,12 @@ class String(Counted):
         super().__init__(length, "characters")
         self.charset = charset
 
+    def shortcut(self) -> Shortcut:
+        names = {"decode": codecs.charmap_decode, "table": self.charset.table}
+        return Shortcut(1, "{decode}(data[offset:stop], None, {table})[0] if count else ''", names)
+
     def read(self, reader: Reader, record: Any) -> str:
-        length = self.read_count(reader, record, 1)
-        start = reader.offset
-        reader.offset = end = start + length
-        return self.charset.decode(reader.data[start:end]) if length else ""
+        return self.charset.decode(reader.take(self.read_count(reader, record, 1)))
 
     def write(self, out: bytearray, value: str, record: Any) -> None:
         self.write_count(out, len(value), record)

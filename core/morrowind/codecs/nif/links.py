@@ -7,7 +7,7 @@ from functools import cache
 from typing import Annotated, Any, NamedTuple
 
 from ....binary import I32, U32, Kind, ListOf, Reader, Record, Scalar, stored_fields, write
-from ....binary.sequences import Counted
+from ....binary.sequences import Counted, Shortcut
 
 NO_LINK = -1
 
@@ -35,10 +35,12 @@ class LinkListKind(Counted):
         super().__init__(count)
         self.owning = owning
 
+    def shortcut(self) -> Shortcut:
+        expression = "list({unpack}('<%di' % count, data, offset)) if count else []"
+        return Shortcut(4, expression, {"unpack": struct.unpack_from})
+
     def read(self, reader: Reader, record: Any) -> list[int]:
         count = self.read_count(reader, record, 4)
-        if not count:
-            return []
         return list(struct.unpack_from(f"<{count}i", reader.data, reader.skip(4 * count)))
 
     def write(self, out: bytearray, value: list[int], record: Any) -> None:

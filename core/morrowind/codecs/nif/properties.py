@@ -115,12 +115,13 @@ class _Maps(Counted, HoldsRecords):
 
     def read(self, reader: Reader, record: Any) -> list[TextureMap | None]:
         maps: list[TextureMap | None] = []
-        for slot in range(self.read_count(reader, record, len(self.ABSENT))):
-            if reader.data.startswith(self.ABSENT, reader.offset):
-                reader.offset += len(self.ABSENT)
+        absent, starts_with = self.ABSENT, reader.data.startswith
+        for slot in range(self.read_count(reader, record, 4)):
+            if starts_with(absent, reader.offset):
+                reader.offset += 4
                 maps.append(None)
             else:
-                maps.append(reader.read(self._class_of(slot)))
+                maps.append(self._class_of(slot).layout().read(reader, record))
         return maps
 
     def write(self, out: bytearray, value: list[TextureMap | None], record: Any) -> None:

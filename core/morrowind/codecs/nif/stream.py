@@ -4,7 +4,7 @@ import copy
 from collections import Counter
 from typing import Any
 
-from ....binary import U32, WINDOWS_1252, Bytes, Reader, write
+from ....binary import U32, Reader, write
 from ....errors import FormatError
 from .controllers import KeyedController
 from .document import Document
@@ -28,7 +28,6 @@ from .textures import NiSourceTexture
 
 MAX_BLOCKS = 1_000_000
 _SMALLEST_BLOCK = 8
-_TYPE_NAME = Bytes(U32)
 _ROOTS = LinkListKind(owning=True)
 _ROOTS.named("roots")
 
@@ -38,7 +37,9 @@ def _family(cls: type[NiObject]) -> list[type[NiObject]]:
 
 
 BLOCK_TYPES = {cls.__name__: cls for cls in _family(NiObject) if cls is not KeyedController}
-_BY_STORED_NAME = {name.encode(): cls for name, cls in BLOCK_TYPES.items()}
+_BY_STORED_NAME = {
+    len(name).to_bytes(4, "little") + name.encode(): cls for name, cls in BLOCK_TYPES.items()
+}
 
 
 def _describe(number: int, cls: type, name: str = "") -> str:
@@ -50,18 +51,24 @@ def _part(document: Document, number: int) -> str:
     return _describe(number, type(block), getattr(block, "name", ""))
 
 
+def _refuse_type(reader: Reader) -> FormatError:
+    start, name = reader.offset, reader.read(Text)
+    cause = (
+        f"unknown block type {name[:40]!r}. Blocks have no sizes, so the rest cannot be read: "
+        "the file is damaged, or was not made for Morrowind"
+    )
+    return reader.error(cause, start)
+
+
 def _read_block(reader: Reader, number: int, count: int) -> NiObject:
-    start = reader.offset
-    cls = None
+    data, start = reader.data, reader.offset
+    # No type's name is long enough to need more than the first byte of its length.
+    end = start + 4 + (data[start] if start < reader.end else 0)
+    cls = _BY_STORED_NAME.get(data[start:end])
     try:
-        name = _TYPE_NAME.read(reader, None)
-        cls = _BY_STORED_NAME.get(name)
         if cls is None:
-            cause = (
-                f"unknown block type {WINDOWS_1252.decode(name[:40])!r}. Blocks have no sizes, so "
-                "the rest cannot be read: the file is damaged, or was not made for Morrowind"
-            )
-            raise reader.error(cause, start)
+            raise _refuse_type(reader)
+        reader.offset = end
         block = cls.layout().read(reader, None)
     except FormatError as error:
         error.part = _describe(number, cls) if cls else f"block {number}"
