@@ -1,0 +1,61 @@
+"""ASC: 3ds Max's ASCII export, from which Gothic compiles its models and animations."""
+
+from ....text import decode, encode, line_end
+from ..syntax import first_indent
+from .consistency import check
+from .document import Document, Timing
+from .material import Material
+from .mesh import Mesh
+from .node import Node, Track
+from .skin import Skin
+from .tree import Entry, read_tree, write_tree
+
+__all__ = [
+    "Document",
+    "Entry",
+    "Material",
+    "Mesh",
+    "Node",
+    "Skin",
+    "Timing",
+    "Track",
+    "parse",
+    "serialise",
+    "summarise",
+]
+
+
+def parse(data: bytes) -> Document:
+    text, bom = decode(data)
+    root = read_tree(text)
+    document = Document(root, line_end(text), first_indent(part.lead for part in root.walk()), bom)
+    check(document)
+    return document
+
+
+def serialise(document: Document) -> bytes:
+    text = write_tree(document.root, document.line_end, document.indent)
+    check(document)
+    return encode(text, document.bom)
+
+
+def summarise(document: Document) -> dict[str, object]:
+    nodes, timing = document.nodes, document.timing
+    shapes = (node.mesh or next(iter(node.mesh_frames), None) for node in nodes)
+    meshes = [mesh for mesh in shapes if mesh]
+    materials = [part for whole in document.materials for part in whole.materials or [whole]]
+    return {
+        "exporter": document.exporter.strip(),
+        "nodes": len(nodes),
+        "animated_nodes": sum(node.animated for node in nodes),
+        "skins": len(document.skins),
+        "meshes": len(meshes),
+        "vertices": sum(len(mesh.vertices) for mesh in meshes),
+        "triangles": sum(len(mesh.faces) for mesh in meshes),
+        "mesh_frames": max((len(node.mesh_frames) for node in nodes), default=0),
+        "first_frame": timing.first_frame,
+        "last_frame": timing.last_frame,
+        "fps": timing.fps,
+        "materials": [material.name for material in materials],
+        "textures": sorted({material.bitmap for material in materials} - {""}),
+    }

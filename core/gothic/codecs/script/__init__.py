@@ -1,0 +1,31 @@
+"""The syntax that MDS and MMS scripts share."""
+
+from .document import Script
+from .statement import (
+    FLAGS,
+    INTEGER,
+    NUMBER,
+    REVERSE,
+    STRING,
+    Definition,
+    Event,
+    Statement,
+    Value,
+    labelled,
+    switch,
+)
+
+__all__ = [
+    "FLAGS",
+    "INTEGER",
+    "NUMBER",
+    "REVERSE",
+    "STRING",
+    "Definition",
+    "Event",
+    "Script",
+    "Statement",
+    "Value",
+    "labelled",
+    "switch",
+]
