@@ -44,7 +44,9 @@ def converted(value: Any, dtype: np.dtype[Any], noun: str) -> NDArray[Any]:
 
 def check_indices(indices: Any, vertex_count: int) -> None:
     """Refuse faces that use a vertex which their mesh does not have."""
-    if len(indices) and (highest := np.asarray(indices).max()) >= vertex_count:
+    array = np.asarray(indices)
+    # On small arrays argmax is several times as quick as max.
+    if array.size and (highest := array.item(array.argmax())) >= vertex_count:
         raise FormatError(
             f"a face uses vertex {highest:,}, but there are {vertex_count:,} vertices"
         )
@@ -84,6 +86,8 @@ class Array(Counted):
         if row_size < 0:
             raise reader.error(f"{self.noun or 'items'} have a negative size")
         count = self.read_count(reader, record, row_size)
+        if not count:
+            return np.empty((0, *shape), dtype)
         start = reader.offset
         reader.offset = end = start + count * row_size
         return np.ndarray((count, *shape), dtype, bytearray(reader.view[start:end]))

@@ -77,9 +77,23 @@ def _field_lines(name: str, kind: Any, step: str, scope: dict[str, Any]) -> list
     ]
 
 
-def compile_reader(steps: Sequence[Step]) -> Callable[[Reader, Any], None]:
-    """A function that reads each step into the attributes of a record."""
-    scope: dict[str, Any] = {"isnan": isnan}
+class Unusual(int):
+    """A stored number that differs from `usual`, which its record implied when it was read."""
+
+    usual: int
+
+
+def _unusual(stored: int, usual: int) -> Unusual:
+    number = Unusual(stored)
+    number.usual = usual
+    return number
+
+
+def compile_reader(
+    steps: Sequence[Step], stated: dict[str, Callable[[Any], int]]
+) -> Callable[[Reader, Any], None]:
+    """A function that reads each step into the attributes of a record, and marks unusual ones."""
+    scope: dict[str, Any] = {"isnan": isnan, "unusual": _unusual}
     lines = ["data = reader.data; view = reader.view; offset = reader.offset; end = reader.end"]
     for index, (name, kind, holds) in enumerate(steps):
         step = f"step{index}"
@@ -89,5 +103,9 @@ def compile_reader(steps: Sequence[Step]) -> Callable[[Reader, Any], None]:
             body = [f"if {step}_holds(record):", *_indented(body)]
         lines += body
     lines.append("reader.offset = offset")
+    for name, usual_of in stated.items():
+        scope[f"usual_{name}"] = usual_of
+        lines.append(f"if record.{name} != (usual := usual_{name}(record)):")
+        lines.append(f"    record.{name} = unusual(record.{name}, usual)")
     exec("\n".join(["def read_fields(reader, record):", *_indented(lines)]), scope)
     return scope["read_fields"]

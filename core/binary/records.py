@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, dataclass_transform, get_args, get
 import numpy as np
 
 from ..errors import FormatError
-from .compiler import Step, compile_reader
+from .compiler import Step, Unusual, compile_reader
 from .kinds import Kind, Reader, kind_of
 from .numbers import Fixed, Run, Scalar
 from .sequences import from_record, largest
@@ -69,12 +69,6 @@ class Flag(Derived):
         return 0 if getattr(record, self.of) is None else getattr(record, self.name) or 1
 
 
-class _Unusual(int):
-    """A stored number that differs from `usual`, which its record implied when it was read."""
-
-    usual: int
-
-
 class Stated(Derived):
     """A derived number that files sometimes misstate. It is kept until its inputs change."""
 
@@ -87,7 +81,7 @@ class Stated(Derived):
         if usual > self.most:
             noun = self.name.replace("_", " ")
             raise FormatError(f"the {noun} is {usual:,}, but the format holds {self.most:,}")
-        return stored if isinstance(stored, _Unusual) and stored.usual == usual else usual
+        return stored if isinstance(stored, Unusual) and stored.usual == usual else usual
 
 
 @dataclass_transform(kw_only_default=True, field_specifiers=(dataclasses.field,))
@@ -179,7 +173,7 @@ class Layout(Kind):
         self.fields = fields = stored_fields(cls)
         self.min_size = sum(field.kind.min_size for field in fields if field.when is None)
         self.derived = [(f.name, f.kind.compute) for f in fields if isinstance(f.kind, Derived)]
-        self.stated = [(f.name, f.kind.usual) for f in fields if isinstance(f.kind, Stated)]
+        stated = {f.name: f.kind.usual for f in fields if isinstance(f.kind, Stated)}
         self.checked = cls.check is not Record.check
         always = {field.name for field in fields if field.when is None}
         self.factories = [
@@ -194,7 +188,7 @@ class Layout(Kind):
                 self.steps.append(("", Run(run), None))
             else:
                 self.steps += [(f.name, f.kind, f.when.holds if f.when else None) for f in group]
-        self.read_fields = compile_reader(self.steps)
+        self.read_fields = compile_reader(self.steps, stated)
 
     def read(self, reader: Reader, record: Any) -> Any:
         result = object.__new__(self.cls)
@@ -206,10 +200,6 @@ class Layout(Kind):
             for name, factory in self.factories:
                 setattr(result, name, factory())
             self.read_fields(reader, result)
-            for name, usual_of in self.stated:
-                if (stored := getattr(result, name)) != (usual := usual_of(result)):
-                    setattr(result, name, unusual := _Unusual(stored))
-                    unusual.usual = usual
             if self.checked:
                 result.check()
         except FormatError as error:

@@ -49,7 +49,7 @@ class NiGeometryData(NiObject):
     """`uv_sets` has the shape (sets, vertices, 2). Counts and flags are worked out on writing."""
 
     vertex_count: Annotated[int, Stated(U16, lambda d: len(d.vertices))] = 0
-    has_vertices: Annotated[int, Stated(U32, lambda d: min(len(d.vertices), 1))] = 0
+    has_vertices: Annotated[int, Stated(U32, lambda d: 1 if len(d.vertices) else 0)] = 0
     vertices: Annotated[
         Floats, Array("<f4", 3, count=lambda d: d.has_vertices and d.vertex_count)
     ] = empty("<f4", 3)
@@ -60,7 +60,7 @@ class NiGeometryData(NiObject):
     has_colors: Annotated[int, Flag(U32, "colors")] = 0
     colors: Annotated[Floats | None, per_vertex(4), When("has_colors")] = None
     uv_set_count: Annotated[int, Stated(U16, lambda d: len(d.uv_sets))] = 0
-    has_uv_sets: Annotated[int, Stated(U32, lambda d: min(len(d.uv_sets), 1))] = 0
+    has_uv_sets: Annotated[int, Stated(U32, lambda d: 1 if len(d.uv_sets) else 0)] = 0
     uv_sets: Annotated[
         Floats, Array("<f4", "vertex_count", 2, count=lambda d: d.has_uv_sets and d.uv_set_count)
     ] = empty("<f4", 0, 2)

@@ -50,7 +50,8 @@ def key_dtype(key_type: int, width: int = 1, tangents: bool = True) -> np.dtype[
     return np.dtype(columns)
 
 
-_STORED_TYPES = frozenset(KeyType) - {KeyType.EULER}
+_EULER = int(KeyType.EULER)
+_STORED_TYPES = frozenset(map(int, KeyType)) - {_EULER}
 
 
 def _row_dtype(curve: "Keys") -> np.dtype[np.void]:
@@ -108,7 +109,7 @@ class NiRotData(NiObject, Keys):
 
     @property
     def is_euler(self) -> bool:
-        return self.key_type == KeyType.EULER
+        return self.key_type == _EULER
 
 
 class NiKeyframeData(NiObject):
