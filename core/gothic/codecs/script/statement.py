@@ -61,7 +61,7 @@ class Statement:
                 cause = f"{self.KEYWORD} needs {value.kind.label} for its {name.replace('_', ' ')}"
                 found = shown(rest[0].word) if rest else "nothing"
                 raise FormatError(f"{cause}, but found {found}", line=self.line)
-        return {name: getattr(self, name) for name in self.FIELDS}
+        return {name: value.at(self, places.get(name)) for name, value in self.FIELDS.items()}
 
     def places(self) -> dict[str, int]:
         """Which argument holds each of the values that are present."""
@@ -184,7 +184,9 @@ class Value(Generic[T]):
         return names[: names.index(self.name)]
 
     def __get__(self, statement: Statement, owner: type | None = None) -> T:
-        index = statement.places().get(self.name)
+        return self.at(statement, statement.places().get(self.name))
+
+    def at(self, statement: Statement, index: int | None) -> T:
         if index is None:
             return self.default
         try:
@@ -195,7 +197,7 @@ class Value(Generic[T]):
 
     def __set__(self, statement: Statement, value: T) -> None:
         index = statement.places().get(self.name)
-        if index is not None and self.__get__(statement) == value:
+        if index is not None and self.at(statement, index) == value:
             return
         if index is None and self.optional and value == self.default and statement.line:
             return
