@@ -1,0 +1,53 @@
+"""What an adapter is told besides its Document, and how it reaches other files."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from .changes import Changes
+from .files import parse, read_bytes
+from .lookup import Lookup
+from .report import Report
+from .scene import Scene
+
+
+@dataclass(eq=False)
+class Edit:
+    """A Document and what the user did to it. A new one has no Document and no path."""
+
+    changes: Changes
+    document: Any = None
+    path: Path | None = None
+
+
+@dataclass(eq=False)
+class Context:
+    path: Path
+    """The file that is read or written."""
+    report: Report = field(default_factory=Report)
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The values of the options that the game declares, and on import `animations`."""
+    data_folders: Sequence[Path] = ()
+    """The game's folders from the preferences."""
+    lookup: Lookup = field(default_factory=Lookup)
+    model: Scene | None = None
+    """For an animation file: the nodes that it is to move."""
+    companions: dict[str, tuple[Path, bytes]] = field(default_factory=dict)
+    replaying: bool = False
+    """True when a stored file is read again for export, where the disk must not count."""
+    source: Edit | None = None
+    """On export: the same game's file that the objects came from, also of another format."""
+    animations: Callable[[], list[Edit]] = list
+    """On export: one Edit for each animation that is not part of that file."""
+    outputs: dict[Path, Any] = field(default_factory=dict)
+    """On export: further Documents to write, by path."""
+
+    def companion(self, key: str, find: Callable[[], Path | None]) -> Any:
+        """The Document of a file that this one needs, or None. It is stored with the import."""
+        if key not in self.companions and not self.replaying and (path := find()):
+            self.companions[key] = path, read_bytes(path)
+        if key not in self.companions:
+            return None
+        path, data = self.companions[key]
+        return parse(data, path)

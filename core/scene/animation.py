@@ -1,0 +1,117 @@
+"""Curves, and animations made of them. Times are in seconds."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+
+from .arrays import Floats
+from .transforms import slerp
+
+Channel = Literal["translation", "rotation", "scale", "hidden", "morph"]
+TRANSFORM_CHANNELS: tuple[Channel, ...] = ("translation", "rotation", "scale")
+
+
+class Target(NamedTuple):
+    """What a curve moves. A transform channel replaces that part of the node's local matrix."""
+
+    node: int
+    channel: Channel
+    morph: str = ""
+
+
+@dataclass(eq=False)
+class Curve:
+    """Holds its first and last values outside its keys. It has at least one key."""
+
+    times: Floats
+    values: Floats
+    """[keys, components]. Four components are a quaternion, for which linear means slerp."""
+    interpolation: Literal["step", "linear", "cubic"] = "linear"
+    incoming: Floats | None = None
+    """Hermite tangents of a cubic curve, per segment rather than per second. Never a rotation's."""
+    outgoing: Floats | None = None
+
+    @property
+    def is_rotation(self) -> bool:
+        return bool(self.values.shape[1] == 4)
+
+    def sample(self, times: Floats) -> Floats:
+        times = np.asarray(times, np.float64)
+        last = len(self.times) - 1
+        left = np.clip(np.searchsorted(self.times, times, side="right") - 1, 0, last)
+        right = np.minimum(left + 1, last)
+        start, end = self.values[left], self.values[right]
+        if self.interpolation == "step":
+            return start
+        width = self.times[right] - self.times[left]
+        share = np.clip((times - self.times[left]) / np.where(width > 0, width, np.inf), 0, 1)
+        if self.is_rotation:
+            return slerp(start, end, share)
+        if self.incoming is None or self.outgoing is None:
+            return start + (end - start) * share[:, None]
+        return hermite(start, self.outgoing[left], self.incoming[right], end, share[:, None])
+
+    def select(self, keys: Any) -> "Curve":
+        return Curve(
+            self.times[keys],
+            self.values[keys],
+            self.interpolation,
+            None if self.incoming is None else self.incoming[keys],
+            None if self.outgoing is None else self.outgoing[keys],
+        )
+
+
+def hermite(start: Floats, leaving: Floats, arriving: Floats, end: Floats, share: Any) -> Floats:
+    rise = end - start
+    bend = 3 * rise - 2 * leaving - arriving
+    return start + share * (leaving + share * (bend + share * (leaving + arriving - 2 * rise)))
+
+
+@dataclass(frozen=True)
+class Marker:
+    """One line of a text key, or an event."""
+
+    time: float
+    text: str
+    id: int = 0
+    """The adapter's own positive number for it; 0 for a new marker."""
+
+
+@dataclass(eq=False)
+class Animation:
+    id: int
+    name: str
+    tracks: dict[Target, Curve] = field(default_factory=dict)
+    markers: list[Marker] = field(default_factory=list)
+    rate: float | None = None
+    """From a file: keys a second if it is evenly sampled. From Blender: frames a second."""
+    span: tuple[float, ...] | None = None
+    """Start and stop, where they are set apart from the keys."""
+    timeline: bool = False
+    """The file's one timeline: whatever plays in Blender counts as an edit of it."""
+    playing: bool = False
+    """Whether it is active in Blender."""
+    properties: dict[str, Any] = field(default_factory=dict)
+    origin: int = 0
+
+    def extent(self) -> tuple[float, float]:
+        """Its span, or else from its first key or marker to its last."""
+        if self.span:
+            return self.span[0], self.span[1]
+        times = [marker.time for marker in self.markers]
+        times += [curve.times[end] for curve in self.tracks.values() for end in (0, -1)]
+        return float(min(times, default=0.0)), float(max(times, default=0.0))
+
+
+def even_rate(times: Floats) -> float | None:
+    """The rate at which evenly spaced times all fall on whole frames, if there is one."""
+    times = np.unique(times).astype(np.float64)
+    if len(times) < 3 or not np.isfinite(times).all():
+        return None
+    rate = (len(times) - 1) / (times[-1] - times[0])
+    rate = round(rate) if abs(rate - round(rate)) < 1e-3 else rate
+    frames = times * rate
+    return (
+        float(rate) if 1 <= rate <= 240 and np.abs(frames - frames.round()).max() < 0.01 else None
+    )

@@ -1,0 +1,101 @@
+"""Between a node's local transform and the location, rotation and scale that Blender animates."""
+
+from dataclasses import dataclass, replace
+from itertools import permutations
+
+import numpy as np
+
+from .animation import Channel, Curve
+from .arrays import Floats, Ints, unit
+from .transforms import conjugate, decompose, inverse, multiply, to_matrix
+
+_ORDERS = np.array(list(permutations(range(3))))
+
+
+@dataclass(eq=False)
+class Space:
+    """Each channel maps linearly, `local = basis @ gain + offset`, so curves keep their keys."""
+
+    gains: dict[Channel, Floats]
+    offset: Floats
+    scales_along_axes: bool
+    """False where the node's axes are not Blender's, so that an uneven scale cannot be exact."""
+
+    def to_local(self, channel: Channel, curve: Curve) -> Curve:
+        offset = self.offset if channel == "translation" else 0.0
+        return _mapped(curve, self.gains[channel], offset)
+
+    def to_basis(self, channel: Channel, curve: Curve) -> Curve:
+        gain = inverse(self.gains[channel])
+        return _mapped(curve, gain, -self.offset @ gain if channel == "translation" else 0.0)
+
+
+def spaces(before: Floats, after: Floats, scale: float) -> list[Space]:
+    """For nodes with `local = before @ basis @ after`, in file units. `after` does not shift."""
+    rest = decompose(before @ after)
+    turn = decompose(after).rotation
+    lead = multiply(rest.rotation, conjugate(turn))
+    rotation = multiply(multiply(lead[:, None], np.eye(4)), turn[:, None])
+    alignment = np.abs(to_matrix(turn))
+    scores = alignment[:, np.arange(3), _ORDERS].sum(axis=2)
+    stretch = np.eye(3)[_ORDERS[scores.argmax(axis=1)]] * rest.scale[:, None, :]
+    translation = before[:, :3, :3].swapaxes(1, 2) / scale
+    return [
+        Space(
+            {"translation": translation[i], "rotation": rotation[i], "scale": stretch[i]},
+            before[i, :3, 3],
+            bool(scores[i].max() > 2.999),
+        )
+        for i in range(len(before))
+    ]
+
+
+def _mapped(curve: Curve, gain: Floats, offset: Floats | float) -> Curve:
+    return replace(
+        curve,
+        values=curve.values @ gain + offset,
+        incoming=None if curve.incoming is None else curve.incoming @ gain,
+        outgoing=None if curve.outgoing is None else curve.outgoing @ gain,
+    )
+
+
+def aimed_bones(rest: Floats, parents: Ints) -> tuple[Floats, Floats]:
+    """Rotations and lengths for Blender bones whose y axes point at their children.
+
+    `rest` is in the armature's space; `parents` index it, come first, and are -1 for roots.
+    """
+    heads = rest[:, :3, 3]
+    frames = to_matrix(decompose(rest).rotation)
+    size = float(np.ptp(heads, axis=0).max()) or 1.0
+    aims = _aims_at_children(heads, parents, size * 1e-3)
+    for bone in np.flatnonzero(~aims.any(axis=1)):
+        inherited = aims[parents[bone]] if parents[bone] >= 0 else frames[bone, :, 1] * size / 5
+        # A tip carries on along whichever of its own axes is nearest to its parent's direction.
+        reach = inherited @ frames[bone]
+        axis = np.abs(reach).argmax()
+        length = max(float(np.linalg.norm(inherited)) * 0.6, size * 0.01)
+        aims[bone] = frames[bone, :, axis] * np.copysign(length, reach[axis])
+    y = unit(aims)
+    # Taking the roll from the file's axes makes the two sets coincide wherever they can.
+    across = np.abs(np.einsum("ni,nij->nj", y, frames))
+    x = frames[np.arange(len(y)), :, np.where(across[:, 0] < 0.75, 0, 1)]
+    z = unit(np.cross(x, y))
+    return np.stack([np.cross(y, z), y, z], axis=2), np.linalg.norm(aims, axis=1)
+
+
+def _aims_at_children(heads: Floats, parents: Ints, shortest: float) -> Floats:
+    """The way to the child that leads the longest chain; zero for a bone with none apart."""
+    aims = np.zeros_like(heads)
+    chain = np.zeros(len(heads))
+    best = np.full(len(heads), -1.0)
+    steps = heads - heads[parents]
+    lengths = np.linalg.norm(steps, axis=1)
+    for bone in reversed(range(len(heads))):
+        parent = parents[bone]
+        if parent < 0:
+            continue
+        reach = chain[bone] + lengths[bone]
+        chain[parent] = max(chain[parent], reach)
+        if lengths[bone] > shortest and reach >= best[parent]:
+            best[parent], aims[parent] = reach, steps[bone]
+    return aims

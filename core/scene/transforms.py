@@ -1,0 +1,159 @@
+"""Matrices for column vectors, and quaternions as w, x, y, z. Every function takes batches."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .arrays import Floats, unit
+
+IDENTITY = np.eye(4)
+IDENTITY.flags.writeable = False
+
+
+class Parts(NamedTuple):
+    translation: Floats
+    rotation: Floats
+    scale: Floats
+
+
+def multiply(a: Floats, b: Floats) -> Floats:
+    """The rotation `b`, then `a`."""
+    aw, ax, ay, az = a[..., 0], a[..., 1], a[..., 2], a[..., 3]
+    bw, bx, by, bz = b[..., 0], b[..., 1], b[..., 2], b[..., 3]
+    w = aw * bw - ax * bx - ay * by - az * bz
+    product = np.empty((*np.shape(w), 4))
+    product[..., 0] = w
+    product[..., 1] = aw * bx + ax * bw + ay * bz - az * by
+    product[..., 2] = aw * by - ax * bz + ay * bw + az * bx
+    product[..., 3] = aw * bz + ax * by - ay * bx + az * bw
+    return product
+
+
+def conjugate(rotation: Floats) -> Floats:
+    return rotation * (1, -1, -1, -1)
+
+
+def normalised(rotation: Floats) -> Floats:
+    """Unit quaternions. One of length zero becomes no rotation."""
+    result = unit(np.asarray(rotation, np.float64))
+    result[..., 0] += ~result.any(axis=-1)
+    return result
+
+
+def continuous(rotations: Floats) -> Floats:
+    """The same rotations, each with the sign that is nearer to the one before."""
+    flips = np.einsum("ij,ij->i", rotations[1:], rotations[:-1]) < 0
+    if not flips.any():
+        return rotations
+    return rotations * np.append(1, 1 - 2 * (np.cumsum(flips) % 2))[:, None]
+
+
+def angle_between(a: Floats, b: Floats) -> Floats:
+    """In radians, for unit quaternions."""
+    return 2 * np.arccos(np.minimum(np.abs(np.einsum("...i,...i->...", a, b)), 1))
+
+
+def slerp(a: Floats, b: Floats, share: Floats) -> Floats:
+    """Turn from `a` to `b` evenly, the short way round."""
+    a, b = normalised(a), normalised(b)
+    cosine = np.einsum("...i,...i->...", a, b)[..., None]
+    angle = np.maximum(np.arccos(np.minimum(np.abs(cosine), 1)), 1e-9)
+    share = np.asarray(share)[..., None]
+    nearer = np.where(cosine < 0, -b, b)
+    return (np.sin((1 - share) * angle) * a + np.sin(share * angle) * nearer) / np.sin(angle)
+
+
+def from_axis_angle(axis: Floats, angle: Floats) -> Floats:
+    half = np.asarray(angle, np.float64)[..., None] / 2
+    vector = unit(np.asarray(axis, np.float64)) * np.sin(half)
+    return normalised(np.concatenate([np.cos(half), vector], axis=-1))
+
+
+def from_euler(angles: Floats, order: str = "XYZ") -> Floats:
+    """`angles` are about x, y and z; `order` says which is applied first."""
+    first, second, third = (
+        from_axis_angle(IDENTITY[axis, :3], angles[..., axis]) for axis in map("XYZ".index, order)
+    )
+    return multiply(third, multiply(second, first))
+
+
+def _product_table() -> Floats:
+    """Maps the 16 products of a quaternion's components to the 9 entries of its matrix."""
+    basis = np.eye(4)
+    turned = multiply(basis[:, None, None], basis[None, None, 1:])
+    table = multiply(turned, conjugate(basis)[None, :, None])[..., 1:].swapaxes(2, 3)
+    return ((table + table.swapaxes(0, 1)) / 2).reshape(16, 9)
+
+
+_PRODUCTS = _product_table()
+
+
+def to_matrix(rotation: Floats) -> Floats:
+    rotation = normalised(rotation)
+    batch = rotation.shape[:-1]
+    products = (rotation[..., :, None] * rotation[..., None, :]).reshape(*batch, 16)
+    return (products @ _PRODUCTS).reshape(*batch, 3, 3)
+
+
+def from_matrix(matrix: Floats) -> Floats:
+    """The quaternion of a 3 x 3 rotation, with w >= 0."""
+    batch = matrix.shape[:-2]
+    # Row i is the quaternion times four times its component i: take the best-conditioned one.
+    rows = (matrix.reshape(-1, 9) @ _PRODUCTS.T).reshape(-1, 4, 4) + IDENTITY
+    best = np.einsum("nii->ni", rows).argmax(axis=1)
+    rotation = normalised(rows[np.arange(len(rows)), best])
+    return np.where(rotation[:, :1] < 0, -rotation, rotation).reshape(*batch, 4)
+
+
+def compose(translation: Floats, rotation: Floats, scale: Floats) -> Floats:
+    linear = to_matrix(rotation) * np.asarray(scale)[..., None, :]
+    return affine(linear, translation)
+
+
+def affine(linear: Floats, translation: Floats | float = 0.0) -> Floats:
+    matrix = np.zeros((*linear.shape[:-2], 4, 4))
+    matrix[..., :3, :3] = linear
+    matrix[..., :3, 3] = translation
+    matrix[..., 3, 3] = 1
+    return matrix
+
+
+def decompose(matrix: Floats) -> Parts:
+    """Shear is dropped. A mirroring matrix gets three negative scales."""
+    matrix = np.asarray(matrix, np.float64)
+    linear = matrix[..., :3, :3]
+    scale = np.sqrt(np.einsum("...ij,...ij->...j", linear, linear))
+    scale = np.where(determinant(linear)[..., None] < 0, -scale, scale)
+    rotation = from_matrix(linear / np.where(scale == 0, 1, scale)[..., None, :])
+    return Parts(matrix[..., :3, 3], rotation, scale)
+
+
+def determinant(matrix: Floats) -> Floats:
+    """Of the upper 3 x 3. Negative for a matrix that mirrors."""
+    (a, b, c), (d, e, f), (g, h, i) = (
+        (matrix[..., row, 0], matrix[..., row, 1], matrix[..., row, 2]) for row in range(3)
+    )
+    return np.asarray(a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g))
+
+
+def inverse(matrix: Floats) -> Floats:
+    """The inverse, or the nearest thing to it for a matrix that flattens."""
+    try:
+        return np.linalg.inv(matrix)
+    except np.linalg.LinAlgError:
+        return np.linalg.pinv(matrix)
+
+
+def transform_points(matrix: Floats, points: Floats) -> Floats:
+    return points @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def transform_normals(matrix: Floats, normals: Floats) -> Floats:
+    return unit(normals @ inverse(matrix[:3, :3]))
+
+
+def in_units(matrix: Floats, factor: float) -> Floats:
+    """The same transform where every length is `factor` times as large."""
+    result = np.array(matrix, np.float64)
+    result[..., :3, 3] *= factor
+    return result
