@@ -12,6 +12,15 @@ from .report import Report
 from .scene import Scene
 
 
+@dataclass(frozen=True)
+class FoundImage:
+    """A texture on disk."""
+
+    path: Path
+    data: bytes | None = None
+    """An image file that Blender can load, where the one at `path` is not."""
+
+
 @dataclass(eq=False)
 class Edit:
     """A Document and what the user did to it. A new one has no Document and no path."""
@@ -19,6 +28,7 @@ class Edit:
     changes: Changes
     document: Any = None
     path: Path | None = None
+    companions: dict[str, tuple[Path, bytes]] = field(default_factory=dict)
 
 
 @dataclass(eq=False)

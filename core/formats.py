@@ -9,10 +9,7 @@ from . import gothic, gta3, morrowind, painkiller, parkan
 from .errors import FormatError
 from .game import Format, Game
 
-GAMES = {
-    game.key: game
-    for game in (morrowind.GAME, painkiller.GAME, gta3.GAME, gothic.GAME, parkan.GAME)
-}
+GAMES = {each.GAME.key: each.GAME for each in (morrowind, painkiller, gta3, gothic, parkan)}
 
 
 def game_module(game: Game, name: str) -> ModuleType:
@@ -38,6 +35,9 @@ class FileType:
             raise FormatError(f"a {self.format.label} has nothing to show in Blender")
         return game_module(self.game, f"adapter.{self.format.adapter}")
 
+    def shares_codec(self, other: "FileType") -> bool:
+        return self.game is other.game and self.format.codec == other.format.codec
+
 
 FILE_TYPES = {
     extension: FileType(game, kind)
@@ -53,9 +53,7 @@ def file_type(path: PurePath) -> FileType:
         return FILE_TYPES[extension]
     for game in GAMES.values():
         if extension in game.refused:
-            cause = (
-                f"this is {game.refused[extension]} of {game.label}, which Oldbones does not open"
-            )
-            raise FormatError(cause, path=path)
+            what = f"{game.refused[extension]} of {game.label}"
+            raise FormatError(f"this is {what}, which Oldbones does not open", path=path)
     known = ", ".join(sorted(FILE_TYPES))
     raise FormatError(f'unknown extension "{path.suffix}". Oldbones opens {known}', path=path)

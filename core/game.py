@@ -51,6 +51,8 @@ class Format:
     """None for a file with nothing to show in Blender."""
     role: Literal["model", "animation", "slots", "image"] = "model"
     """An animation goes on a model, slots go on a mesh, and an image is a texture."""
+    animated: bool = False
+    """Whether a model holds animation itself."""
 
 
 @dataclass(frozen=True)

@@ -112,6 +112,5 @@ def even_rate(times: Floats) -> float | None:
     rate = (len(times) - 1) / (times[-1] - times[0])
     rate = round(rate) if abs(rate - round(rate)) < 1e-3 else rate
     frames = times * rate
-    return (
-        float(rate) if 1 <= rate <= 240 and np.abs(frames - frames.round()).max() < 0.01 else None
-    )
+    whole = np.abs(frames - frames.round()).max() < 0.01
+    return float(rate) if whole and 1 <= rate <= 240 else None

@@ -1,0 +1,1 @@
+"""From Blender to a Scene, without changing anything that the user sees."""

@@ -1,0 +1,90 @@
+"""Mesh data as arrays."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.scene import Floats, Ints, Mesh, Morph, Skin
+
+
+def read(items: Any, name: str, width: int, dtype: Any = np.float32) -> Floats:
+    values = np.empty(len(items) * width, dtype)
+    items.foreach_get(name, values)
+    return values.reshape(-1, width) if width > 1 else values
+
+
+def positions_of(data: bpy.types.Mesh) -> Floats:
+    if not data.vertices:
+        return np.zeros((0, 3), np.float32)
+    return read(data.attributes["position"].data, "vector", 3)
+
+
+def corner_vertices(data: bpy.types.Mesh) -> Ints:
+    if not data.loops:
+        return np.zeros(0, np.int32)
+    return read(data.attributes[".corner_vert"].data, "value", 1, np.int32)
+
+
+def read_surface(data: bpy.types.Mesh) -> Mesh:
+    """Triangles with their corner and face values, in Blender's units."""
+    vertex = corner_vertices(data)
+    corners: Any = slice(None)
+    faces: Any = slice(None)
+    if len(vertex) != 3 * len(data.polygons):
+        corners = read(data.loop_triangles, "loops", 3, np.int32).ravel()
+        faces = read(data.loop_triangle_polygons, "value", 1, np.int32)
+    mesh = Mesh(positions_of(data), vertex[corners].reshape(-1, 3), in_file_order=False)
+    if not len(vertex):
+        return mesh
+    mesh.normals = read(data.corner_normals, "vector", 3)[corners]
+    for layer in data.uv_layers:
+        uv = read(layer.uv, "vector", 2)[corners]
+        uv[:, 1] = 1 - uv[:, 1]
+        mesh.uvs.append(uv)
+    if colours := data.color_attributes.active_color or next(iter(data.color_attributes), None):
+        values = read(colours.data, "color", 4)
+        mesh.colours = (values[vertex] if colours.domain == "POINT" else values)[corners]
+    if slots := data.attributes.get("material_index"):
+        mesh.face_slots = read(slots.data, "value", 1, np.int32)[faces]
+    if sharp := data.attributes.get("sharp_face"):
+        mesh.flat = read(sharp.data, "value", 1, bool)[faces]
+    return mesh
+
+
+def read_groups(data: bpy.types.Mesh) -> tuple[Ints, Ints, Floats]:
+    """Vertices, groups and weights, with one entry a membership. Blender has no bulk access."""
+    rows = [
+        value
+        for index, vertex in enumerate(data.vertices)
+        for member in vertex.groups
+        for value in (index, member.group, member.weight)
+    ]
+    table = np.array(rows, np.float64).reshape(-1, 3)
+    return table[:, 0].astype(np.intp), table[:, 1].astype(np.intp), table[:, 2]
+
+
+def read_skin(data: bpy.types.Mesh, bone_of_group: Sequence[int]) -> Skin:
+    vertices, groups, weights = read_groups(data)
+    bones = np.array([*bone_of_group, 0], np.int32)[np.minimum(groups, len(bone_of_group))]
+    used = bones != 0
+    return Skin.from_influences(vertices[used], bones[used], weights[used], len(data.vertices))
+
+
+def read_shape_keys(obj: bpy.types.Object, data: bpy.types.Mesh) -> tuple[Floats, list[Morph]]:
+    """The Basis, and each other key as the offsets that it adds at full value."""
+    if not data.shape_keys:
+        return positions_of(data), []
+    blocks = data.shape_keys.key_blocks
+    shapes = {key.name: read(key.points, "co", 3) for key in blocks}
+    groups = read_groups(data) if any(key.vertex_group for key in blocks) else None
+    morphs = []
+    for key in blocks[1:]:
+        offsets = shapes[key.name] - shapes[key.relative_key.name]
+        if groups and (mask := obj.vertex_groups.get(key.vertex_group)):
+            vertices, group, weights = groups
+            inside = group == mask.index
+            offsets *= np.bincount(vertices[inside], weights[inside], len(offsets))[:, None]
+        morphs.append(Morph(key.name, offsets))
+    return shapes[blocks[0].name], morphs

@@ -1,0 +1,181 @@
+"""Objects as a Scene."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import bpy
+import numpy as np
+from bpy.types import Object, Text
+
+from ...core.errors import FormatError
+from ...core.report import Report
+from ...core.scene import Mesh, Morph, Node, NodeKind, Scene, Skin
+from ...core.scene.transforms import IDENTITY, in_units
+from ...core.scene.tree import MAX_DEPTH
+from ..placement import Placement
+from ..playback import Take
+from ..stored.declared import declared, read_values
+from ..stored.names import file_name
+from .animation import KeyReader
+from .armature import capture_bones
+from .baking import bake
+from .geometry import SHAPED_TYPES, armature_of, capture_geometry, is_plain
+from .material import capture_material
+from .transform import parent_bone, parent_offset, parent_world, rest_matrix
+
+
+class Capture:
+    """Reads the nodes at once, and meshes and animations when they are asked for.
+
+    Parts are numbered -1, -2, ..., and those that came from `record` have their id as `origin`.
+    """
+
+    def __init__(
+        self, objects: Sequence[Object], record: Text | None, scale: float, report: Report
+    ) -> None:
+        self.record = record
+        self.scale = scale
+        self.report = report
+        self.skeleton = Scene()
+        """The nodes without their meshes."""
+        self.placements: dict[int, Placement] = {}
+        self._ids: dict[tuple[Object | None, str], int] = {}
+        self._add_nodes(_parents_first(objects))
+        self._keys = KeyReader(self.placements, scale)
+
+    def _origin(self, part: Any) -> int:
+        stored = part.oldbones
+        return stored.id if self.record is not None and stored.source == self.record else 0
+
+    def _add_nodes(self, objects: list[Object]) -> None:
+        nodes, matrices = [], []
+        for obj in objects:
+            if obj.mode == "EDIT":
+                obj.update_from_editmode()
+            bone = parent_bone(obj)
+            parent = self._ids.get((obj.parent, bone.name if bone else ""), 0)
+            offset = parent_offset(obj)
+            matrix = rest_matrix(obj, offset)
+            if obj.parent and not parent:
+                above = parent_world(obj)
+                matrix = above @ np.array(matrix)
+                offset = above if offset is None else above @ offset
+            before = IDENTITY if offset is None else in_units(offset, 1 / self.scale)
+            node = self._object_node(obj, parent)
+            self._add(node, Placement(obj, before=before))
+            nodes.append(node)
+            matrices.append(matrix)
+            if obj.type == "ARMATURE":
+                marked = bool(node.origin)
+                for pair in capture_bones(obj, node.id, node.id - 1, self.scale, marked=marked):
+                    self._add(*pair)
+        numbers = [number for matrix in matrices for row in matrix for number in row]
+        local = in_units(np.array(numbers).reshape(-1, 4, 4), 1 / self.scale)
+        for node, matrix in zip(nodes, local, strict=True):
+            node.matrix = matrix
+
+    def _add(self, node: Node, placement: Placement) -> None:
+        self.skeleton.add(node)
+        self.placements[node.id] = placement
+        self._ids[placement.object, placement.bone] = node.id
+
+    def _object_node(self, obj: Object, parent: int) -> Node:
+        kind = _kind(obj)
+        return Node(
+            id=-1 - len(self.placements),
+            name=file_name(obj),
+            kind=kind,
+            parent=parent,
+            radius=obj.empty_display_size / self.scale if kind == "sphere" else 0.0,
+            properties=read_values(obj.oldbones, declared("node")),
+            origin=self._origin(obj),
+            label=obj.name,
+        )
+
+    def model(self, built: Mapping[Object, Mesh] | None = None) -> Scene:
+        """The nodes with meshes and materials. `built` is what import has just given to objects."""
+        scene = Scene()
+        shared: dict[Any, Mesh] = {}
+        materials: dict[Any, int] = {None: 0}
+        for node in self.skeleton.nodes.values():
+            if node.kind not in ("mesh", "box"):
+                scene.add(node)
+                continue
+            obj = self.placements[node.id].object
+            slots = tuple(slot.material for slot in obj.material_slots)
+            key = (obj.data, armature_of(obj), slots) if is_plain(obj) else obj
+            if key not in shared:
+                shared[key], used = self._mesh(obj, built[obj] if built else None)
+                for material in used:
+                    if material not in materials:
+                        id = materials[material] = -len(materials)
+                        scene.materials[id] = capture_material(material, id, self._origin(material))
+                shared[key].materials = [materials[material] for material in used]
+            scene.add(replace(node, mesh=shared[key]))
+        return scene
+
+    def _mesh(self, obj: Object, built: Mesh | None) -> tuple[Mesh, list[Any]]:
+        armature = armature_of(obj)
+        bones = {
+            bone.name: self._ids[armature, bone.name]
+            for bone in (armature.data.bones if armature and (armature, "") in self._ids else ())
+            if bone.use_deform
+        }
+        # Blender holds weights exactly, and reading them back is the slowest part of a capture.
+        mesh, materials = capture_geometry(obj, {} if built else bones, self.report)
+        if built is not None:
+            mesh.weld = built.weld
+            mesh.normals = None if built.normals is None else mesh.normals
+            mesh.skin = self._renumbered(built.skin) if built.skin and bones else None
+        if self.scale != 1:
+            mesh.positions = mesh.positions.astype(np.float64) / self.scale
+            mesh.morphs = [
+                Morph(morph.name, morph.offsets * np.float32(1 / self.scale))
+                for morph in mesh.morphs
+            ]
+        if mesh.face_slots is not None:
+            mesh.face_slots = mesh.face_slots.clip(0, max(len(materials) - 1, 0))
+        if not np.isfinite(mesh.positions).all():
+            raise FormatError(f'"{obj.name}" has vertices that are nowhere (NaN). Delete them')
+        return mesh, materials
+
+    def _renumbered(self, skin: Skin) -> Skin:
+        ids = {node.origin: node.id for node in self.skeleton.nodes.values()} | {0: 0}
+        used, positions = np.unique(skin.bones.ravel(), return_inverse=True)
+        bones = np.array([ids[id] for id in used.tolist()], np.int32)[positions]
+        return Skin(bones.reshape(skin.bones.shape), skin.weights)
+
+    def animated(self, scene: Scene, takes: Sequence[Take], record: Text | None) -> Scene:
+        """`scene` with these takes. Those that came from `record` have their id as `origin`."""
+        animations = {}
+        for index, take in enumerate(takes, 1):
+            animation = animations[-index] = self._keys.animation(take, -index)
+            animation.origin = take.id if record is not None and take.record == record else 0
+            if baked := bake(animation, take, self.skeleton, self.placements, self.scale):
+                self.report.note(f'"{take.name}": baked the motion of {", ".join(baked)}')
+        return replace(scene, animations=animations)
+
+
+def _kind(obj: Object) -> NodeKind:
+    kind = obj.type
+    if kind in SHAPED_TYPES:
+        return "box" if obj.oldbones.is_box else "mesh"
+    if kind == "ARMATURE":
+        return "armature"
+    return "sphere" if kind == "EMPTY" and obj.empty_display_type == "SPHERE" else "empty"
+
+
+def _parents_first(objects: Sequence[Object]) -> list[Object]:
+    members = set(objects)
+    ordered: dict[Object, None] = {}
+    for obj in objects:
+        waiting = []
+        ancestor: bpy.types.Object | None = obj
+        while ancestor in members and ancestor is not None and ancestor not in ordered:
+            waiting.append(ancestor)
+            ancestor = ancestor.parent
+        if len(waiting) > MAX_DEPTH:
+            raise FormatError(f'"{obj.name}" has over {MAX_DEPTH} parents above it')
+        ordered |= dict.fromkeys(reversed(waiting))
+    return list(ordered)

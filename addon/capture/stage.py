@@ -1,0 +1,36 @@
+"""A temporary scene in which copies are evaluated, so that the user's stays as it is."""
+
+from math import floor
+from typing import Any
+
+import bpy
+from bpy.types import Object
+
+
+class Stage:
+    def __enter__(self) -> "Stage":
+        self.scene = bpy.data.scenes.new("Oldbones stage")
+        render = bpy.context.scene.render
+        self.scene.render.fps, self.scene.render.fps_base = render.fps, render.fps_base
+        self._made: list[Any] = []
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        bpy.data.scenes.remove(self.scene)
+        bpy.data.batch_remove(self._made)
+
+    def copy(self, obj: Object) -> Object:
+        """A visible copy with its own data."""
+        copy = obj.copy()
+        self._made.append(copy)
+        if obj.data is not None:
+            copy.data = obj.data.copy()
+            self._made.append(copy.data)
+        copy.hide_viewport = False
+        self.scene.collection.objects.link(copy)
+        return copy
+
+    def evaluate(self, frame: float = 0) -> Any:
+        # Unlike `evaluated_depsgraph_get`, this does not write results back to the originals.
+        self.scene.frame_set(floor(frame), subframe=frame - floor(frame))
+        return self.scene.view_layers[0].depsgraph

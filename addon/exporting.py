@@ -1,0 +1,74 @@
+"""Export: capture Blender's state, apply what changed to the stored file, and write it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from bpy.types import Collection
+
+from ..core.changes import Changes
+from ..core.context import Context
+from ..core.errors import FormatError, about_file
+from ..core.files import AnyPath, serialise, write_all
+from ..core.formats import file_type
+from ..core.report import Report
+from ..core.scene import Scene
+from .edits import Edits
+from .options import checked_scale, game_options
+from .preferences import data_folders
+from .scope import Scope, ScopeName, choose_scope
+
+
+@dataclass(eq=False)
+class Export:
+    """What an export would write."""
+
+    documents: dict[Path, Any]
+    files: dict[Path, bytes]
+    context: Context
+
+
+def export_file(
+    path: AnyPath,
+    collection: Collection | None = None,
+    *,
+    scope: ScopeName = "AUTO",
+    scale: float | None = None,
+    backup: bool = False,
+    **options: Any,
+) -> Report:
+    """Write the format that the extension names. Raises FormatError, leaving old files whole.
+
+    `scale` defaults to that of the import, or else the game's. `options` are the game's own.
+    """
+    export = prepare_export(Path(path), choose_scope(scope, collection), scale, options)
+    write_all(export.files, backup=backup)
+    return export.context.report
+
+
+def prepare_export(
+    path: Path, scope: Scope, scale: float | None = None, options: Mapping[str, Any] | None = None
+) -> Export:
+    kind = file_type(path)
+    with about_file(path):
+        adapter = kind.adapter
+        context = Context(
+            path,
+            options=game_options(kind.game, "export_options", options or {}),
+            data_folders=data_folders(kind.game),
+        )
+        scope.report_omissions(context.report)
+        if not scope.objects and scope.record is None:
+            raise FormatError("there is nothing to export: no mesh, empty or armature was found")
+        edits = Edits(scope, kind, context.report, checked_scale(scale))
+        edit = edits.playing_animation() if kind.format.role == "animation" else edits.model()
+        context.source = edit if edit.path else None
+        context.animations = edits.separate_animations
+        if edit.path and file_type(edit.path).shares_codec(kind):
+            context.companions, context.replaying = edit.companions, True
+            document = adapter.apply(edit.changes, edit.document, context)
+        else:
+            document = adapter.apply(Changes(Scene(), edit.changes.after), None, context)
+    documents = {path: document, **context.outputs}
+    return Export(documents, {at: serialise(each, at) for at, each in documents.items()}, context)

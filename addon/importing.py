@@ -1,0 +1,196 @@
+"""Import: read a file, build it in Blender, and store how Blender then holds it."""
+
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.types import Collection, Object
+
+from ..core.changes import as_baseline
+from ..core.context import Context
+from ..core.errors import FormatError, about_file
+from ..core.files import AnyPath, parse, read_bytes
+from ..core.formats import FileType, file_type
+from ..core.report import Report
+from ..core.scene import Scene
+from ..core.scene.tree import parents_first
+from .build.images import Images
+from .build.objects import ObjectBuilder
+from .build.timing import Clock
+from .build.transaction import Transaction
+from .options import checked_scale, game_options
+from .playback import Take, find_takes, play
+from .preferences import data_folders
+from .rigs import Rig, best_rig
+from .scope import scope_of
+from .stored.names import shown_name
+from .stored.source import Source
+
+
+@dataclass(eq=False)
+class Imported:
+    report: Report
+    collection: Collection | None = None
+    """The model's. None for an animation that went onto objects which came from no file."""
+    objects: list[Object] = field(default_factory=list)
+
+
+@dataclass(eq=False)
+class _File:
+    kind: FileType
+    data: bytes
+    document: Any
+    context: Context
+
+    def scene(self) -> Scene:
+        with about_file(self.context.path):
+            scene: Scene = self.kind.adapter.to_scene(self.document, self.context)
+            scene.nodes = parents_first(scene.nodes.values())
+            return scene
+
+
+def import_file(
+    path: AnyPath,
+    *,
+    scale: float | None = None,
+    weld: bool = True,
+    animations: bool = True,
+    **options: Any,
+) -> Imported:
+    """Open the file in the current scene. Raises FormatError, leaving the scene as it was.
+
+    `scale` defaults to the game's. `options` are the game's own.
+    """
+    path = Path(path)
+    game = file_type(path).game
+    context = Context(
+        path,
+        options={**game_options(game, "import_options", options), "animations": animations},
+        data_folders=data_folders(game),
+    )
+    with about_file(path), Transaction() as transaction:
+        job = _Import(context, transaction, checked_scale(scale), weld)
+        file = job.read(path)
+        if file.kind.format.role == "animation":
+            return job.animation(file)
+        return job.model(file, animations=animations)[0]
+
+
+class _Import:
+    def __init__(self, context: Context, transaction: Transaction, scale: float, weld: bool):
+        self.context = context
+        self.report = context.report
+        self.transaction = transaction
+        self.scale = scale
+        self.weld = weld
+        self.clock = Clock(transaction)
+
+    def read(self, path: Path) -> _File:
+        kind, data = file_type(path), read_bytes(path)
+        return _File(kind, data, parse(data, path), replace(self.context, path=path, companions={}))
+
+    def _source(self, file: _File, scale: float) -> Source:
+        source = Source.create(file.data, file.context, scale)
+        self.transaction.made(source.record)
+        return source
+
+    def model(self, file: _File, *, animations: bool) -> tuple[Imported, Rig]:
+        scene, path = file.scene(), file.context.path
+        scale = self.scale or file.kind.game.scale
+        _leave_other_objects()
+        source = self._source(file, scale)
+        collection = self.transaction.made(bpy.data.collections.new(shown_name(path.stem, "Model")))
+        collection.oldbones.source = source.record
+        bpy.context.scene.collection.children.link(collection)
+        images = Images(file.kind.game, file.context, self.transaction)
+        builder = ObjectBuilder(scene, source.record, images, scale, weld=self.weld)
+        builder.build(collection)
+        images.report_missing()
+        objects = list(builder.objects.values())
+        rig = Rig(objects, source, scale, self.report)
+        takes = self._add_takes(rig, scene, source, model=scene)
+        captured = rig.capture.animated(rig.capture.model(builder.shown), takes, source.record)
+        source.set_baseline(as_baseline(captured))
+        self._play_first(takes, scene)
+        if animations and hasattr(file.kind.adapter, "animation_files"):
+            self._add_animation_files(rig, file.kind.adapter.animation_files(file.context))
+        _activate(collection, objects)
+        return Imported(self.report, collection, objects), rig
+
+    def _add_takes(self, rig: Rig, scene: Scene, source: Source, model: Scene) -> list[Take]:
+        if not scene.animations or not model.nodes:
+            return []
+        builder = rig.action_builder(model, self.transaction)
+        takes = []
+        for animation in scene.animations.values():
+            self.clock.adopt(animation)
+            takes.append(builder.build(animation, source.record))
+        return takes
+
+    def _play_first(self, takes: list[Take], scene: Scene) -> None:
+        if takes:
+            marked = scene.playing
+            take = next((each for each in takes if marked and each.id == marked.id), takes[0])
+            play(take)
+            self.clock.show(take)
+
+    def _add_animation_files(self, rig: Rig, paths: list[Path]) -> None:
+        takes = []
+        for path in paths:
+            try:
+                takes += self._put_on(rig, self.read(path))
+            except FormatError as error:
+                self.report.warn(f"Skipped {error}")
+        self._play_first(takes, Scene())
+
+    def _put_on(self, rig: Rig, file: _File) -> list[Take]:
+        file.context.model = rig.scene
+        scene = file.scene()
+        source = self._source(file, rig.scale)
+        takes = self._add_takes(rig, scene, source, model=rig.scene)
+        captured = rig.capture.animated(rig.capture.skeleton, takes, source.record)
+        source.set_baseline(replace(as_baseline(captured), name=rig.scene.name))
+        return takes
+
+    def animation(self, file: _File) -> Imported:
+        adapter = file.kind.adapter
+        model_path = adapter.model_file(file.document, file.context)
+        rig = best_rig(file.document, file.kind, model_path, self.scale, self.report)
+        if rig is not None:
+            holding = (each for obj in rig.objects for each in obj.users_collection)
+            collection = next((each for each in holding if each.oldbones.source), None)
+            result = Imported(self.report, collection, rig.objects)
+        elif model_path is not None:
+            result, rig = self.model(self.read(model_path), animations=False)
+        else:
+            raise FormatError("its model is neither open nor beside it. Import the model first")
+        others = [take for take in find_takes(rig.objects) if not take.timeline]
+        takes = rig.unedited_takes(file.context.path, file.data) or self._put_on(rig, file)
+        if takes:
+            play(takes[0], others)
+            self.clock.show(takes[0])
+        if rig.objects and bpy.context.mode == "OBJECT":
+            _activate(result.collection, scope_of(rig.objects).objects)
+        return result
+
+
+def _leave_other_objects() -> None:
+    if bpy.context.mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    for obj in list(bpy.context.view_layer.objects.selected):
+        obj.select_set(False)
+
+
+def _activate(collection: Collection | None, objects: list[Object]) -> None:
+    """New objects then land in the model's collection, and an export takes that one."""
+    layer = bpy.context.view_layer
+    if collection is not None and (entry := layer.layer_collection.children.get(collection.name)):
+        layer.active_layer_collection = entry
+    armatures = (obj for obj in objects if obj.type == "ARMATURE")
+    main = next(armatures, objects[0] if objects else None)
+    if main is None or main.name in layer.objects:
+        _leave_other_objects()
+        layer.objects.active = main
+        if main is not None:
+            main.select_set(True)

@@ -1,0 +1,1 @@
+"""Operators gather options, call one plain function and report."""

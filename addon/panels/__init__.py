@@ -1,0 +1,1 @@
+"""Panels, in the Properties editor and in the Oldbones tab of the 3D view's sidebar."""

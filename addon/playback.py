@@ -1,0 +1,244 @@
+"""Which actions make up each of a model's animations, and which of them play."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import bpy
+from bpy.types import ID, Action, Object, Text
+
+from .placement import bone_prefix
+from .stored.names import file_name
+from .stored.source import Source
+from .versions import assign_action, fcurves
+
+
+class Holder(NamedTuple):
+    """What an action is assigned to: an object, or the shape keys of its mesh."""
+
+    object: Object
+    shape_keys: bool = False
+
+    @property
+    def datablock(self) -> ID | None:
+        return getattr(self.object.data, "shape_keys", None) if self.shape_keys else self.object
+
+    @property
+    def animation(self) -> Any:
+        datablock = self.datablock
+        return datablock and datablock.animation_data
+
+    def live_strips(self) -> list[Any]:
+        animation = self.animation
+        if not animation or not animation.use_nla:
+            return []
+        tracks = [track for track in animation.nla_tracks if track.is_solo] or [
+            track for track in animation.nla_tracks if not track.mute
+        ]
+        return [strip for track in tracks for strip in track.strips if not strip.mute]
+
+    def listed(self) -> list[Action]:
+        return [
+            entry.action
+            for entry in self.object.oldbones.actions
+            if entry.action and entry.on_shape_keys == self.shape_keys
+        ]
+
+    def add_to_list(self, action: Action) -> None:
+        entry = self.object.oldbones.actions.add()
+        entry.action, entry.on_shape_keys = action, self.shape_keys
+
+
+@dataclass(eq=False)
+class Take:
+    """One animation: an action for each datablock that it moves."""
+
+    record: Text | None = None
+    id: int = 0
+    actions: dict[Holder, Action | None] = field(default_factory=dict)
+    """None for a holder that only its NLA strips move."""
+    timeline: bool = False
+    playing: bool = False
+    name: str = ""
+
+    @property
+    def lead(self) -> Action | None:
+        actions = [action for action in self.actions.values() if action]
+        return next((each for each in actions if each.oldbones.leads), next(iter(actions), None))
+
+    @property
+    def has_own_file(self) -> bool:
+        return self.record is not None and Source(self.record).kind.format.role == "animation"
+
+
+def holders(objects: Iterable[Object]) -> Iterator[Holder]:
+    for obj in sorted(objects, key=lambda each: each.type != "ARMATURE"):
+        yield Holder(obj)
+        if obj.type == "MESH" and obj.data.shape_keys:
+            yield Holder(obj, True)
+
+
+def find_takes(objects: Sequence[Object]) -> list[Take]:
+    """Every animation of these objects, the playing ones first."""
+    animated = [each for each in holders(objects) if each.animation or each.object.oldbones.actions]
+    listed: dict[tuple[Text | None, int], Take] = {}
+    for holder in animated:
+        for action in holder.listed():
+            stored = action.oldbones
+            blank = Take(stored.source, stored.id, timeline=stored.timeline)
+            listed.setdefault((stored.source, stored.id), blank).actions[holder] = action
+    takes = list(listed.values())
+    loose = _mark_playing(animated, takes)
+    for holder, action in loose.items():
+        take = _take_to_join(holder, takes)
+        if take is None:
+            takes.append(take := _new_take(action, takes))
+        take.actions[holder], take.playing = action, True
+    _drop_unassigned(takes)
+    takes += _spare_takes(objects, takes)
+    takes.sort(key=lambda take: (not take.playing, not take.has_own_file))
+    _name(takes)
+    return takes
+
+
+def _mark_playing(animated: list[Holder], takes: list[Take]) -> dict[Holder, Action | None]:
+    """Returns what plays without being listed."""
+    by_action = {item: take for take in takes for item in take.actions.items()}
+    loose = {}
+    for holder in animated:
+        action = holder.animation.action if holder.animation else None
+        strips = holder.live_strips()
+        if action is None and len(strips) == 1:
+            action = strips[0].action
+        if (holder, action) in by_action:
+            by_action[holder, action].playing = True
+        elif action or strips:
+            loose[holder] = action
+    return loose
+
+
+def _take_to_join(holder: Holder, takes: list[Take]) -> Take | None:
+    only_timelines = all(take.timeline for take in takes)
+
+    def has_room(take: Take) -> bool:
+        if holder.shape_keys and take.has_own_file:
+            return any(each.shape_keys for each in take.actions)
+        if holder not in take.actions or (take.timeline and only_timelines):
+            return True
+        # Duplicate copies an object's action, but the copy still lists the first one.
+        return take.playing and list(take.actions.values()).count(take.actions[holder]) > 1
+
+    open_takes = [take for take in takes if take.playing or (take.timeline and only_timelines)]
+    return max(
+        filter(has_room, open_takes),
+        key=lambda take: (holder in take.actions, take.playing, take.has_own_file),
+        default=None,
+    )
+
+
+def _new_take(action: Action | None, takes: list[Take]) -> Take:
+    """A copy of an imported action is compared with it. Any other is a new clip of the timeline."""
+    stored = action and action.oldbones
+    if stored and any((take.record, take.id) == (stored.source, stored.id) for take in takes):
+        return Take(stored.source, stored.id)
+    timelines = [take for take in takes if take.timeline]
+    timeline = max(timelines, key=lambda take: take.has_own_file, default=None)
+    return Take(timeline and timeline.record)
+
+
+def _drop_unassigned(takes: list[Take]) -> None:
+    """Where there is only a timeline, taking an action off a datablock removes its animation."""
+    if not all(take.timeline for take in takes):
+        return
+    for take in takes:
+        lead = take.lead
+        for holder, action in list(take.actions.items()):
+            assigned = holder.animation and (holder.animation.action or holder.live_strips())
+            holds_markers_alone = (
+                action == lead and action and not fcurves(action, holder.datablock)
+            )
+            if not assigned and not holds_markers_alone:
+                del take.actions[holder]
+
+
+def _spare_takes(objects: Sequence[Object], takes: list[Take]) -> list[Take]:
+    """Actions for these armatures' bones that are neither listed nor assigned anywhere."""
+    armatures = [obj for obj in objects if obj.type == "ARMATURE"]
+    known = {action for take in takes for action in take.actions.values()}
+    spare = [action for action in bpy.data.actions if action not in known] if armatures else []
+    if spare:
+        ours = set(objects)
+        for obj in bpy.data.objects:
+            known.update(entry.action for entry in obj.oldbones.actions)
+            if obj not in ours and (animation := obj.animation_data):
+                known.add(animation.action)
+                known.update(s.action for track in animation.nla_tracks for s in track.strips)
+    records = {take.record for take in takes} | {None}
+    found = []
+    for action in spare:
+        if action in known or action.oldbones.source not in records:
+            continue
+        if armature := next((each for each in armatures if _moves_bones(action, each)), None):
+            found.append(_new_take(action, takes))
+            found[-1].actions[Holder(armature)] = action
+    return found
+
+
+def _moves_bones(action: Action, armature: Object) -> bool:
+    prefixes = {bone_prefix(bone.name) for bone in armature.data.bones}
+    paths = (curve.data_path.rpartition(".")[0] + "." for curve in fcurves(action, armature))
+    return not prefixes.isdisjoint(paths)
+
+
+def _name(takes: list[Take]) -> None:
+    """Names become file names, so each is used once, and a copy gives way to its original."""
+
+    def is_copy(take: Take) -> bool:
+        return not any(action in holder.listed() for holder, action in take.actions.items())
+
+    used: Counter[str] = Counter()
+    for take in sorted(takes, key=is_copy):
+        lead = take.lead
+        name = file_name(lead) if lead else "Animation"
+        used[name.lower()] += 1
+        take.name = name if used[name.lower()] == 1 else f"{name}_{used[name.lower()]}"
+
+
+def play(take: Take, others: Iterable[Take] = ()) -> None:
+    """Make the take's actions active, and stop `others` on the datablocks that it leaves alone."""
+    stopped = {holder: None for other in others for holder in other.actions}
+    for holder, action in (stopped | take.actions).items():
+        if (datablock := holder.datablock) is not None:
+            # Blender leaves a channel that the next action lacks wherever the last one put it.
+            rest_animated_channels(holder, holder.animation and holder.animation.action)
+            assign_action(datablock, action)
+
+
+def rest_animated_channels(holder: Holder, action: Action | None) -> None:
+    datablock = holder.datablock
+    if action is None or datablock is None:
+        return
+    for path in {curve.data_path for curve in fcurves(action, datablock)}:
+        owner_path, _, name = path.rpartition(".")
+        try:
+            owner = datablock.path_resolve(owner_path) if owner_path else datablock
+        except ValueError:
+            continue
+        if name == "value":
+            owner.value = 0
+        elif name in ("location", "scale") or name.startswith("rotation_"):
+            _rest_channel(owner, name)
+
+
+def _rest_channel(owner: Any, name: str) -> None:
+    is_bone = isinstance(owner, bpy.types.PoseBone)
+    stored = (owner.bone if is_bone else owner).oldbones
+    if not is_bone and not stored.is_property_set("rest_location"):
+        return
+    if name in ("location", "scale"):
+        setattr(owner, name, getattr(stored, f"rest_{name}"))
+    elif name == "rotation_quaternion":
+        owner.rotation_quaternion = stored.rest_rotation
+    elif name == "rotation_euler" and len(owner.rotation_mode) == 3:
+        owner.rotation_euler = stored.rest_rotation.to_euler(owner.rotation_mode)

@@ -1,0 +1,82 @@
+"""The models in the scene that an animation file could go on."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import bpy
+from bpy.types import Object
+
+from ..core.changes import as_baseline
+from ..core.formats import FileType
+from ..core.report import Report
+from ..core.scene import Scene
+from .build.animation import ActionBuilder
+from .build.transaction import Transaction
+from .capture.scene import Capture
+from .edits import Edits
+from .playback import Take, find_takes
+from .scope import Scope, scope_of
+from .stored.source import Source
+
+
+class Rig:
+    """The objects of one model."""
+
+    def __init__(self, objects: list[Object], source: Source | None, scale: float, report: Report):
+        self.objects = objects
+        self.source = source
+        self.scale = scale
+        self.capture = Capture(objects, source.record if source else None, scale, report)
+
+    @cached_property
+    def scene(self) -> Scene:
+        """Its nodes, under the ids of its file where it has one."""
+        scene = as_baseline(self.capture.skeleton)
+        scene.name = self.source.path.stem if self.source else ""
+        return scene
+
+    def action_builder(self, model: Scene, transaction: Transaction) -> ActionBuilder:
+        placements = dict(zip(self.scene.nodes, self.capture.placements.values(), strict=True))
+        return ActionBuilder(model, placements, self.scale, transaction, self.capture.report)
+
+    def unedited_takes(self, path: Path, data: bytes) -> list[Take]:
+        """What an earlier import of this very file left, if a second would add nothing."""
+        for take in find_takes(self.objects):
+            source = Source(take.record) if take.has_own_file and not take.timeline else None
+            if source and source.path.name == path.name and source.data == data:
+                scope = Scope(self.objects, [], self.capture.record)
+                changes = Edits(scope, source.kind, Report(), self.scale).animation([take]).changes
+                if all(changes.was(each) is each for each in changes.after.animations.values()):
+                    return [take]
+        return []
+
+
+def best_rig(
+    document: Any, kind: FileType, model_path: Path | None, scale: float, report: Report
+) -> Rig | None:
+    """None if there is no rig at all, or if the animation's own model would fit better."""
+    active = bpy.context.view_layer.objects.active
+    ranked = []
+    for rig in _rigs(kind, scale, report):
+        fit = kind.adapter.fit(document, rig.scene)
+        is_its_model = bool(
+            model_path and rig.source and rig.source.path.name.lower() == model_path.name.lower()
+        )
+        if fit == 1 or is_its_model or model_path is None:
+            ranked.append(((is_its_model, fit, active in rig.objects), rig))
+    return max(ranked, key=lambda each: each[0])[1] if ranked else None
+
+
+def _rigs(kind: FileType, scale: float, report: Report) -> Iterator[Rig]:
+    groups: dict[Any, list[Object]] = {}
+    for obj in bpy.context.scene.objects:
+        record = obj.oldbones.source
+        if record and Source(record).kind.game is kind.game:
+            groups.setdefault(record, []).append(obj)
+        elif obj.type == "ARMATURE":
+            yield Rig(scope_of([obj]).objects, None, scale or kind.game.scale, report)
+    for record, objects in groups.items():
+        source = Source(record)
+        yield Rig(scope_of(objects).objects, source, source.scale, report)

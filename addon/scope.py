@@ -1,0 +1,98 @@
+"""Which objects an export takes, and which imported file they came from."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import bpy
+from bpy.types import Collection, Object, Text
+
+from ..core.report import Report
+from .capture.geometry import SHAPED_TYPES, armature_of
+from .stored.source import Source
+
+ScopeName = Literal["AUTO", "SELECTED", "SCENE"]
+_EXPORTED_TYPES = {*SHAPED_TYPES, "EMPTY", "ARMATURE"}
+
+
+@dataclass(eq=False)
+class Scope:
+    objects: list[Object]
+    """With their descendants and armatures."""
+    left_out: list[Object]
+    """Cameras, lights and the like."""
+    record: Text | None
+
+    @property
+    def source(self) -> Source | None:
+        return Source(self.record) if self.record else None
+
+    def report_omissions(self, report: Report) -> None:
+        taken = set(self.objects)
+        selected = [obj for obj in bpy.context.view_layer.objects.selected if obj not in taken]
+        if selected:
+            report.warn(f"Selected, but not exported: {_names(selected)}")
+        if others := [obj for obj in self.left_out if obj not in selected]:
+            report.note(f"Left out, as neither mesh, empty nor armature: {_names(others)}")
+        if instancers := [obj for obj in self.objects if obj.is_instancer]:
+            report.warn(
+                f"The instances of {_names(instancers)} are not exported. "
+                "Use Object > Apply > Make Instances Real"
+            )
+
+
+def _names(objects: list[Object]) -> str:
+    return ", ".join(f'"{obj.name}"' for obj in objects)
+
+
+def imported_collections() -> list[Collection]:
+    collections = bpy.context.scene.collection.children_recursive
+    return [each for each in collections if each.oldbones.source and each.all_objects]
+
+
+def default_collection() -> Collection | None:
+    """The imported collection that holds the active object, else the only imported one."""
+    imported = imported_collections()
+    holder = bpy.context.view_layer.objects.active
+    while holder is not None:
+        holding = [each for each in imported if holder.name in each.all_objects]
+        if holding:
+            return holding[-1]
+        holder = holder.parent
+    return imported[0] if len(imported) == 1 else None
+
+
+def choose_scope(name: ScopeName = "AUTO", collection: Collection | None = None) -> Scope:
+    if collection is None and name == "AUTO":
+        collection = default_collection()
+    if collection is not None:
+        return scope_of(collection.all_objects, collection.oldbones.source)
+    if name == "SELECTED":
+        return scope_of(bpy.context.view_layer.objects.selected)
+    return scope_of(bpy.context.scene.objects)
+
+
+def scope_of(objects: Iterable[Object], record: Text | None = None) -> Scope:
+    children = defaultdict(list)
+    for obj in bpy.context.scene.objects:
+        children[obj.parent].append(obj)
+    queue = list(objects)
+    found = dict.fromkeys(queue)
+    for obj in queue:
+        new = [child for child in children.get(obj, ()) if child not in found]
+        found |= dict.fromkeys(new)
+        queue += new
+    found |= dict.fromkeys(filter(None, (armature_of(obj) for obj in queue if obj.type == "MESH")))
+    taken = [obj for obj in found if obj.type in _EXPORTED_TYPES]
+    left_out = [obj for obj in found if obj.type not in _EXPORTED_TYPES]
+    return Scope(taken, left_out, record or _main_record(taken))
+
+
+def _main_record(objects: list[Object]) -> Text | None:
+    """Appended objects leave their collection behind, but each still points to its record."""
+    counts = Counter(filter(None, (obj.oldbones.source for obj in objects)))
+    active = bpy.context.view_layer.objects.active
+    if active is not None and active.oldbones.source in counts:
+        return active.oldbones.source
+    return max(counts, key=counts.__getitem__, default=None)

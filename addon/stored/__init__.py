@@ -1,0 +1,1 @@
+"""What Oldbones keeps in a .blend. Every name here is part of the stored format."""

@@ -1,0 +1,171 @@
+"""The `oldbones` property of each kind of datablock."""
+
+from typing import Any
+
+import bpy
+from bpy.props import (
+    BoolProperty,
+    CollectionProperty,
+    EnumProperty,
+    FloatProperty,
+    FloatVectorProperty,
+    IntProperty,
+    PointerProperty,
+    StringProperty,
+)
+from bpy.types import PropertyGroup
+
+from ..build.alpha import wire_alpha
+from .declared import annotations, declared
+
+_registered: list[type] = []
+_extended: list[type] = []
+
+
+def _identity() -> dict[str, Any]:
+    return {"id": IntProperty(), "file_name": StringProperty(), "given_name": StringProperty()}
+
+
+def _source() -> dict[str, Any]:
+    return {"source": PointerProperty(type=bpy.types.Text)}
+
+
+def _rest() -> dict[str, Any]:
+    meaning = {"description": "Where it stands when no animation moves it", "options": set()}
+    return {
+        "rest_location": FloatVectorProperty(name="Location", subtype="TRANSLATION", **meaning),
+        "rest_rotation": FloatVectorProperty(
+            name="Rotation", subtype="QUATERNION", size=4, default=(1, 0, 0, 0), **meaning
+        ),
+        "rest_scale": FloatVectorProperty(
+            name="Scale", subtype="XYZ", default=(1, 1, 1), **meaning
+        ),
+    }
+
+
+def _hidden() -> dict[str, Any]:
+    meaning = "Key this to hide it, and all that hangs on it, for part of an animation"
+    return {"hidden": BoolProperty(name="Hidden in Game", description=meaning)}
+
+
+def _object(rows: list[type]) -> dict[str, Any]:
+    listed = {"action": PointerProperty(type=bpy.types.Action), "on_shape_keys": BoolProperty()}
+    rows.append(_group("ListedAction", listed))
+    return {
+        "actions": CollectionProperty(type=rows[-1]),
+        "is_box": BoolProperty(),
+        **_identity(),
+        **_source(),
+        **_rest(),
+        **_hidden(),
+        **annotations(declared("node").values(), rows),
+    }
+
+
+def _bone(rows: list[type]) -> dict[str, Any]:
+    return {
+        # The bone's axes in those of the file's node, row by row.
+        "axes": FloatVectorProperty(size=9, default=(1, 0, 0, 0, 1, 0, 0, 0, 1)),
+        **_identity(),
+        **_rest(),
+        **annotations(declared("node").values(), rows),
+    }
+
+
+def _material(rows: list[type]) -> dict[str, Any]:
+    def rewire(group: Any, _: Any) -> None:
+        wire_alpha(group.id_data)
+
+    modes = [
+        ("AUTO", "As Shaded", "Follow the Alpha input of the shader", 0),
+        ("OPAQUE", "Opaque", "Ignore alpha", 1),
+        ("BLEND", "Blend", "See through it, like glass", 2),
+        ("CLIP", "Cut Out", "Draw only where alpha passes the threshold, like leaves", 3),
+        ("ADD", "Add", "Brighten what is behind it, like fire", 4),
+    ]
+    return {
+        "alpha_mode": EnumProperty(
+            name="Alpha",
+            description="How the game draws see-through parts",
+            items=modes,
+            update=rewire,
+            options=set(),
+        ),
+        "alpha_threshold": FloatProperty(
+            name="Threshold",
+            description="Parts with less alpha than this are cut out",
+            default=0.5,
+            min=0,
+            max=1,
+            update=rewire,
+            options=set(),
+        ),
+        **_identity(),
+        **_source(),
+        **annotations(declared("material").values(), rows),
+    }
+
+
+def _action(rows: list[type]) -> dict[str, Any]:
+    return {
+        "rate": FloatProperty(
+            name="Frames a Second",
+            description="How fast the game plays this action. 0 follows the scene",
+            min=0,
+            options=set(),
+        ),
+        "timeline": BoolProperty(),
+        # Of the actions that make up one animation, this one has its name and markers.
+        "leads": BoolProperty(),
+        **_identity(),
+        **_source(),
+        **annotations(declared("animation").values(), rows),
+    }
+
+
+def _marker() -> dict[str, Any]:
+    return {
+        "id": IntProperty(),
+        "time": FloatProperty(),
+        "rate": FloatProperty(),
+        "text": StringProperty(),
+        # The exact time and full text count while the marker still has this frame and name.
+        "given_frame": IntProperty(),
+        "given_name": StringProperty(),
+    }
+
+
+def _group(name: str, properties: dict[str, Any]) -> type:
+    return type(f"OLDBONES_{name}", (PropertyGroup,), {"__annotations__": properties})
+
+
+def register() -> None:
+    rows: list[type] = []
+    owners = {
+        bpy.types.Object: _object(rows),
+        bpy.types.Bone: _bone(rows),
+        bpy.types.PoseBone: _hidden(),
+        bpy.types.Material: _material(rows),
+        bpy.types.Action: _action(rows),
+        bpy.types.TimelineMarker: _marker(),
+        bpy.types.Image: _identity(),
+        bpy.types.Collection: _source(),
+    }
+    for index, row in enumerate(rows):
+        # Objects and bones each have their own class for one table.
+        row.__name__ += f"_{index}"
+        bpy.utils.register_class(row)
+        _registered.append(row)
+    for owner, properties in owners.items():
+        group = _group(owner.__name__, properties)
+        bpy.utils.register_class(group)
+        _registered.append(group)
+        owner.oldbones = PointerProperty(type=group)
+        _extended.append(owner)
+
+
+def unregister() -> None:
+    while _extended:
+        delattr(_extended.pop(), "oldbones")
+    while _registered:
+        bpy.utils.unregister_class(_registered.pop())

@@ -1,0 +1,89 @@
+"""The source record: a hidden datablock with an imported file's bytes and its baseline."""
+
+import json
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+import bpy
+from bpy.types import Text
+
+from ...core.context import Context
+from ...core.errors import FormatError
+from ...core.formats import FileType, file_type
+from ...core.scene import Scene, storage
+from .names import shown_name
+
+VERSION = 1
+
+
+class Source:
+    """A view of one record."""
+
+    def __init__(self, record: Text) -> None:
+        self.record = record
+
+    @classmethod
+    def create(cls, data: bytes, context: Context, scale: float) -> "Source":
+        # A leading dot keeps a datablock out of Blender's menus.
+        record = bpy.data.texts.new(shown_name(f".oldbones {context.path.name}", ""))
+        record.use_fake_user = False
+        companions = context.companions
+        record["version"] = VERSION
+        record["about"] = json.dumps(
+            {
+                "path": str(context.path.absolute()),
+                "scale": scale,
+                "options": dict(context.options),
+                "companions": [[key, str(path)] for key, (path, _) in companions.items()],
+            }
+        )
+        record["data"] = data
+        for index, (_, content) in enumerate(companions.values()):
+            record[f"companion {index}"] = content
+        return cls(record)
+
+    @cached_property
+    def _about(self) -> Mapping[str, Any]:
+        if "about" not in self.record:
+            raise FormatError(f'the source record "{self.record.name}" is damaged. Import again')
+        if self.record["version"] > VERSION:
+            raise FormatError("this .blend was saved with a later Oldbones. Update the extension")
+        return json.loads(self.record["about"])
+
+    @property
+    def path(self) -> Path:
+        """Where the file was when it was imported, perhaps on another machine."""
+        return _native(self._about["path"])
+
+    @property
+    def kind(self) -> FileType:
+        return file_type(self.path)
+
+    @property
+    def scale(self) -> float:
+        return self._about["scale"]
+
+    @property
+    def data(self) -> bytes:
+        return self.record["data"]
+
+    def replay(self) -> Context:
+        """The context in which the adapter makes the same Scene as it did on import."""
+        companions = {
+            key: (_native(path), self.record[f"companion {index}"])
+            for index, (key, path) in enumerate(self._about["companions"])
+        }
+        options = self._about["options"]
+        return Context(self.path, options=options, companions=companions, replaying=True)
+
+    def baseline(self) -> Scene:
+        return storage.unpack(self.record["baseline"], self.record["baseline arrays"])
+
+    def set_baseline(self, scene: Scene) -> None:
+        self.record["baseline"], self.record["baseline arrays"] = storage.pack(scene)
+
+
+def _native(path: str) -> Path:
+    return Path(PureWindowsPath(path).as_posix() if PureWindowsPath(path).drive else path)

@@ -1,0 +1,71 @@
+"""Every difference between the Blender versions that Oldbones runs on."""
+
+from typing import Any
+
+import bpy
+from bpy.types import ID, Action, FCurve, Material
+
+_SLOTTED_ACTIONS = bpy.app.version >= (4, 4)
+_ALWAYS_NODES = bpy.app.version >= (5, 0)
+
+
+class CurveMaker:
+    """Adds F-curves for one datablock to a new action."""
+
+    def __init__(self, action: Action, holder: ID) -> None:
+        self.owner: Any = action
+        if _SLOTTED_ACTIONS:
+            # Blender picks the slot by this name when the user switches actions.
+            slot = action.slots.new(holder.id_type, holder.name)
+            strip = action.layers.new("Layer").strips.new(type="KEYFRAME")
+            self.owner = strip.channelbag(slot, ensure=True)
+        else:
+            action.id_root = holder.id_type
+        self.groups: dict[str, Any] = {}
+
+    def new(self, path: str, index: int, group: str) -> FCurve:
+        curve = self.owner.fcurves.new(path, index=index)
+        if group:
+            if group not in self.groups:
+                self.groups[group] = self.owner.groups.new(group)
+            curve.group = self.groups[group]
+        return curve
+
+
+def _slot(action: Action, holder: ID) -> Any:
+    animation = holder.animation_data
+    if animation and animation.action == action and animation.action_slot:
+        return animation.action_slot
+    slots = [
+        slot for slot in action.slots if slot.target_id_type in (holder.id_type, "UNSPECIFIED")
+    ]
+    named = (slot for slot in slots if slot.name_display == holder.name)
+    return next(named, slots[0] if slots else None)
+
+
+def fcurves(action: Action, holder: ID) -> list[FCurve]:
+    """The curves that the action has for this datablock."""
+    if not _SLOTTED_ACTIONS:
+        return list(action.fcurves)
+    slot = _slot(action, holder)
+    strips = [strip for layer in action.layers for strip in layer.strips] if slot else []
+    return [curve for strip in strips if (bag := strip.channelbag(slot)) for curve in bag.fcurves]
+
+
+def assign_action(holder: ID, action: Action | None) -> None:
+    animation = holder.animation_data or holder.animation_data_create()
+    animation.action = action
+    if _SLOTTED_ACTIONS and action:
+        animation.action_slot = _slot(action, holder)
+
+
+def shader_nodes(material: Material) -> Any:
+    """The material's node tree, if it is in use."""
+    return material.node_tree if _ALWAYS_NODES or material.use_nodes else None
+
+
+def new_node_material(name: str) -> Material:
+    material = bpy.data.materials.new(name)
+    if not _ALWAYS_NODES:
+        material.use_nodes = True
+    return material
