@@ -1,0 +1,1 @@
+"""What Painkiller rejects or gets wrong. A module is named after the codec that it checks."""
