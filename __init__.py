@@ -1,5 +1,7 @@
 """Open, edit and save the files of classic PC games in Blender."""
 
+__version__ = "0.1.0"
+
 
 def register() -> None:
     """Add Oldbones to Blender. Blender calls this itself when the extension is enabled."""

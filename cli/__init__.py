@@ -1,0 +1,74 @@
+"""The `oldbones` command.
+
+A command is a module of this package with `add_arguments(parser)` and `run(arguments) -> int`.
+It prints results to stdout, and may raise FormatError (status 1) or UsageError (status 2).
+"""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from .. import __version__
+from ..core.errors import FormatError
+from .console import FAILED, INTERRUPTED, WRONG_USAGE, UsageError, say
+
+COMMANDS = {
+    "convert": "convert files or folders between game formats, glb, gltf, fbx, obj and blend",
+    "info": "say what a file holds",
+    "check": "say what the game will reject or get wrong",
+    "diff": "say what differs between two files",
+    "preview": "render a picture of a model, an animation or a folder",
+}
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    """Run a command line and return its exit status."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # Names come from files, and the terminal may not have their letters.
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        status = _run(sys.argv[1:] if words is None else words)
+        sys.stdout.flush()
+    except KeyboardInterrupt:
+        say("interrupted")
+        return INTERRUPTED
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would complain again when it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return FAILED
+    return status
+
+
+def _run(words: Sequence[str]) -> int:
+    try:
+        arguments = _parser(words).parse_args(words)
+    except SystemExit as leaving:
+        return WRONG_USAGE if leaving.code else 0
+    try:
+        status: int = arguments.run(arguments)
+    except UsageError as error:
+        say(f"oldbones {arguments.command}: error: {error}")
+        return WRONG_USAGE
+    except FormatError as error:
+        say(f"error: {error}")
+        return FAILED
+    return status
+
+
+def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="oldbones", description="Convert, inspect and compare the files of classic PC games."
+    )
+    parser.add_argument("--version", action="version", version=f"oldbones {__version__}")
+    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, purpose in COMMANDS.items():
+        command = commands.add_parser(name, help=purpose, description=purpose)
+        if name in words[:1]:  # Only the command that runs is loaded.
+            module = import_module(f".{name}", __package__)
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    return parser
