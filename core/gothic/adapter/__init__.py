@@ -1,0 +1,1 @@
+"""Between Gothic's Documents and the Scene."""
