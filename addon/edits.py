@@ -64,7 +64,7 @@ class Edits:
         takes = [take for take in self.takes if take not in self._takes_in_model]
         edits = []
         while takes:
-            group = self._file_mates(takes[0])
+            group = self.file_mates(takes[0])
             edits.append(self.animation(group))
             takes = [take for take in takes if take not in group]
         return edits
@@ -73,9 +73,9 @@ class Edits:
         playing = [take for take in self.takes if take.playing or take.timeline]
         if not playing:
             raise FormatError("there is no active action to export. Assign one to the armature")
-        return self.animation(self._file_mates(playing[0]))
+        return self.animation(self.file_mates(playing[0]))
 
-    def _file_mates(self, take: Take) -> list[Take]:
+    def file_mates(self, take: Take) -> list[Take]:
         """A timeline and its clips make one file. Any other take is a file of its own."""
         mates = [each for each in self.takes if take.record and each.record == take.record]
         return mates if any(each.timeline for each in mates) else [take]

@@ -35,6 +35,10 @@ class FormatError(Exception):
         return f"{where}: {self.cause}" if where else self.cause
 
 
+class MissingModelError(FormatError):
+    """An animation has no model to go on."""
+
+
 @contextmanager
 def about_file(path: str | PathLike[str]) -> Iterator[None]:
     """Name `path` in refusals from code that sees only bytes, and turn system errors into them."""

@@ -5,7 +5,7 @@ from typing import Any
 import bpy
 
 from ...core.scene import AlphaMode, Material, Texture
-from ..build.images import image_stem
+from ..build.images import image_stem, is_repainted
 from ..shader import image_node, opacity_of, principled, role_of, upstream
 from ..stored.declared import declared, read_values
 from ..stored.names import file_name, without_suffix
@@ -104,6 +104,7 @@ def _texture(node: Any) -> Texture:
         uv_set=uv_set,
         tiling=tiling,
         repeats=node.extension == "REPEAT",
+        repainted=is_repainted(image),
     )
 
 

@@ -81,7 +81,7 @@ class Capture:
         self._ids[placement.object, placement.bone] = node.id
 
     def _object_node(self, obj: Object, parent: int) -> Node:
-        kind = _kind(obj)
+        kind = node_kind(obj)
         return Node(
             id=-1 - len(self.placements),
             name=file_name(obj),
@@ -157,7 +157,9 @@ class Capture:
         return replace(scene, animations=animations)
 
 
-def _kind(obj: Object) -> NodeKind:
+def node_kind(obj: Object) -> NodeKind:
+    if obj.oldbones.shows_sprites:
+        return "sprites"
     kind = obj.type
     if kind in SHAPED_TYPES:
         return "box" if obj.oldbones.is_box else "mesh"

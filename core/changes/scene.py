@@ -220,4 +220,5 @@ def _merged_texture(own: Texture, old: Texture, new: Texture) -> Texture:
         uv_set=merged(own.uv_set, old.uv_set, new.uv_set),
         tiling=merged(own.tiling, old.tiling, new.tiling),
         repeats=merged(own.repeats, old.repeats, new.repeats),
+        repainted=new.repainted,
     )

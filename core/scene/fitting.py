@@ -47,7 +47,7 @@ def fit_cubic(sample: Sampler, times: Floats) -> Curve:
     tolerance = _tolerance(sample, times)
 
     def strays(_: Floats, starts: Floats, ends: Floats) -> Floats:
-        cubic = [part[:, None] for part in _cubics_through(sample, starts, ends)]
+        cubic = [part[:, None] for part in cubics_through(sample, starts, ends)]
         fitted = hermite(cubic[0], cubic[1], cubic[2], cubic[3], _PROBES[:, None])
         true = sample(_probe_times(starts, ends)).reshape(fitted.shape)
         return np.abs(fitted - true) > tolerance
@@ -55,7 +55,7 @@ def fit_cubic(sample: Sampler, times: Floats) -> Curve:
     times = _refine(times, strays)
     values = sample(times)
     incoming, outgoing = np.zeros_like(values), np.zeros_like(values)
-    _, outgoing[:-1], incoming[1:], _ = _cubics_through(sample, times[:-1], times[1:])
+    _, outgoing[:-1], incoming[1:], _ = cubics_through(sample, times[:-1], times[1:])
     return Curve(times, values, "cubic", incoming, outgoing)
 
 
@@ -122,7 +122,7 @@ def _tolerance(sample: Sampler, times: Floats) -> float:
     return float(_RELATIVE_TOLERANCE * np.ptp(values, axis=0).max() + noise + 1e-9)
 
 
-def _cubics_through(sample: Sampler, starts: Floats, ends: Floats) -> list[Floats]:
+def cubics_through(sample: Sampler, starts: Floats, ends: Floats) -> list[Floats]:
     """Start, tangents and end of the cubic through four evenly spaced samples of each segment."""
     third = (ends - starts) / 3
     a, b, c, d = sample(starts), sample(starts + third), sample(ends - third), sample(ends)

@@ -15,6 +15,8 @@ class Texture:
     uv_set: int = 0
     tiling: float = 1.0
     repeats: bool = True
+    repainted: bool = False
+    """Whether the user changed the pixels that import loaded. Set by capture."""
 
 
 @dataclass(eq=False)

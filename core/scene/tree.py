@@ -12,7 +12,7 @@ from .material import Material
 from .mesh import Mesh
 from .transforms import IDENTITY
 
-NodeKind = Literal["empty", "armature", "bone", "mesh", "box", "sphere"]
+NodeKind = Literal["empty", "armature", "bone", "mesh", "box", "sphere", "sprites"]
 
 MAX_DEPTH = 500
 """Blender walks hierarchies by recursion."""

@@ -1,0 +1,146 @@
+"""An Animation as one action for each datablock that it moves."""
+
+from collections.abc import Mapping
+
+import bpy
+import numpy as np
+from bpy.types import Action, Text
+
+from ...core.report import Report
+from ...core.scene import Animation, Curve, Scene, Target
+from ...core.scene.animation import TRANSFORM_CHANNELS
+from ...core.scene.fitting import for_linear_blending
+from ...core.scene.spaces import Space
+from ..placement import Placement, frames_a_second, morph_path, spaces_of
+from ..playback import Holder, Take
+from ..stored.declared import declared, write_values
+from ..stored.markers import add_marker
+from ..stored.names import remember, shown_name
+from ..versions import CurveMaker
+from .curves import fill_fcurves, playable
+from .transaction import Transaction
+from .visibility import show_hiding
+
+_PATHS = {
+    "translation": "location",
+    "rotation": "rotation_quaternion",
+    "scale": "scale",
+    "hidden": "oldbones.hidden",
+}
+_SLIDER_LIMIT = 10
+
+
+class ActionBuilder:
+    """Makes actions for the nodes of `model`, which stand in Blender as `placements` say."""
+
+    def __init__(
+        self,
+        model: Scene,
+        placements: Mapping[int, Placement],
+        scale: float,
+        transaction: Transaction,
+        report: Report,
+    ) -> None:
+        self.model = model
+        self.placements = placements
+        self.scale = scale
+        self.transaction = transaction
+        self.report = report
+        self._spaces: dict[int, Space] = {}
+
+    def build(self, animation: Animation, record: Text | None, rate: float | None = None) -> Take:
+        """The take is listed on its objects, and does not play yet."""
+        rate = rate or frames_a_second(bpy.context.scene)
+        self._prepare_spaces(animation)
+        by_holder: dict[Holder, list[Target]] = {}
+        for target in animation.tracks:
+            holder = Holder(self.placements[target.node].object, target.channel == "morph")
+            by_holder.setdefault(holder, []).append(target)
+        by_holder = by_holder or {Holder(self._main_object()): []}
+        take = Take(record, animation.id, timeline=animation.timeline, name=animation.name)
+        order = sorted(by_holder, key=lambda each: (each.object.type != "ARMATURE", not each[1]))
+        for holder in order:
+            action = self._action(animation, holder, record, rate, leads=not take.actions)
+            maker = CurveMaker(action, holder.datablock)
+            for target in by_holder[holder]:
+                self._add_track(maker, target, playable(animation.tracks[target]), rate)
+            take.actions[holder] = action
+        for holder, action in take.actions.items():
+            holder.add_to_list(action)
+        hiding = [target.node for target in animation.tracks if target.channel == "hidden"]
+        show_hiding(self.model, self.placements, hiding)
+        return take
+
+    def _main_object(self) -> bpy.types.Object:
+        objects = [placement.object for placement in self.placements.values()]
+        return next((obj for obj in objects if obj.type == "ARMATURE"), objects[0])
+
+    def _prepare_spaces(self, animation: Animation) -> None:
+        moved = {target.node for target in animation.tracks if target.channel in TRANSFORM_CHANNELS}
+        new = list(moved - self._spaces.keys())
+        placements = [self.placements[node] for node in new]
+        self._spaces.update(zip(new, spaces_of(placements, self.scale), strict=True))
+        for placement in placements:
+            stored = placement.stored
+            if not placement.bone and not stored.is_property_set("rest_location"):
+                parts = placement.object.matrix_basis.decompose()
+                stored.rest_location, stored.rest_rotation, stored.rest_scale = parts
+
+    def _action(
+        self, animation: Animation, holder: Holder, record: Text | None, rate: float, *, leads: bool
+    ) -> Action:
+        name = animation.name if leads else f"{animation.name} ({holder.object.name})"
+        action = self.transaction.made(bpy.data.actions.new(shown_name(name, "Animation")))
+        action.use_fake_user = True
+        remember(action, animation.name, animation.id, record)
+        stored = action.oldbones
+        stored.rate, stored.timeline, stored.leads = rate, animation.timeline, leads
+        if animation.span:
+            action.use_frame_range = True
+            action.frame_range = np.nan_to_num(animation.span).clip(-1e4, 1e4) * rate
+        if leads:
+            write_values(stored, animation.properties, declared("animation"))
+            for marker in animation.markers:
+                add_marker(action.pose_markers, marker, rate)
+        return action
+
+    def _add_track(self, maker: CurveMaker, target: Target, curve: Curve, rate: float) -> None:
+        placement = self.placements[target.node]
+        if target.channel == "morph":
+            path = self._widened_morph(target, curve)
+        else:
+            path = placement.prefix + _PATHS[target.channel]
+        if target.channel == "rotation":
+            curve = for_linear_blending(curve)
+            if placement.posed.rotation_mode != "QUATERNION":
+                self.transaction.set(placement.posed, "rotation_mode", "QUATERNION")
+        if target.channel in TRANSFORM_CHANNELS:
+            curve = self._in_basis(target, curve)
+        made = [maker.new(path, axis, placement.bone) for axis in range(curve.values.shape[1])]
+        fill_fcurves(made, curve, rate)
+
+    def _in_basis(self, target: Target, curve: Curve) -> Curve:
+        space = self._spaces[target.node]
+        curve = space.to_basis(target.channel, curve)
+        if target.channel == "rotation" and curve.values[0, 0] < 0:
+            # With the sign of an unposed bone, a key that the user inserts turns the short way.
+            curve.values = -curve.values
+        uneven = target.channel == "scale" and np.ptp(curve.values, axis=1).max() > 1e-3
+        if uneven and not space.scales_along_axes:
+            self.report.warn(
+                "Some bones stretch along an axis that is not their own in Blender, so they are "
+                "shown only roughly. The file's keys are kept"
+            )
+        return playable(curve)
+
+    def _widened_morph(self, target: Target, curve: Curve) -> str:
+        """The path of the shape key's value, whose slider would otherwise clamp the curve."""
+        mesh = self.model.nodes[target.node].mesh
+        index = [morph.name for morph in mesh.morphs].index(target.morph) if mesh else 0
+        key = self.placements[target.node].object.data.shape_keys.key_blocks[index + 1]
+        reach = 0.0
+        if curve.incoming is not None and curve.outgoing is not None:
+            reach = max(np.abs(curve.incoming).max(), np.abs(curve.outgoing).max()) / 3
+        key.slider_min = max(min(key.slider_min, curve.values.min() - reach), -_SLIDER_LIMIT)
+        key.slider_max = min(max(key.slider_max, curve.values.max() + reach), _SLIDER_LIMIT)
+        return morph_path(key.name)

@@ -1,0 +1,73 @@
+"""Bones that point at their children, each remembering how its axes stand to the file's."""
+
+from collections.abc import Sequence
+
+import bpy
+import numpy as np
+from bpy.types import Object
+from mathutils import Matrix
+
+from ...core.scene import Floats, Node
+from ...core.scene.arrays import finite
+from ...core.scene.spaces import aimed_bones
+from ...core.scene.transforms import IDENTITY, affine, decompose, in_units, inverse
+from ..capture.armature import rest_matrices
+from ..stored.declared import declared, write_values
+from ..stored.names import remember, shown_name
+
+
+def build_bones(armature: Object, bones: Sequence[Node], scale: float) -> dict[int, str]:
+    """Returns the name that each node has as a bone."""
+    row = {bone.id: index for index, bone in enumerate(bones)}
+    parents = np.array([row.get(bone.parent, -1) for bone in bones])
+    local = in_units(finite(np.array([bone.matrix for bone in bones], np.float64)), scale)
+    local[:, 3] = IDENTITY[3]
+    rest = local.copy()
+    for index, parent in enumerate(parents):
+        if parent >= 0:
+            rest[index] = finite(rest[parent] @ local[index], 1e9)
+    names = _edit_bones(armature, bones, rest, parents)
+    data = armature.data
+    order = {name: index for index, name in enumerate(data.bones.keys())}
+    held = rest_matrices(data)[[order[name] for name in names]]
+    axes = finite(inverse(rest[:, :3, :3]) @ held[:, :3, :3])
+    for index, (node, name) in enumerate(zip(bones, names, strict=True)):
+        bone = data.bones[name]
+        remember(bone, node.name, node.id, None)
+        bone.oldbones.axes = axes[index].ravel().tolist()
+        write_values(bone.oldbones, node.properties, declared("node"))
+        if node.pose is not None:
+            turn = affine(axes[index])
+            pose = in_units(finite(node.pose), scale)
+            _set_pose(armature.pose.bones[name], finite(inverse(local[index] @ turn) @ pose @ turn))
+    return dict(zip(row, names, strict=True))
+
+
+def _edit_bones(
+    armature: Object, bones: Sequence[Node], rest: Floats, parents: Floats
+) -> list[str]:
+    rotations, lengths = aimed_bones(rest, parents)
+    heads = rest[:, :3, 3]
+    # Blender deletes a bone whose tail rounds to its head.
+    lengths = np.maximum(lengths, 1e-4 * np.maximum(np.abs(heads).max(axis=1), 1))
+    bpy.context.view_layer.objects.active = armature
+    bpy.ops.object.mode_set(mode="EDIT")
+    made: list[bpy.types.EditBone] = []
+    for index, matrix in enumerate(affine(rotations, heads).tolist()):
+        bone = armature.data.edit_bones.new(shown_name(bones[index].name, "Bone"))
+        bone.tail = (0, lengths[index], 0)
+        bone.matrix = Matrix(matrix)
+        if parents[index] >= 0:
+            bone.parent = made[parents[index]]
+        made.append(bone)
+    names = [bone.name for bone in made]
+    bpy.ops.object.mode_set(mode="OBJECT")
+    return names
+
+
+def _set_pose(bone: bpy.types.PoseBone, basis: Floats) -> None:
+    stored = bone.bone.oldbones
+    location, rotation, scale = decompose(basis)
+    bone.location = stored.rest_location = location
+    bone.rotation_quaternion = stored.rest_rotation = rotation
+    bone.scale = stored.rest_scale = scale

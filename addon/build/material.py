@@ -1,0 +1,121 @@
+"""Principled materials."""
+
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...core.scene import Material, Texture
+from ...core.scene.arrays import finite
+from ..shader import ROLE_PREFIX, principled, uv_name
+from ..stored.declared import declared, write_values
+from ..stored.names import shown_name
+from ..versions import new_node_material
+from .images import Images
+
+COLOUR_ATTRIBUTE = "Color"
+_MIX_A, _MIX_B, _MIX_RESULT = 6, 7, 2
+"""A Mix node has sockets of every type under the same names. These are its colour sockets."""
+
+
+def build_material(material: Material, images: Images) -> bpy.types.Material:
+    made = images.transaction.made(new_node_material(shown_name(material.name, "Material")))
+    numbers = np.array([*material.colour, *material.emission, material.opacity], np.float64)
+    *colours, opacity = finite(numbers).tolist()
+    colour, emission = (*colours[:3], 1.0), (*colours[3:], 1.0)
+    made.diffuse_color = (*colour[:3], opacity)
+    made.use_backface_culling = not material.two_sided
+    shader = principled(made)
+    shader.inputs["Roughness"].default_value = 0.9
+    shader.inputs["Specular IOR Level"].default_value = 0.1
+    if opacity != 1:
+        shader.inputs["Alpha"].default_value = opacity
+    tree = made.node_tree
+    nodes = {
+        role: _image_node(tree, role, texture, images, row)
+        for row, (role, texture) in enumerate(material.textures.items())
+    }
+    _wire_colour(tree, shader, nodes, colour, material)
+    _wire_light(tree, shader, nodes, emission)
+    if "base" in nodes:
+        tree.nodes.active = nodes["base"]
+    stored = made.oldbones
+    if material.alpha_threshold != stored.alpha_threshold:
+        stored.alpha_threshold = material.alpha_threshold
+    # A plain material follows its shader, so that lowering Alpha there is all that it takes.
+    if material.alpha_mode != "OPAQUE" or opacity != 1:
+        stored.alpha_mode = material.alpha_mode
+    write_values(stored, material.properties, declared("material"))
+    return made
+
+
+def _image_node(tree: Any, role: str, texture: Texture, images: Images, row: int) -> Any:
+    node = tree.nodes.new("ShaderNodeTexImage")
+    node.name, node.label, node.location = ROLE_PREFIX + role, role.title(), (-900, 300 - 300 * row)
+    node.image = images.get(texture.name, is_colour=role != "normal")
+    if not texture.repeats:
+        node.extension = "EXTEND"
+    if texture.uv_set or texture.tiling != 1:
+        uv = tree.nodes.new("ShaderNodeUVMap")
+        uv.uv_map, uv.location = uv_name(texture.uv_set), (-1300, node.location.y)
+        vector = uv.outputs[0]
+        if texture.tiling != 1:
+            mapping = tree.nodes.new("ShaderNodeMapping")
+            mapping.location = (-1100, node.location.y)
+            mapping.inputs["Scale"].default_value = finite(np.full(3, texture.tiling))
+            tree.links.new(vector, mapping.inputs["Vector"])
+            vector = mapping.outputs[0]
+        tree.links.new(vector, node.inputs["Vector"])
+    return node
+
+
+def _wire_colour(
+    tree: Any, shader: Any, images: dict[str, Any], colour: tuple[float, ...], material: Material
+) -> None:
+    socket = shader.inputs["Base Color"]
+    layers = [("MULTIPLY", images[role].outputs[0]) for role in ("base", "dark") if role in images]
+    if "detail" in images and layers:
+        layers.append(("OVERLAY", images["detail"].outputs[0]))
+    if material.vertex_colours:
+        attribute = tree.nodes.new("ShaderNodeVertexColor")
+        attribute.layer_name, attribute.location = COLOUR_ATTRIBUTE, (-900, 450)
+        layers.append(("MULTIPLY", attribute.outputs[0]))
+    if not layers:
+        socket.default_value = colour
+        return
+    socket.default_value = (1, 1, 1, 1)
+    if colour != (1, 1, 1, 1):
+        layers.insert(1, ("MULTIPLY", colour))
+    result = layers[0][1]
+    for step, (blend, layer) in enumerate(layers[1:]):
+        mix = tree.nodes.new("ShaderNodeMix")
+        mix.data_type, mix.blend_type, mix.location = "RGBA", blend, (-600 + 160 * step, 320)
+        mix.inputs[0].default_value = 1
+        tree.links.new(result, mix.inputs[_MIX_A])
+        if layer is colour:
+            mix.label, mix.inputs[_MIX_B].default_value = "Material Colour", colour
+        else:
+            tree.links.new(layer, mix.inputs[_MIX_B])
+        result = mix.outputs[_MIX_RESULT]
+    tree.links.new(result, socket)
+
+
+def _wire_light(tree: Any, shader: Any, images: dict[str, Any], glow: tuple[float, ...]) -> None:
+    shader.inputs["Emission Color"].default_value = glow
+    shader.inputs["Emission Strength"].default_value = 1
+    if "glow" in images:
+        tree.links.new(images["glow"].outputs[0], shader.inputs["Emission Color"])
+    elif "base" in images and any(glow[:3]):
+        # In these games a material's own light falls on its texture rather than covering it.
+        mix = tree.nodes.new("ShaderNodeMix")
+        mix.data_type, mix.blend_type, mix.location = "RGBA", "MULTIPLY", (-300, -200)
+        mix.label, mix.inputs[0].default_value = "Own Light", 1
+        mix.inputs[_MIX_B].default_value = glow
+        shader.inputs["Emission Color"].default_value = (0, 0, 0, 1)
+        tree.links.new(images["base"].outputs[0], mix.inputs[_MIX_A])
+        tree.links.new(mix.outputs[_MIX_RESULT], shader.inputs["Emission Color"])
+    if "normal" in images:
+        normal = tree.nodes.new("ShaderNodeNormalMap")
+        normal.location = (-300, -450)
+        tree.links.new(images["normal"].outputs[0], normal.inputs["Color"])
+        tree.links.new(normal.outputs[0], shader.inputs["Normal"])

@@ -1,0 +1,149 @@
+"""A Scene's nodes as the objects of a collection."""
+
+from collections import defaultdict
+
+import bpy
+import numpy as np
+from bpy.types import Collection, Object, Text
+from mathutils import Matrix
+
+from ...core.scene import Floats, Mesh, Node, Scene
+from ...core.scene.arrays import finite, rows_differ
+from ...core.scene.transforms import IDENTITY, compose, decompose, in_units, inverse
+from ...core.scene.welding import shown_mesh
+from ..capture.armature import tail_to_node
+from ..stored.declared import declared, write_values
+from ..stored.names import remember, shown_name
+from .armature import build_bones
+from .images import Images
+from .material import build_material
+from .mesh import add_shape_keys, add_weights, as_blender_holds, fill_mesh
+
+_EMPTY_SIZE = 0.1
+
+
+class ObjectBuilder:
+    def __init__(
+        self, scene: Scene, record: Text | None, images: Images, scale: float, *, weld: bool = True
+    ) -> None:
+        self.scene = scene
+        self.record = record
+        self.images = images
+        self.scale = scale
+        self.weld = weld
+        self.objects: dict[int, Object] = {}
+        self.shown: dict[Object, Mesh] = {}
+        """What each mesh object was given."""
+        self._bones: dict[int, str] = {}
+        self._armatures: dict[int, int] = {}
+        self._meshes: dict[Mesh, tuple[bpy.types.Mesh, Mesh]] = {}
+        self._materials: dict[int, bpy.types.Material | None] = {0: None}
+
+    def build(self, collection: Collection) -> None:
+        nodes = [node for node in self.scene.nodes.values() if node.kind != "bone"]
+        # Armatures first: Edit Mode evaluates the whole scene, so it should still be small.
+        self._build_armatures(collection)
+        for node in nodes:
+            if node.id not in self.objects:
+                self.objects[node.id] = self._object(node)
+                collection.objects.link(self.objects[node.id])
+        self._place(nodes)
+        for node in nodes:
+            if node.hidden:
+                self.objects[node.id].hide_set(True)
+                self.objects[node.id].hide_render = True
+
+    def material(self, id: int) -> bpy.types.Material | None:
+        if id not in self._materials:
+            material = self.scene.materials[id]
+            self._materials[id] = build_material(material, self.images)
+            remember(self._materials[id], material.name, id, self.record)
+        return self._materials[id]
+
+    def _build_armatures(self, collection: Collection) -> None:
+        bones = defaultdict(list)
+        for node in self.scene.nodes.values():
+            if node.kind == "bone":
+                self._armatures[node.id] = self._armatures.get(node.parent, node.parent)
+                bones[self._armatures[node.id]].append(node)
+        for id, members in bones.items():
+            self.objects[id] = self._object(self.scene.nodes[id])
+            collection.objects.link(self.objects[id])
+            self._bones |= build_bones(self.objects[id], members, self.scale)
+
+    def _object(self, node: Node) -> Object:
+        made = self.images.transaction.made
+        name = shown_name(node.name, "Unnamed")
+        if node.mesh is not None:
+            obj = self._mesh_object(node.mesh, name)
+        elif node.kind == "armature":
+            obj = made(bpy.data.objects.new(name, made(bpy.data.armatures.new(name))))
+            obj.show_in_front = True
+        else:
+            obj = made(bpy.data.objects.new(name, None))
+            obj.empty_display_size = _EMPTY_SIZE
+        if node.kind == "sphere":
+            obj.empty_display_type = "SPHERE"
+            obj.empty_display_size = float(finite(np.array(node.radius))) * self.scale
+        if node.kind == "box":
+            obj.oldbones.is_box = True
+        if node.wire:
+            obj.display_type, obj.hide_render = "WIRE", True
+        remember(obj, node.name, node.id, self.record)
+        write_values(obj.oldbones, node.properties, declared("node"))
+        return obj
+
+    def _mesh_object(self, mesh: Mesh, name: str) -> Object:
+        made = self.images.transaction.made
+        is_first_user = mesh not in self._meshes
+        if is_first_user:
+            shown = shown_mesh(mesh, weld=self.weld)
+            shown.skin = shown.skin and as_blender_holds(shown.skin)
+            data = made(bpy.data.meshes.new(name))
+            for id in mesh.materials:
+                data.materials.append(self.material(id))
+            fill_mesh(data, shown, self.scale)
+            self._meshes[mesh] = data, shown
+        data, shown = self._meshes[mesh]
+        obj = made(bpy.data.objects.new(name, data))
+        self.shown[obj] = shown
+        if is_first_user and shown.morphs:
+            add_shape_keys(obj, shown, self.scale)
+        if shown.skin is not None and (bone := int(shown.skin.bones.max(initial=0))):
+            if is_first_user:
+                add_weights(obj, shown.skin, self._bones)
+            obj.modifiers.new("Armature", "ARMATURE").object = self.objects[self._armatures[bone]]
+        return obj
+
+    def _place(self, nodes: list[Node]) -> None:
+        if not nodes:
+            return
+        local = in_units(finite(np.array([node.matrix for node in nodes], np.float64)), self.scale)
+        local[:, 3] = IDENTITY[3]
+        basis = compose(*decompose(local))
+        size = np.abs(local[:, :3, :3]).max(axis=(1, 2), keepdims=True)
+        sheared = rows_differ(basis, local, 1e-4 * size).tolist()
+        moved = rows_differ(basis, IDENTITY).tolist()
+        for index, node in enumerate(nodes):
+            obj = self.objects[node.id]
+            if moved[index]:
+                obj.matrix_basis = Matrix(basis[index].tolist())
+            if node.parent:
+                # An object's own matrix holds no shear, but its parent inverse does.
+                shear = local[index] @ inverse(basis[index]) if sheared[index] else None
+                self._attach(obj, node.parent, shear)
+            elif sheared[index]:
+                self.images.context.report.warn(
+                    f'"{obj.name}" is sheared, which Blender cannot show. The file keeps the shear'
+                )
+
+    def _attach(self, obj: Object, parent: int, offset: Floats | None) -> None:
+        if parent in self._bones:
+            obj.parent = self.objects[self._armatures[parent]]
+            obj.parent_type, obj.parent_bone = "BONE", self._bones[parent]
+            to_tail = inverse(tail_to_node(obj.parent.data.bones[obj.parent_bone]))
+            offset = to_tail if offset is None else to_tail @ offset
+        else:
+            obj.parent = self.objects[parent]
+        if offset is not None:
+            obj.matrix_parent_inverse = Matrix(finite(offset).tolist())

@@ -1,0 +1,1 @@
+"""Between Painkiller's Documents and the Scene."""

@@ -1,0 +1,185 @@
+"""ANI animations."""
+
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from ...changes import Changes
+from ...context import Context
+from ...errors import FormatError
+from ...scene import Animation, Curve, Floats, Scene, Target
+from ...scene.animation import TRANSFORM_CHANNELS, even_rate
+from ...scene.arrays import finite
+from ...scene.flatten import Joint, curves_of
+from ...scene.transforms import continuous, decompose
+from .. import ALL_ACTIONS
+from ..codecs import ani
+from .axes import matrices_to_scene
+from .skeleton import game_joints, joint_names
+from .tracks import edited_keys, frame_times, new_keys
+
+ANIMATION = 1
+_LEAST_FIT = 0.5
+
+
+def _nodes_of_tracks(document: ani.Document, model: Scene) -> list[int]:
+    """The node that each track moves, or 0. A name that repeats goes to the next of that name."""
+    bones = [node for node in model.nodes.values() if node.kind == "bone"]
+    free = defaultdict(list)
+    for each in bones:
+        free[each.name.lower()].append(each)
+    nodes = []
+    for track in document.tracks:
+        candidates = free[track.name.lower()]
+        bone = next((b for b in candidates if b.name == track.name), next(iter(candidates), None))
+        if bone is not None:
+            candidates.remove(bone)
+        nodes.append(bone.id if bone else 0)
+    return nodes
+
+
+def fit(document: ani.Document, model: Scene) -> float:
+    nodes = _nodes_of_tracks(document, model)
+    return float(np.count_nonzero(nodes) / len(nodes)) if nodes else 1.0
+
+
+def model_file(document: ani.Document | None, context: Context) -> Path | None:
+    parts = context.path.stem.split(".")
+    names = [".".join(parts[:count]) + ".pkmdl" for count in range(len(parts), 0, -1)]
+    return context.lookup.first_file([context.path.absolute().parent], names)
+
+
+def to_scene(document: ani.Document, context: Context) -> Scene:
+    model = context.model or Scene()
+    nodes = _nodes_of_tracks(document, model)
+    strays = [track.name for track, node in zip(document.tracks, nodes, strict=True) if not node]
+    _report_strays(strays, len(nodes), context)
+    stem = context.path.stem
+    prefix = f"{model.name.lower()}."
+    name = stem[len(prefix) :] if stem.lower().startswith(prefix) else stem.partition(".")[2]
+    animation = Animation(ANIMATION, name or stem)
+    tracks = {n: t.keys for n, t in zip(nodes, document.tracks, strict=True) if n and len(t.keys)}
+    if tracks:
+        keys = np.concatenate(list(tracks.values()))
+        times = keys["time"].astype(np.float64)
+        translation, rotation, scale = decompose(matrices_to_scene(finite(keys["matrix"])))
+        start = 0
+        for node, own in tracks.items():
+            rows = slice(start, start := start + len(own))
+            parts = translation[rows], continuous(rotation[rows]), scale[rows]
+            for channel, values in zip(TRANSFORM_CHANNELS, parts, strict=True):
+                animation.tracks[Target(node, channel)] = _curve(times[rows], values, channel)
+        animation.rate = even_rate(max(tracks.values(), key=len)["time"])
+    return Scene(animations={ANIMATION: animation})
+
+
+def _curve(times: Floats, values: Floats, channel: str) -> Curve:
+    """Most tracks never scale, and one key says that as well as hundreds."""
+    is_constant = channel == "scale" and np.abs(values - values[0]).max() < 1e-5
+    return Curve(times[:1], values[:1]) if is_constant else Curve(times, values)
+
+
+def _report_strays(strays: list[str], total: int, context: Context) -> None:
+    listed = ", ".join(f'"{name}"' for name in strays[:5]) + (", ..." if strays[5:] else "")
+    model = f'"{context.model.name}"' if context.model and context.model.name else "the armature"
+    problem = f"{len(strays)} of its {total} tracks have no bone in {model} ({listed})"
+    if len(strays) > total * (1 - _LEAST_FIT):
+        raise FormatError(f"this animation is for another skeleton: {problem}. Open its own model")
+    if strays:
+        context.report.warn(f"{context.path.name}: {problem}. They are kept, but not shown")
+
+
+def apply(changes: Changes, document: ani.Document | None, context: Context) -> ani.Document:
+    if ALL_ACTIONS.of(context.options):
+        model = model_file(None, context)
+        write_all_actions(model.stem if model else context.path.name.partition(".")[0], context)
+    return _applied(changes, document, context)
+
+
+def write_all_actions(model_name: str, context: Context) -> None:
+    for edit in context.animations():
+        stored = edit.document if isinstance(edit.document, ani.Document) else None
+        for animation in edit.changes.after.animations.values():
+            name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", animation.name)
+            path = context.path.with_name(f"{model_name}.{name}.ani")
+            while any(path.name.lower() == other.name.lower() for other in context.outputs):
+                path = path.with_name(f"{path.stem}_.ani")
+            after = Scene(nodes=edit.changes.after.nodes, animations={animation.id: animation})
+            changes = Changes(edit.changes.before if stored else Scene(), after)
+            context.outputs[path] = _applied(changes, stored, context)
+
+
+def _applied(changes: Changes, document: ani.Document | None, context: Context) -> ani.Document:
+    scene = changes.after
+    animation = scene.playing or next(iter(scene.animations.values()))
+    old = changes.before.animations.get(ANIMATION)
+    keyed = {target.node for target in old.tracks} if old else set()
+    skeleton = game_joints(scene, context.report, keyed)
+    names = dict(zip(skeleton, joint_names(skeleton, context.report), strict=True))
+    _report_unheld(animation, context)
+    if document is not None and old is not None:
+        return _edited(document, changes, old, animation, names, context)
+    if not any(curves_of(node, animation) for joint in skeleton for node in joint.chain):
+        context.report.warn(f'"{animation.name}" moves no bone')
+    times = frame_times(animation)
+    tracks = [
+        ani.Track(name=name, keys=new_keys(joint, animation, times))
+        for joint, name in names.items()
+    ]
+    if times[0] < 0 and not animation.span:
+        context.report.warn(f'"{animation.name}" starts before frame 0 and is shifted to it')
+    for track in tracks:
+        np.subtract(track.keys["time"], np.float32(times[0]), out=track.keys["time"])
+    return ani.Document(duration=float(times[-1] - times[0]), tracks=tracks)
+
+
+def _edited(
+    document: ani.Document,
+    changes: Changes,
+    old: Animation,
+    animation: Animation,
+    names: dict[Joint, str],
+    context: Context,
+) -> ani.Document:
+    unwritten = {joint.node.id: joint for joint in names}
+    nodes = _nodes_of_tracks(document, changes.before)
+    tracks = []
+    for track, node in zip(document.tracks, nodes, strict=True):
+        joint = unwritten.pop(node, None)
+        if joint is not None:
+            renamed = names[joint] != changes.before.nodes[node].name
+            keys = edited_keys(track.keys, joint, old, animation)
+            if len(keys) or not len(track.keys):
+                tracks.append(ani.Track(name=names[joint] if renamed else track.name, keys=keys))
+        elif node:
+            context.report.note(f'The track of the removed bone "{track.name}" is left out')
+        else:
+            tracks.append(track)
+    for joint in unwritten.values():
+        if any(curves_of(node, animation) for node in joint.chain):
+            tracks = [track for track in tracks if track.name != names[joint]]
+            tracks.append(
+                ani.Track(
+                    name=names[joint], keys=new_keys(joint, animation, frame_times(animation))
+                )
+            )
+    growth = _last_time(tracks) - _last_time(document.tracks)
+    duration = max(document.duration + growth, 0.0) if growth else document.duration
+    return ani.Document(duration=duration, tracks=tracks, trailing=document.trailing)
+
+
+def _last_time(tracks: list[ani.Track]) -> float:
+    return max((float(finite(t.keys["time"]).max()) for t in tracks if len(t.keys)), default=0.0)
+
+
+def _report_unheld(animation: Animation, context: Context) -> None:
+    channels = {target.channel for target in animation.tracks}
+    extras = {
+        "shape key curves": "morph" in channels,
+        "visibility keys": "hidden" in channels,
+        "markers": animation.markers,
+    }
+    if lost := [what for what, present in extras.items() if present]:
+        context.report.warn(f'"{animation.name}": an ANI holds no {", nor ".join(lost)}; left out')

@@ -1,0 +1,165 @@
+"""A Scene's meshes as those of a PKMDL."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ...binary import Rows
+from ...changes import Changes
+from ...report import Report
+from ...scene import Mesh, Node
+from ...scene.flatten import pieces
+from ...scene.splitting import Split
+from ..codecs import pkmdl
+from ..textures import NO_TEXTURE, name_for
+from .axes import vectors_to_file
+from .model_scene import is_texture
+from .weights import influences
+
+
+@dataclass(eq=False)
+class Shape:
+    """A mesh in the model's space with fitted weights, and what the file had for it."""
+
+    node: Node
+    mesh: Mesh
+    old: Mesh | None
+    stored: pkmdl.Mesh | None
+
+
+class MeshWriter:
+    def __init__(self, changes: Changes, index_of: Mapping[int, int], report: Report) -> None:
+        self.changes = changes
+        self.index_of = index_of
+        self.report = report
+
+    def records(self, shape: Shape) -> list[pkmdl.Mesh]:
+        mesh, name = self._storable(shape), shape.node.name
+        if mesh is shape.old and shape.stored and len(self._normal_maps(mesh)) <= 1:
+            return [self._dressed(replace(shape.stored, name=name), mesh)]
+        if not len(mesh.triangles) and not (shape.stored and mesh.in_file_order):
+            self.report.warn(f'"{name}" has no faces and is left out', name)
+            return []
+        parts = [
+            each for part in self._by_normal_map(mesh) for each in pieces(part, pkmdl.MAX_VERTICES)
+        ]
+        if len(parts) > 1:
+            self.report.warn(
+                f'"{name}" is written as {len(parts)} meshes: one holds {pkmdl.MAX_VERTICES:,} '
+                "vertices, counted after splitting at seams, and one normal map",
+                name,
+            )
+        return [
+            self._record(shape, part, split, f"{name}_{number}" if number > 1 else name)
+            for number, (part, split) in enumerate(parts, 1)
+        ]
+
+    def _storable(self, shape: Shape) -> Mesh:
+        mesh = shape.mesh
+        extras = {
+            "shape keys": mesh.morphs,
+            "vertex colours": mesh.colours is not None,
+            "UV maps after the first": mesh.uvs[1:],
+        }
+        lost = [what for what, present in extras.items() if present]
+        if not lost:
+            return mesh
+        name = shape.node.name
+        self.report.warn(f'"{name}": a PKMDL holds no {", nor ".join(lost)}; left out', name)
+        return replace(mesh, morphs=[], colours=None, uvs=mesh.uvs[:1])
+
+    def _texture(self, id: int, role: str) -> str:
+        material = self.changes.after.materials.get(id)
+        texture = material.textures.get(role) if material else None
+        if material is None or texture is None:
+            return ""
+        is_from_file = texture.name and self.changes.was(material) is not None
+        return texture.name if is_from_file else name_for(texture, self.report)
+
+    def _normal_maps(self, mesh: Mesh) -> dict[str, list[int]]:
+        """The slots in use, by their normal map."""
+        slots: dict[str, list[int]] = {}
+        for slot in np.flatnonzero(np.bincount(mesh.slots()))[: len(mesh.materials)].tolist():
+            slots.setdefault(self._texture(mesh.materials[slot], "normal"), []).append(slot)
+        return slots
+
+    def _by_normal_map(self, mesh: Mesh) -> Iterator[Mesh]:
+        groups = self._normal_maps(mesh)
+        if len(groups) <= 1:
+            yield mesh
+            return
+        for slots in groups.values():
+            yield mesh.part(np.flatnonzero(np.isin(mesh.slots(), slots)))
+
+    def _record(self, shape: Shape, mesh: Mesh, split: Split, name: str) -> pkmdl.Mesh:
+        stored = shape.stored or pkmdl.Mesh()
+        old = shape.old if mesh.in_file_order else None
+        record = replace(
+            stored, name=name, vertices=_vertices(mesh, split, stored if old else None)
+        )
+        has_same_vertices = old is not None and len(split.vertices) == len(stored.vertices)
+        if mesh.skin is not None and not (old and has_same_vertices and mesh.skin is old.skin):
+            record.influences = influences(mesh.skin.select(split.vertices), self.index_of)
+        elif not has_same_vertices:
+            record.influences = pkmdl.Influences(counts=np.zeros(len(split.vertices), np.uint32))
+        if not has_same_vertices:
+            self._carry_tangents(record, split, lined_up=old is not None)
+        same_slots = (
+            old and mesh.face_slots is old.face_slots and len(mesh.materials) == len(stored.runs)
+        )
+        if not (has_same_vertices and same_slots):
+            order = np.argsort(mesh.slots(), kind="stable")
+            record.indices = split.triangles[order].astype(np.uint16).ravel()
+            record.strip = np.zeros(0, np.uint16)
+            record.runs, mesh = _runs(mesh)
+        return self._dressed(record, mesh)
+
+    def _carry_tangents(self, record: pkmdl.Mesh, split: Split, *, lined_up: bool) -> None:
+        for field in ("tangents", "tangent_frames"):
+            values = getattr(record, field)
+            if lined_up and len(values) > split.vertices.max(initial=0):
+                setattr(record, field, values[split.vertices])
+            elif len(values):
+                setattr(record, field, values[:0])
+                self.report.warn(
+                    f'"{record.name}" has new vertices, so its tangent data is left out',
+                    record.name,
+                )
+
+    def _dressed(self, record: pkmdl.Mesh, mesh: Mesh) -> pkmdl.Mesh:
+        """With the textures of its materials. The file's own way of saying "none" is kept."""
+        names = [self._texture(id, "base") for id in mesh.materials] or [""]
+        record.runs = [
+            replace(run, texture=name or NO_TEXTURE) if name or is_texture(run.texture) else run
+            for run, name in zip(record.runs, names, strict=False)
+        ]
+        normal_map = next(iter(self._normal_maps(mesh)), None)
+        if normal_map or (normal_map == "" and is_texture(record.normal_map)):
+            record.normal_map = normal_map
+        return record
+
+
+def _vertices(mesh: Mesh, split: Split, stored: pkmdl.Mesh | None) -> Rows:
+    vertices = np.zeros(len(split.vertices), pkmdl.VERTEX)
+    if stored is not None:
+        vertices[: len(stored.vertices)] = stored.vertices
+    vertices["position"] = vectors_to_file(mesh.positions[split.vertices])
+    used = split.corners >= 0
+    corners = split.corners[used]
+    if mesh.normals is not None:
+        vertices["normal"][used] = vectors_to_file(mesh.normals[corners])
+    vertices["uv"][used] = mesh.uvs[0][corners] if mesh.uvs else 0
+    return vertices
+
+
+def _runs(mesh: Mesh) -> tuple[list[pkmdl.Run], Mesh]:
+    """A run for each slot in use, and the mesh with those slots alone."""
+    used, slots, counts = np.unique(mesh.slots(), return_inverse=True, return_counts=True)
+    firsts = 3 * (np.cumsum(counts) - counts)
+    runs = [
+        pkmdl.Run(first_index=first, triangle_count=count)
+        for first, count in zip(firsts.tolist(), counts.tolist(), strict=True)
+    ]
+    materials = [mesh.materials[slot] if slot < len(mesh.materials) else 0 for slot in used]
+    return runs, replace(mesh, materials=materials, face_slots=slots)

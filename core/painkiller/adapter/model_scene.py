@@ -1,0 +1,106 @@
+"""A PKMDL as a Scene."""
+
+import numpy as np
+
+from ...context import Context
+from ...errors import FormatError
+from ...scene import Ints, Material, Mesh, Node, Scene, Skin, Texture
+from ...scene.arrays import finite
+from ..codecs import pkmdl
+from ..textures import NO_TEXTURE
+from .axes import matrices_to_scene, vectors_to_scene
+
+# A node's id says which model of the file it is in, and which bone or mesh of that.
+IDS_A_MODEL = 1 << 20
+ARMATURE, FIRST_BONE, FIRST_MESH = 1, 2, 1 << 17
+MAX_MODELS = 1000
+
+
+def to_scene(document: pkmdl.Document, context: Context) -> Scene:
+    if len(document.objects) > MAX_MODELS:
+        raise FormatError(f"{len(document.objects):,} models; the limit is {MAX_MODELS:,}")
+    scene = Scene(context.path.stem)
+    materials: dict[tuple[str, str], int] = {}
+    for number, model in enumerate(document.models):
+        base = number * IDS_A_MODEL
+        if len(model.bones) > FIRST_MESH - FIRST_BONE or len(model.meshes) > FIRST_MESH:
+            raise FormatError(f"a model has more than {FIRST_MESH:,} bones or meshes")
+        root = scene.add(Node(base + ARMATURE, scene.name, "armature")).id if model.bones else 0
+        matrices = matrices_to_scene(np.reshape([b.matrix for b in model.bones], (-1, 4, 4)))
+        first = base + FIRST_BONE
+        for index, above in enumerate(pkmdl.parents(model.bones)):
+            parent = root if above < 0 else first + above
+            scene.add(Node(first + index, model.bones[index].name, "bone", parent, matrices[index]))
+        for id, stored in enumerate(model.meshes, base + FIRST_MESH):
+            mesh = _mesh(stored, first)
+            for run in stored.runs:
+                key = run.texture, stored.normal_map
+                mesh.materials.append(materials.setdefault(key, len(materials) + 1))
+            scene.add(Node(id, stored.name, "mesh", root, mesh=mesh))
+    scene.materials = {id: _material(id, *key) for key, id in materials.items()}
+    return scene
+
+
+def _material(id: int, texture: str, normal_map: str) -> Material:
+    names = {"base": texture, "normal": normal_map}
+    textures = {role: Texture(name) for role, name in names.items() if is_texture(name)}
+    last_part = texture.replace("\\", "/").rpartition("/")[2]
+    return Material(id, last_part.partition(".")[0] or NO_TEXTURE, textures=textures)
+
+
+def is_texture(name: str) -> bool:
+    return name.lower() not in ("", NO_TEXTURE)
+
+
+def _mesh(stored: pkmdl.Mesh, first_bone: int) -> Mesh:
+    vertices, influences = stored.vertices, stored.influences
+    is_strip = len(stored.strip) and not len(stored.indices)
+    triangles, slots = _strip_faces(stored) if is_strip else _listed_faces(stored)
+    corners = triangles.ravel()
+    mesh = Mesh(
+        positions=vectors_to_scene(vertices["position"]),
+        triangles=triangles,
+        normals=vectors_to_scene(vertices["normal"]).take(corners, axis=0),
+        uvs=[np.ascontiguousarray(vertices["uv"]).take(corners, axis=0)],
+        face_slots=slots,
+    )
+    if len(influences.bones):
+        owners = influences.vertices()
+        real = owners < len(vertices)
+        bones = influences.bones[real].astype(np.int32) + first_bone
+        mesh.skin = Skin.from_influences(
+            owners[real], bones, influences.weights[real], len(vertices)
+        )
+    return mesh
+
+
+def _listed_faces(stored: pkmdl.Mesh) -> tuple[Ints, Ints]:
+    count = len(stored.indices) // 3
+    slots = np.zeros(count, np.int32)
+    for slot, run in enumerate(stored.runs):
+        slots[run.first_index // 3 :][: run.triangle_count] = slot
+    return stored.indices[: 3 * count].astype(np.int32).reshape(-1, 3), slots
+
+
+def _strip_faces(stored: pkmdl.Mesh) -> tuple[Ints, Ints]:
+    faces, slots = [np.zeros((0, 3), np.int32)], [np.zeros(0, np.int32)]
+    total = 0
+    for slot, run in enumerate(stored.runs):
+        strip = stored.strip[run.first_index :][: run.triangle_count + 2].astype(np.int32)
+        total += len(strip)
+        if total > 4 * len(stored.strip) + 2 * len(stored.runs):
+            raise FormatError(
+                "its runs cover the strip many times over", part=f'mesh "{stored.name}"'
+            )
+        triangles = np.stack([strip[:-2], strip[1:-1], strip[2:]], axis=1)
+        triangles[1::2] = triangles[1::2, ::-1]
+        faces.append(triangles if _face_their_normals(triangles, stored) else triangles[:, ::-1])
+        slots.append(np.full(len(triangles), slot, np.int32))
+    return np.concatenate(faces), np.concatenate(slots)
+
+
+def _face_their_normals(triangles: Ints, stored: pkmdl.Mesh) -> bool:
+    """Sources differ on which way a strip starts, so the stored normals decide."""
+    a, b, c = finite(stored.vertices["position"][triangles.T].astype(np.float64))
+    normals = finite(stored.vertices["normal"][triangles].astype(np.float64)).sum(axis=1)
+    return bool(np.einsum("ij,ij->", np.cross(b - a, c - a), normals) > 0)

@@ -1,0 +1,46 @@
+"""Where Painkiller looks for a texture, and what a file calls one."""
+
+from pathlib import PureWindowsPath
+
+from ..context import Context, FoundImage
+from ..report import Report
+from ..scene import Texture
+
+NO_TEXTURE = "notex"
+EXTENSIONS = (".dds", ".tga", ".bmp")
+
+
+def _without_extension(name: str) -> str:
+    suffix = PureWindowsPath(name).suffix
+    return name.removesuffix(suffix) if 2 <= len(suffix) <= 5 and suffix[1].isalpha() else name
+
+
+def find(name: str, context: Context) -> FoundImage | None:
+    lookup = context.lookup
+    roots = [*lookup.above(context.path, "Textures")]
+    for folder in context.data_folders:
+        below = (lookup.find(folder, each) for each in ("Data/Textures", "Textures"))
+        roots += [*filter(None, below), folder]
+    models = filter(None, (lookup.find(root, "Models") for root in roots))
+    stem = _without_extension(name)
+    stems = dict.fromkeys([stem, name, PureWindowsPath(stem).name])
+    names = [each + extension for each in stems for extension in EXTENSIONS]
+    path = lookup.first_file([context.path.absolute().parent, *models, *roots], [*names, name])
+    return FoundImage(path) if path else None
+
+
+def name_for(texture: Texture, report: Report) -> str:
+    """The name under which the game finds an image that the user chose."""
+    path = PureWindowsPath(texture.path or texture.name)
+    if path.suffix.lower() not in EXTENSIONS and not texture.name:
+        report.warn(
+            f'Painkiller cannot load "{path.name}". Save it as DDS, TGA or BMP '
+            "in Data/Textures/Models"
+        )
+    folders = [part.lower() for part in path.parts[:-1]]
+    for start in range(len(folders) - 1):
+        if folders[start : start + 2] == ["data", "textures"] and folders[start + 2 :] != [
+            "models"
+        ]:
+            return _without_extension("/".join(path.parts[start + 2 :]))
+    return _without_extension(path.name)
