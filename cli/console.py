@@ -14,8 +14,17 @@ class UsageError(Exception):
     """The command line asks for something that cannot be done."""
 
 
+def printable(text: str) -> str:
+    """A name from a file must not steer the terminal."""
+    return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def say(message: str) -> None:
-    print(message, file=sys.stderr, flush=True)
+    print(printable(message), file=sys.stderr, flush=True)
 
 
 def print_json(value: object) -> None:

@@ -18,18 +18,21 @@ class Input:
     """Whether the user named this very file."""
 
 
-def expand(paths: Iterable[Path], extensions: Container[str] = FILE_TYPES) -> list[Input]:
+def expand(
+    paths: Iterable[Path], extensions: Container[str] = FILE_TYPES, leave_out: Path | None = None
+) -> list[Input]:
     """Each file once, in a fixed order.
 
     A folder gives the files below it that have one of `extensions`, and is refused if there is
     none. Any other path is passed on, so that reading it says what is wrong with it.
+    The subfolder `leave_out` is not entered.
     """
     found: dict[str, Input] = {}
     for path in paths:
         if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises for a name that is too long.
             inputs = [
                 Input(each, each.relative_to(path), named=False)
-                for each in _visible_files(path)
+                for each in _visible_files(path, leave_out and leave_out.resolve())
                 if each.suffix.lower() in extensions
             ]
             if not inputs:
@@ -41,11 +44,12 @@ def expand(paths: Iterable[Path], extensions: Container[str] = FILE_TYPES) -> li
     return list(found.values())
 
 
-def _visible_files(folder: Path) -> Iterator[Path]:
+def _visible_files(folder: Path, leave_out: Path | None) -> Iterator[Path]:
     def refuse(error: OSError) -> None:
         with about_file(error.filename):
             raise error
 
     for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        visible = (name for name in sorted(folders) if not name.startswith("."))
+        folders[:] = [name for name in visible if Path(parent, name).resolve() != leave_out]
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))

@@ -1,0 +1,120 @@
+"""One conversion. Its files go to the task's folder."""
+
+from pathlib import Path
+
+import bpy
+
+from ...addon.exporting import prepare_export
+from ...addon.playback import find_takes
+from ...addon.scope import choose_scope
+from ...core.errors import FormatError
+from ...core.files import read
+from ...core.formats import FILE_TYPES
+from ...core.report import Report
+from ..tasks import INTERCHANGE, PICTURE, Task
+from .gltf import save_gltf
+from .materials import drop_missing_textures, link_textures_plainly, save_png
+from .opening import NOTHING_TO_SHOW, UnusableError, call, open_file, shapes, unseen_shapes
+
+
+def perform(task: Task, report: Report) -> dict[str, str]:
+    source, target, folder = Path(task.source), Path(task.target), Path(task.folder)
+    extension, scale = target.suffix.lower(), task.settings["scale"]
+    kind = FILE_TYPES.get(source.suffix.lower())
+    is_texture = kind is not None and hasattr(kind.codec, "to_image_file")
+    if extension == PICTURE:
+        if kind is None or not is_texture:
+            raise UnusableError("not a texture", "only a texture converts to PNG. Try preview")
+        _save_texture(kind.codec.to_image_file(read(source)), folder / target.name)
+    elif is_texture and extension in INTERCHANGE:
+        raise UnusableError("a texture (--to png converts it)", "a texture converts to PNG")
+    else:
+        # Between two games' files the scale is the source's, or it would cancel out.
+        open_file(source, task.settings["import"], scale, report)
+        if extension not in INTERCHANGE:
+            return _save_game_file(task, None if kind else scale, report)
+        _save_with_blender(folder / target.with_suffix(extension).name, report)
+        (folder / target.with_suffix(extension).name).rename(folder / target.name)
+    written = sorted(path for path in folder.rglob("*") if path.is_file())
+    return {str(target.parent / path.relative_to(folder)): str(path) for path in written}
+
+
+def _save_texture(data: bytes, path: Path) -> None:
+    image = bpy.data.images.new("Texture", 1, 1)
+    image.source, image.alpha_mode = "FILE", "CHANNEL_PACKED"
+    image.pack(data=data, data_len=len(data))
+    if not image.size[0]:
+        raise FormatError("Blender cannot decode this texture's pixel format")
+    save_png(image, path)
+
+
+def _save_game_file(task: Task, scale: float | None, report: Report) -> dict[str, str]:
+    target = Path(task.target)
+    if Path(task.source).suffix.lower() != target.suffix.lower():
+        _require_objects()
+    export = prepare_export(target, choose_scope(), scale, task.settings["export"])
+    report.add(*export.context.report.findings)
+    files = {}
+    for index, (path, data) in enumerate(export.files.items()):
+        draft = Path(task.folder, str(index))
+        draft.write_bytes(data)
+        files[str(path)] = str(draft)
+    return files
+
+
+def _require_objects() -> None:
+    if not bpy.context.scene.objects:
+        raise UnusableError(NOTHING_TO_SHOW, "there are no objects in this file to convert")
+
+
+def _save_with_blender(path: Path, report: Report) -> None:
+    if path.suffix == ".blend":
+        call(bpy.ops.wm.save_as_mainfile, path, copy=True, compress=True, relative_remap=False)
+        return
+    _require_objects()
+    _empty_unseen_shapes(report)
+    drop_missing_textures()
+    if path.suffix == ".fbx":
+        _save_fbx(path)
+    elif path.suffix == ".obj":
+        _save_obj(path, report)
+    else:
+        save_gltf(path, report)
+
+
+def _empty_unseen_shapes(report: Report) -> None:
+    """These formats cannot hide a mesh. Its node stays, for the sake of its children."""
+    if unseen := [obj for obj in unseen_shapes() if obj.type == "MESH"]:
+        names = ", ".join(f'"{obj.name}"' for obj in unseen)
+        report.note(f"Left out the faces of hidden and collision meshes: {names}")
+        nothing = bpy.data.meshes.new("Hidden")
+        for obj in unseen:
+            obj.data = nothing
+            obj.modifiers.clear()
+
+
+def _save_fbx(path: Path) -> None:
+    link_textures_plainly(Path(bpy.app.tempdir))
+    takes = find_takes(list(bpy.context.scene.objects))
+    call(
+        bpy.ops.export_scene.fbx,
+        path,
+        path_mode="COPY",
+        embed_textures=True,
+        add_leaf_bones=False,
+        bake_anim=bool(takes),
+        bake_anim_use_all_actions=len(takes) > 1,
+        bake_anim_use_nla_strips=False,
+        bake_anim_simplify_factor=0,
+    )
+
+
+def _save_obj(path: Path, report: Report) -> None:
+    if not shapes():
+        raise UnusableError(NOTHING_TO_SHOW, "an OBJ holds only meshes, and this file has none")
+    if find_takes(list(bpy.context.scene.objects)):
+        report.warn("An OBJ holds no animation: only the first pose is kept")
+    link_textures_plainly(Path(bpy.app.tempdir))
+    for obj in bpy.context.scene.objects:
+        obj.hide_set(False)
+    call(bpy.ops.wm.obj_export, path, path_mode="COPY", export_colors=True)

@@ -1,0 +1,98 @@
+"""Framed and lit pictures of one file, which Cycles renders on the CPU without a display."""
+
+from math import floor
+from pathlib import Path
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ...addon.capture.mesh import read
+from ...addon.placement import frames_a_second
+from ...addon.playback import find_takes, play
+from ...core.errors import FormatError
+from ...core.report import Report
+from ...core.scene import Floats
+from ...core.scene.transforms import transform_points
+from ..tasks import Task
+from .materials import drop_missing_textures
+from .opening import (
+    NOTHING_TO_SHOW,
+    UnusableError,
+    hides_by_animation,
+    open_file,
+    shapes,
+    unseen_shapes,
+)
+from .studio import Studio
+
+
+def perform(task: Task, report: Report) -> dict[str, str]:
+    """Leaves the pictures as one array of RGB bytes."""
+    source, settings = Path(task.source), task.settings
+    open_file(source, settings["import"], None, report)
+    drop_missing_textures()
+    subjects = _subjects()
+    frames = _frames(settings["animation"], settings["frames"])
+    points = np.concatenate([_points(subjects, frame) for frame in frames])
+    if not len(points):
+        raise UnusableError(NOTHING_TO_SHOW, "this file has no mesh to show")
+    studio = Studio(settings["size"])
+    studio.frame(points, *(settings["view"] or _best_view(points, source)))
+    pictures = Path(task.folder, "pixels")
+    with pictures.open("wb") as file:
+        for frame in frames:
+            _go_to(frame)
+            labels = [source.name] if settings["named"] else []
+            if len(frames) > 1:
+                labels.append(f"{frame / frames_a_second(bpy.context.scene):.2f} s")
+            file.write(studio.render("  ".join(labels), Path(task.folder)).tobytes())
+    return {task.target: str(pictures)}
+
+
+def _subjects() -> list[Object]:
+    unseen = set(unseen_shapes())
+    subjects = [obj for obj in shapes() if obj not in unseen]
+    for obj in subjects:
+        if not hides_by_animation(obj):
+            obj.hide_render = False
+    return subjects
+
+
+def _frames(name: str | None, count: int) -> list[float]:
+    takes = find_takes(list(bpy.context.scene.objects))
+    chosen = [take for take in takes if name is None or take.name.lower() == name.lower()]
+    if name is not None and not chosen:
+        known = ", ".join(take.name for take in takes) or "none"
+        raise FormatError(f'there is no animation "{name}". This file has: {known}')
+    if not chosen:
+        return [0.0]
+    if not chosen[0].playing:
+        play(chosen[0], takes)
+    ends = [end for action in chosen[0].actions.values() if action for end in action.frame_range]
+    return np.linspace(min(ends, default=0), max(ends, default=0), count).tolist()
+
+
+def _go_to(frame: float) -> None:
+    bpy.context.scene.frame_set(floor(frame), subframe=frame - floor(frame))
+
+
+def _points(subjects: list[Object], frame: float) -> Floats:
+    _go_to(frame)
+    wanted, clouds = set(subjects), [np.zeros((0, 3))]
+    for instance in bpy.context.evaluated_depsgraph_get().object_instances:
+        obj = instance.object
+        if obj.type == "MESH" and (instance.is_instance or obj.original in wanted):
+            points = read(obj.data.vertices, "co", 3).reshape(-1, 3)
+            clouds.append(transform_points(np.array(instance.matrix_world), points))
+    points = np.concatenate(clouds)
+    return points[np.isfinite(points).all(axis=1)]
+
+
+def _best_view(points: Floats, source: Path) -> tuple[float, float]:
+    """From the front and a little aside, but facing the broad side of something flat."""
+    extent = np.ptp(points, axis=0)
+    thinnest, middle, _ = extent.argsort()
+    if extent[thinnest] < extent[middle] / 3:
+        return [(70, 15), (20, 15), (25, 55)][thinnest]
+    return 30, 15

@@ -1,0 +1,82 @@
+"""`oldbones convert`: files and folders from one format to another, through Blender."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from ..core.formats import FILE_TYPES
+from .batch import Batch
+from .console import UsageError
+from .flags import add_flags, number, settings_of
+from .inputs import Input, expand
+from .outputs import Writer, plan_targets
+from .tasks import INTERCHANGE, PICTURE, Task
+
+_TARGETS = (
+    *INTERCHANGE,
+    PICTURE,
+    *(extension for extension, kind in FILE_TYPES.items() if kind.format.adapter),
+)
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("inputs", type=Path, nargs="+", metavar="INPUT", help="files or folders")
+    parser.add_argument(
+        "-o",
+        "--output",
+        required=True,
+        help="a file, whose extension picks the format, or a folder",
+    )
+    parser.add_argument(
+        "--to",
+        type=lambda text: f".{text.lower().lstrip('.')}",
+        metavar="EXT",
+        help=f"the format for a folder (default: glb): {_listed()}",
+    )
+    parser.add_argument(
+        "--scale",
+        type=number(float, 1e-6, 1e6),
+        help="Blender units for each unit of a game's file (default: the game's usual one)",
+    )
+    add_flags(parser, "import", "export")
+
+
+def run(arguments: Namespace) -> int:
+    settings = settings_of(arguments) | {"scale": arguments.scale}
+    inputs, targets = _plan(arguments.inputs, arguments.output, arguments.to)
+    tasks = [
+        Task("converting", str(source.path), str(target), settings)
+        for source, target in zip(inputs, targets, strict=True)
+    ]
+    batch = Batch(inputs, tasks)
+    batch.run(arguments.jobs, arguments.timeout, Writer(tasks).accept)
+    return batch.summarise("converted")
+
+
+def _listed() -> str:
+    return ", ".join(extension[1:] for extension in _TARGETS)
+
+
+def _writable(extension: str) -> str:
+    if extension not in _TARGETS:
+        raise UsageError(f'cannot write "{extension}" files. Choose one of {_listed()}')
+    return extension
+
+
+def _plan(paths: list[Path], typed: str, to: str | None) -> tuple[list[Input], list[Path]]:
+    output = Path(typed)
+    suffix = output.suffix.lower()
+    is_one_file = len(paths) == 1 and not os.path.isdir(paths[0])  # noqa: PTH112
+    may_be_file = suffix and not typed.endswith(("/", os.sep)) and not os.path.isdir(output)  # noqa: PTH112
+    if may_be_file and (suffix in _TARGETS or (is_one_file and not to)):
+        if not is_one_file:
+            raise UsageError(f"{output} is one file. Name a folder, and the format with --to")
+        if to not in (None, _writable(suffix)):
+            raise UsageError(f"--to {to} disagrees with {output}")
+        return expand(paths), [output]
+    if os.path.isfile(output):  # noqa: PTH113
+        raise UsageError(f"{output} is a file, where a folder is needed")
+    extension = _writable(to or ".glb")
+    others = [each for each in INTERCHANGE if extension not in (each, PICTURE)]
+    inputs = expand(paths, {*FILE_TYPES, *others}, leave_out=output)
+    return inputs, plan_targets(inputs, output, extension)

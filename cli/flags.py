@@ -1,0 +1,97 @@
+"""The flags of the commands that use Blender, among them the options that games declare."""
+
+import os
+from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, Literal
+
+from ..core.formats import GAMES
+from ..core.game import Property
+from .console import UsageError
+
+Direction = Literal["import", "export"]
+_MOST_DEFAULT_JOBS = 8
+
+
+def number(kind: Callable[[str], Any], low: float, high: float) -> Callable[[str], Any]:
+    def number(text: str) -> Any:
+        if not low <= (value := kind(text)) <= high:
+            raise ArgumentTypeError(f"{text} is not from {low:g} to {high:g}")
+        return value
+
+    return number
+
+
+def add_flags(parser: ArgumentParser, *directions: Direction) -> None:
+    parser.add_argument(
+        "-j",
+        "--jobs",
+        type=number(int, 1, 256),
+        default=min(os.cpu_count() or 1, _MOST_DEFAULT_JOBS),
+        metavar="N",
+        help="how many Blenders work at once (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--timeout",
+        type=number(float, 0.1, 1e6),
+        default=300,
+        metavar="SECONDS",
+        help="give up on a file after this long (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--data",
+        type=Path,
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="a game's data folder, where textures and models are looked for; may be repeated",
+    )
+    parser.add_argument("--no-weld", action="store_true", help="keep vertices split at seams")
+    parser.add_argument(
+        "--no-animations", action="store_true", help="do not load a model's animation files"
+    )
+    for direction in directions:
+        group = parser.add_argument_group(f"{direction} options of the games")
+        for key, (games, option) in _declared(direction).items():
+            is_shared = direction == "export" and key in _declared("import")
+            flag = f"--{'export-' * is_shared}{key.replace('_', '-')}"
+            text = f"{', '.join(games)}: {option.description}".replace("%", "%%")
+            group.add_argument(flag, dest=f"{direction}_{key}", help=text, **_value_of(option))
+
+
+def _declared(direction: Direction) -> dict[str, tuple[list[str], Property]]:
+    options: dict[str, tuple[list[str], Property]] = {}
+    for game in GAMES.values():
+        for option in getattr(game, f"{direction}_options"):
+            options.setdefault(option.key, ([], option))[0].append(game.label)
+    return options
+
+
+def _value_of(option: Property) -> dict[str, Any]:
+    default = option.default
+    if isinstance(default, bool):
+        return {"action": BooleanOptionalAction}
+    if isinstance(default, tuple):
+        return {"type": float, "nargs": len(default), "metavar": "N"}
+    if option.choices:
+        return {"type": type(default), "choices": list(option.choices)}
+    return {"type": type(default), "metavar": "TEXT" if isinstance(default, str) else "N"}
+
+
+def settings_of(arguments: Namespace) -> dict[str, Any]:
+    """What a worker needs of the flags above."""
+    for folder in arguments.data:
+        if not os.path.isdir(folder):  # noqa: PTH112
+            raise UsageError(f"--data {folder} is not a folder")
+
+    def given(direction: Direction) -> dict[str, Any]:
+        values = {key: vars(arguments).get(f"{direction}_{key}") for key in _declared(direction)}
+        return {key: value for key, value in values.items() if value is not None}
+
+    general = {"weld": not arguments.no_weld, "animations": not arguments.no_animations}
+    return {
+        "data": [str(folder.absolute()) for folder in arguments.data],
+        "import": general | given("import"),
+        "export": given("export"),
+    }

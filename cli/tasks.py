@@ -1,0 +1,33 @@
+"""What the command and its Blender workers tell each other, one line of JSON at a time."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+WORKER_FLAG = "--worker"
+REPLY_MARK = b"oldbones reply: "
+"""Sets a worker's replies apart from what Blender prints while it starts."""
+
+INTERCHANGE = (".glb", ".gltf", ".fbx", ".obj", ".blend")
+PICTURE = ".png"
+
+
+@dataclass
+class Task:
+    action: str
+    """A module of `cli.blender` whose `perform(task, report)` returns `Outcome.files`."""
+    source: str
+    target: str
+    settings: dict[str, Any]
+    """The command's flags."""
+    folder: str = ""
+    """Where the worker leaves its files. Only the command writes to their real places."""
+
+
+@dataclass
+class Outcome:
+    files: dict[str, str] = field(default_factory=dict)
+    """By where each belongs, where it is now."""
+    messages: list[str] = field(default_factory=list)
+    error: str = ""
+    skip_reason: str = ""
+    """Set beside `error` when the file is sound, but has no use here."""
