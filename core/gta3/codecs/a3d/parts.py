@@ -1,6 +1,5 @@
 """Components and their collision shapes, as typed views of the tree."""
 
-import copy
 import functools
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
@@ -71,7 +70,7 @@ class Part(View):
 
     def copy(self) -> Self:
         """A duplicate, with comments and unknown rows, that is in no document yet."""
-        return copy.deepcopy(self)
+        return type(self)(self.block.copy())
 
     def check(self) -> None:
         """Refuse a value that cannot be read."""

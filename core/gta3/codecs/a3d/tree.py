@@ -5,7 +5,7 @@ A node whose `indent` is None is new, and is laid out like the rest of the file 
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, TypeVar
 
 from numpy.typing import NDArray
@@ -98,6 +98,16 @@ class Block:
         if block is None:
             self.children.append(block := Block(key))
         return block
+
+    def copy(self) -> "Block":
+        """Many times quicker than `deepcopy`. Arrays are shared, as an edit replaces them whole."""
+        children: list[Node] = []
+        for node in self.children:
+            if isinstance(node, Row):
+                children.append(Row(node.key, node.body, node.indent, node.tail, node.offset))
+            else:
+                children.append(node.copy() if isinstance(node, Block) else replace(node))
+        return Block(self.key, children, self.opening, self.closing, self.indent, self.offset)
 
     def remove(self, *nodes: "Node") -> None:
         """Remove these very children, and not others that equal them."""

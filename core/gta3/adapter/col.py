@@ -1,0 +1,22 @@
+"""A COL as an empty for each model, with its shapes."""
+
+from typing import Any
+
+from ...changes import Changes
+from ...context import Context
+from ...scene import Scene
+from ..codecs import col
+from .compiling import Compiler
+from .showing import SceneBuilder, bounds_of
+
+
+def to_scene(document: col.Document, context: Context) -> Scene:
+    builder = SceneBuilder(context.path.stem, len(document.models))
+    for index, model in enumerate(document.models):
+        shapes = builder.collision(model)
+        builder.add_component(index, model.name, bounds_of(model).properties, shapes)
+    return builder.scene
+
+
+def apply(changes: Changes, document: col.Document | None, context: Context) -> Any:
+    return Compiler(changes, document, context).write(".col")

@@ -1,0 +1,131 @@
+"""What is exported: the placements, the models that they place, and the file they came from."""
+
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from ...changes import Changes
+from ...context import Context, Edit
+from ...report import Report
+from ..codecs import a3d, ipl
+from .names import for_row, listed, without_suffix
+from .placements import Placement, find_placements, signature
+from .poses import Pose, is_sheared
+
+
+@dataclass(eq=False)
+class Model:
+    """The game has one definition and one collision for all placements of a name."""
+
+    name: str
+    placements: list[Placement] = field(default_factory=list)
+
+    @property
+    def key(self) -> str:
+        return self.name.lower()
+
+    @property
+    def with_attributes(self) -> Placement:
+        """The placement whose attributes count."""
+        return max(self.placements, key=lambda each: (not each.renamed, each.attributes_edited))
+
+    @property
+    def with_collision(self) -> Placement:
+        """The placement whose shapes and bounds count."""
+        return max(
+            self.placements,
+            key=lambda each: (not each.renamed, each.collision_edited, len(each.shapes)),
+        )
+
+    def report_other_attributes(self, report: Report) -> None:
+        lead = self.with_attributes
+        voters = [each for each in self.placements if each.attributes_edited or not each.renamed]
+        self._report(report, "attributes", lead, voters, lambda each: each.attributes)
+
+    def report_other_collision(self, report: Report) -> None:
+        lead = self.with_collision
+        voters = [
+            each
+            for each in self.placements
+            if each.collision_edited or (each.shapes and not each.renamed)
+        ]
+        self._report(report, "collision", lead, voters, _collision)
+
+    def _report(
+        self,
+        report: Report,
+        what: str,
+        lead: Placement,
+        voters: list[Placement],
+        value: Callable[[Placement], Hashable],
+    ) -> None:
+        if others := [each for each in voters if each is not lead]:
+            chosen = value(lead)
+            if differing := [each.label for each in others if value(each) != chosen]:
+                report.warn(
+                    f'All placements of "{self.name}" get the {what} of "{lead.label}", also '
+                    f"{listed(differing)}. Rename one to make it a model of its own",
+                    lead.name,
+                )
+
+
+def _collision(placement: Placement) -> Hashable:
+    return placement.bounds, frozenset(map(signature, placement.shapes))
+
+
+class District:
+    def __init__(self, changes: Changes, document: Any, context: Context) -> None:
+        self.context = context
+        self.report = context.report
+        self.source = context.source or Edit(changes, document, context.path, context.companions)
+        self.placements = find_placements(self.source.changes, self.report)
+        self._posed: Sequence[Any] = ()
+        if isinstance(self.source.document, a3d.Document):
+            self._posed = self.source.document.components
+        elif isinstance(self.source.document, ipl.Document):
+            self._posed = self.source.document.instances
+
+    def pose(self, placement: Placement) -> Pose:
+        was = placement.was if self._posed else None
+        old = Pose.of(self._posed[was.id - 1]) if was else Pose()
+        if was and not placement.moved:
+            return old
+        if is_sheared(placement.world):
+            cause = f'"{placement.label}" is sheared by the scale above it'
+            self.report.warn(f"{cause}, and is written without the shear", placement.name)
+        # In a tree, Blender works a place out from larger numbers, each with its rounding.
+        nested = placement.parent or (was and was.parent)
+        worlds = [each.world[:3, 3] for each in (placement, placement.parent) if each]
+        return old.moved_to(placement.world, float(np.abs(worlds).max()) if nested else 0.0)
+
+    def model_name(self, placement: Placement) -> str:
+        if placement.renamed or isinstance(self.source.document, a3d.Document):
+            return without_suffix(placement.name)
+        return placement.name
+
+    @cached_property
+    def models(self) -> list[Model]:
+        """In the order of their first placements."""
+        models: dict[str, Model] = {}
+        for placement in self.placements:
+            name = for_row(self.model_name(placement), self.report)
+            models.setdefault(name.lower(), Model(name)).placements.append(placement)
+        return list(models.values())
+
+    def own_models(self) -> list[Model]:
+        """For saving an IDE or COL, where each record stays one even if its name is taken twice."""
+        models: list[Model] = []
+        by_name: dict[str, Model] = {}
+        for placement in self.placements:
+            name = self.model_name(placement)
+            name = for_row(name, self.report) if placement.renamed else name
+            if placement.is_original or name.lower() not in by_name:
+                models.append(Model(name, [placement]))
+                by_name.setdefault(name.lower(), models[-1])
+            else:
+                cause = f'"{placement.label}" is left out, as the file has "{name}" already'
+                self.report.warn(f"{cause}. Rename it to make it a model of its own", name)
+        return models

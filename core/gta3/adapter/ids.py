@@ -1,0 +1,68 @@
+"""The number by which IDE and IPL know each model."""
+
+from collections.abc import Iterable, Mapping
+from itertools import count
+
+from ...context import Context
+from ...errors import FormatError
+from ...files import read
+from ..codecs import ide
+from ..properties import FIRST_ID, ID, IDS_FROM
+from .district import Model
+from .names import listed
+
+DEFAULT_FIRST_ID = 4000
+
+
+def assign_ids(
+    models: list[Model], known: Iterable[ide.Definition], context: Context
+) -> dict[Model, int]:
+    """A model keeps its id, or takes that of its name in an IDE, or gets the next free one."""
+    claims = {model: ID.of(model.with_attributes.node.properties) for model in models}
+    ids = {model: id for model, id in claims.items() if _keeps(model, id)}
+    if len(ids) == len(models):
+        return ids
+    definitions = [*_reused(context, claims), *known]
+    by_name = {each.model.lower(): each.id for each in reversed(definitions)}
+    ids = {model: by_name[model.key] for model in models if model.key in by_name} | ids
+    taken = {*ids.values(), *(each.id for each in definitions)}
+    for model, id in claims.items():
+        if model not in ids and id >= 0 and id not in taken:
+            ids[model] = id
+            taken.add(id)
+    first = FIRST_ID.of(context.options) or max(taken, default=DEFAULT_FIRST_ID - 1) + 1
+    if first < 0:
+        raise FormatError(f"the first id is {first}. Choose one above 0")
+    free = (id for id in count(first) if id not in taken)
+    new = {model: next(free) for model in models if model not in ids}
+    if new:
+        names = listed(model.name for model in new)
+        context.report.note(f"New ids, {min(new.values())} to {max(new.values())}, for {names}")
+    return ids | new
+
+
+def _keeps(model: Model, id: int) -> bool:
+    """A negative id asks for a new one, unless it is the file's own."""
+    lead = model.with_attributes
+    own = lead.was.properties.get(ID.key) if lead.was else None
+    return not lead.renamed and (id >= 0 or id == own)
+
+
+def _reused(context: Context, claims: Mapping[Model, int]) -> tuple[ide.Definition, ...]:
+    folder = context.path.absolute().parent
+    if name := IDS_FROM.of(context.options):
+        document = read(folder / name)
+        if not isinstance(document, ide.Document):
+            raise FormatError("ids can only be taken from an IDE", path=folder / name)
+        return document.definitions
+    namesake = context.lookup.first_file([folder], [f"{context.path.stem}.ide"])
+    has_own_ids = any(id >= 0 for id in claims.values())
+    if namesake is None or has_own_ids or FIRST_ID.of(context.options):
+        return ()
+    try:
+        definitions: tuple[ide.Definition, ...] = read(namesake).definitions
+    except FormatError as error:
+        context.report.warn(f"The old ids are not kept: {error}")
+        return ()
+    context.report.note(f"Models that are in {namesake.name} keep their ids")
+    return definitions

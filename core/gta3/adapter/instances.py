@@ -1,0 +1,37 @@
+"""Placements into an IPL's rows."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from ..codecs import ipl
+from ..properties import ID
+from .district import District, Model
+
+
+def write_instances(district: District, ids: Mapping[Model, int]) -> ipl.Document:
+    source = district.source.document
+    document = source if isinstance(source, ipl.Document) else ipl.Document()
+    old = document.instances
+    models = {placement: model for model in ids for placement in model.placements}
+    renumbered = {model for model in ids if _is_renumbered(model)}
+    # Every pose is worked out before the row that a copy starts from is changed.
+    poses = [district.pose(placement) for placement in district.placements]
+    for placement, pose in zip(district.placements, poses, strict=True):
+        model = models[placement]
+        was = placement.was if old else None
+        if was and placement.is_original:
+            row = old[was.id - 1]
+        else:
+            row = replace(old[was.id - 1], spelling=None) if was else ipl.Instance(0, "")
+            document.add(row)
+        if not (was and placement.is_original) or placement.renamed or model in renumbered:
+            row.id, row.model = ids[model], model.name
+        pose.put(row)
+    kept = {placement.node.id for placement in district.placements if placement.is_original}
+    document.remove(*(row for id, row in enumerate(old, 1) if id not in kept))
+    return document
+
+
+def _is_renumbered(model: Model) -> bool:
+    lead = model.with_attributes
+    return lead.was is not None and ID.of(lead.was.properties) != ID.of(lead.node.properties)

@@ -1,0 +1,38 @@
+"""Names that the formats can hold, and lists of names for messages."""
+
+import re
+from collections.abc import Iterable
+
+from ... import text
+from ...report import Report
+
+SUFFIX = "_l0"
+_LISTED = 5
+_NOT_IN_QUOTES = re.compile(r'["\0-\x1f\u0100-\U0010ffff]')
+_NOT_IN_A_ROW = re.compile(r"[\0- ,\u0100-\U0010ffff]|^#|^/(?=/)")
+
+
+def without_suffix(name: str) -> str:
+    return name[: -len(SUFFIX)] if name.lower().endswith(SUFFIX) else name
+
+
+def for_a3d(name: str, report: Report) -> str:
+    return _reported(name, _NOT_IN_QUOTES.sub("_", name), report)
+
+
+def for_row(name: str, report: Report) -> str:
+    return _reported(name, _NOT_IN_A_ROW.sub("_", name) or "_", report)
+
+
+def _reported(name: str, fitted: str, report: Report) -> str:
+    if fitted != name:
+        report.warn(
+            f"The file cannot spell {text.shown(name)}, so it has {text.shown(fitted)}", name
+        )
+    return fitted
+
+
+def listed(names: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    first = ", ".join(map(text.shown, distinct[:_LISTED]))
+    return first if len(distinct) <= _LISTED else f"{first} and {len(distinct) - _LISTED:,} more"

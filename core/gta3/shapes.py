@@ -1,0 +1,43 @@
+"""How collision looks in a Scene: a material for each surface, and a mesh for a box."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..scene import Floats, Material
+from .properties import PIECE, PIECES, SURFACE, SURFACES
+
+COMPONENT_SIZE = 1.0
+"""How large a component's empty is drawn."""
+
+BOX_CORNERS = np.array([(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)])
+BOX_SIDES = np.array(
+    [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)], np.int32
+)
+_UNNAMED_COLOUR = 0xFF00FF
+
+
+class Surface(NamedTuple):
+    type: int = 0
+    piece: int = 0
+
+    @classmethod
+    def of(cls, properties: Mapping[str, Any]) -> "Surface":
+        return cls(SURFACE.of(properties), PIECE.of(properties))
+
+    @property
+    def properties(self) -> dict[str, Any]:
+        return {SURFACE.key: self.type, PIECE.key: self.piece}
+
+    def material(self, id: int) -> Material:
+        name, colour = SURFACES.get(self.type, (f"Surface {self.type}", _UNNAMED_COLOUR))
+        if self.piece:
+            name += f", {PIECES.get(self.piece, f'Piece {self.piece}')}"
+        linear = tuple((byte / 255) ** 2.2 for byte in colour.to_bytes(3))
+        return Material(id, name, linear, properties=self.properties)
+
+
+def reversed_faces(triangles: Floats) -> Floats:
+    """The game's faces are clockwise and a Scene's are not. This turns either into the other."""
+    return triangles[:, (0, 2, 1)]
