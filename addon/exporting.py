@@ -1,14 +1,15 @@
 """Export: capture Blender's state, apply what changed to the stored file, and write it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 from bpy.types import Collection
 
 from ..core.changes import Changes
-from ..core.context import Context
+from ..core.checking import check_document
+from ..core.context import Context, Edit
 from ..core.errors import FormatError, about_file
 from ..core.files import AnyPath, serialise, write_all
 from ..core.formats import file_type
@@ -16,8 +17,10 @@ from ..core.report import Report
 from ..core.scene import Scene
 from .edits import Edits
 from .options import checked_scale, game_options
+from .playback import Take
 from .preferences import data_folders
 from .scope import Scope, ScopeName, choose_scope
+from .slots import slot_edit
 
 
 @dataclass(eq=False)
@@ -42,14 +45,20 @@ def export_file(
 
     `scale` defaults to that of the import, or else the game's. `options` are the game's own.
     """
-    export = prepare_export(Path(path), choose_scope(scope, collection), scale, options)
+    path = Path(path)
+    export = prepare_export(path, choose_scope(scope, collection, file_type(path)), scale, options)
     write_all(export.files, backup=backup)
     return export.context.report
 
 
 def prepare_export(
-    path: Path, scope: Scope, scale: float | None = None, options: Mapping[str, Any] | None = None
+    path: Path,
+    scope: Scope,
+    scale: float | None = None,
+    options: Mapping[str, Any] | None = None,
+    take: Take | None = None,
 ) -> Export:
+    """`take` is the animation that an animation file gets, in place of the playing one."""
     kind = file_type(path)
     with about_file(path):
         adapter = kind.adapter
@@ -62,7 +71,7 @@ def prepare_export(
         if not scope.objects and scope.record is None:
             raise FormatError("there is nothing to export: no mesh, empty or armature was found")
         edits = Edits(scope, kind, context.report, checked_scale(scale))
-        edit = edits.playing_animation() if kind.format.role == "animation" else edits.model()
+        edit = _edit(edits, take)
         context.source = edit if edit.path else None
         context.animations = edits.separate_animations
         if edit.path and file_type(edit.path).shares_codec(kind):
@@ -71,4 +80,20 @@ def prepare_export(
         else:
             document = adapter.apply(Changes(Scene(), edit.changes.after), None, context)
     documents = {path: document, **context.outputs}
-    return Export(documents, {at: serialise(each, at) for at, each in documents.items()}, context)
+    files = {at: serialise(each, at) for at, each in documents.items()}
+    for at, each in documents.items():
+        on_disk = replace(context, path=at, replaying=False, companions={})
+        context.report.add(*check_document(each, on_disk))
+    return Export(documents, files, context)
+
+
+def _edit(edits: Edits, take: Take | None) -> Edit:
+    role = edits.kind.format.role
+    if role == "slots":
+        return slot_edit(edits.scope, edits.kind.game, edits.report)
+    if role != "animation":
+        return edits.model()
+    if take is None:
+        return edits.playing_animation()
+    own = next(each for each in edits.takes if each.lead == take.lead)
+    return edits.animation(edits.file_mates(own))

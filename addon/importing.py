@@ -9,12 +9,14 @@ from bpy.types import Collection, Object
 
 from ..core.changes import as_baseline
 from ..core.context import Context
-from ..core.errors import FormatError, about_file
+from ..core.errors import FormatError, MissingModelError, about_file
 from ..core.files import AnyPath, parse, read_bytes
 from ..core.formats import FileType, file_type
 from ..core.report import Report
 from ..core.scene import Scene
 from ..core.scene.tree import parents_first
+from ..core.slots import NEW_SWATCH
+from . import slots
 from .build.images import Images
 from .build.objects import ObjectBuilder
 from .build.timing import Clock
@@ -32,7 +34,7 @@ from .stored.source import Source
 class Imported:
     report: Report
     collection: Collection | None = None
-    """The model's. None for an animation that went onto objects which came from no file."""
+    """The model's. None for slots or an animation that went onto the user's own objects."""
     objects: list[Object] = field(default_factory=list)
 
 
@@ -74,6 +76,8 @@ def import_file(
         file = job.read(path)
         if file.kind.format.role == "animation":
             return job.animation(file)
+        if file.kind.format.role == "slots":
+            return job.slots(file)
         return job.model(file, animations=animations)[0]
 
 
@@ -102,6 +106,7 @@ class _Import:
         source = self._source(file, scale)
         collection = self.transaction.made(bpy.data.collections.new(shown_name(path.stem, "Model")))
         collection.oldbones.source = source.record
+        collection.oldbones.is_bare = not scene.nodes
         bpy.context.scene.collection.children.link(collection)
         images = Images(file.kind.game, file.context, self.transaction)
         builder = ObjectBuilder(scene, source.record, images, scale, weld=self.weld)
@@ -110,13 +115,30 @@ class _Import:
         objects = list(builder.objects.values())
         rig = Rig(objects, source, scale, self.report)
         takes = self._add_takes(rig, scene, source, model=scene)
-        captured = rig.capture.animated(rig.capture.model(builder.shown), takes, source.record)
-        source.set_baseline(as_baseline(captured))
+        if file.kind.format.role == "slots":
+            slots.adopt(objects[0], source)
+        else:
+            captured = rig.capture.animated(rig.capture.model(builder.shown), takes, source.record)
+            source.set_baseline(as_baseline(captured))
         self._play_first(takes, scene)
         if animations and hasattr(file.kind.adapter, "animation_files"):
             self._add_animation_files(rig, file.kind.adapter.animation_files(file.context))
         _activate(collection, objects)
         return Imported(self.report, collection, objects), rig
+
+    def slots(self, file: _File) -> Imported:
+        obj = None if NEW_SWATCH.of(file.context.options) else slots.active_mesh()
+        if obj is None:
+            return self.model(file, animations=False)[0]
+        scene, source = file.scene(), self._source(file, file.kind.game.scale)
+        (node,) = scene.nodes.values()
+        images = Images(file.kind.game, file.context, self.transaction)
+        builder = ObjectBuilder(scene, source.record, images, source.scale)
+        materials = [builder.material(id) for id in (node.mesh.materials if node.mesh else ())]
+        images.report_missing()
+        _enter_object_mode()
+        slots.put_on(obj, node, materials, source, self.report)
+        return Imported(self.report, None, [obj])
 
     def _add_takes(self, rig: Rig, scene: Scene, source: Source, model: Scene) -> list[Take]:
         if not scene.animations or not model.nodes:
@@ -164,7 +186,9 @@ class _Import:
         elif model_path is not None:
             result, rig = self.model(self.read(model_path), animations=False)
         else:
-            raise FormatError("its model is neither open nor beside it. Import the model first")
+            raise MissingModelError(
+                "its model is neither open nor beside it. Import the model first"
+            )
         others = [take for take in find_takes(rig.objects) if not take.timeline]
         takes = rig.unedited_takes(file.context.path, file.data) or self._put_on(rig, file)
         if takes:
@@ -175,9 +199,13 @@ class _Import:
         return result
 
 
-def _leave_other_objects() -> None:
+def _enter_object_mode() -> None:
     if bpy.context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
+
+
+def _leave_other_objects() -> None:
+    _enter_object_mode()
     for obj in list(bpy.context.view_layer.objects.selected):
         obj.select_set(False)
 

@@ -8,6 +8,7 @@ from typing import Literal
 import bpy
 from bpy.types import Collection, Object, Text
 
+from ..core.formats import FileType
 from ..core.report import Report
 from .capture.geometry import SHAPED_TYPES, armature_of
 from .stored.source import Source
@@ -30,10 +31,12 @@ class Scope:
 
     def report_omissions(self, report: Report) -> None:
         taken = set(self.objects)
+        if any(obj.oldbones.shows_sprites for obj in taken):
+            taken.add(bpy.context.scene.camera)  # It is how sprites are looked at.
         selected = [obj for obj in bpy.context.view_layer.objects.selected if obj not in taken]
         if selected:
             report.warn(f"Selected, but not exported: {_names(selected)}")
-        if others := [obj for obj in self.left_out if obj not in selected]:
+        if others := [obj for obj in self.left_out if obj not in selected and obj not in taken]:
             report.note(f"Left out, as neither mesh, empty nor armature: {_names(others)}")
         if instancers := [obj for obj in self.objects if obj.is_instancer]:
             report.warn(
@@ -63,9 +66,31 @@ def default_collection() -> Collection | None:
     return imported[0] if len(imported) == 1 else None
 
 
-def choose_scope(name: ScopeName = "AUTO", collection: Collection | None = None) -> Scope:
+def _bare_collection(kind: FileType | None) -> Collection | None:
+    """That of a file with nothing to show, if it is active or no model could be meant instead."""
+    bare = [
+        each
+        for each in bpy.context.scene.collection.children_recursive
+        if each.oldbones.is_bare and each.oldbones.source and not each.all_objects
+        if kind is None or Source(each.oldbones.source).kind.shares_codec(kind)
+    ]
+    layer = bpy.context.view_layer
+    if layer.objects.active is not None and layer.objects.active.type in _EXPORTED_TYPES:
+        return None
+    if layer.active_layer_collection.collection in bare:
+        return layer.active_layer_collection.collection
+    return bare[0] if len(bare) == 1 and not imported_collections() else None
+
+
+def choose_scope(
+    name: ScopeName = "AUTO", collection: Collection | None = None, kind: FileType | None = None
+) -> Scope:
+    """`kind` is the type of the file that is to be written, where that is known."""
     if collection is None and name == "AUTO":
-        collection = default_collection()
+        active = bpy.context.view_layer.objects.active
+        if kind and kind.format.role == "slots" and active and active.material_slots:
+            return Scope([active], [], active.oldbones.source)
+        collection = _bare_collection(kind) or default_collection()
     if collection is not None:
         return scope_of(collection.all_objects, collection.oldbones.source)
     if name == "SELECTED":

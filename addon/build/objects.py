@@ -18,6 +18,7 @@ from .armature import build_bones
 from .images import Images
 from .material import build_material
 from .mesh import add_shape_keys, add_weights, as_blender_holds, fill_mesh
+from .sprites import ensure_camera, new_sprite_object, show_sprites
 
 _EMPTY_SIZE = 0.1
 
@@ -52,6 +53,8 @@ class ObjectBuilder:
             if node.hidden:
                 self.objects[node.id].hide_set(True)
                 self.objects[node.id].hide_render = True
+        lights = [self.objects[node.id] for node in nodes if node.kind == "sprites"]
+        ensure_camera(lights, self.images.transaction)
 
     def material(self, id: int) -> bpy.types.Material | None:
         if id not in self._materials:
@@ -76,6 +79,8 @@ class ObjectBuilder:
         name = shown_name(node.name, "Unnamed")
         if node.mesh is not None:
             obj = self._mesh_object(node.mesh, name)
+        elif node.kind == "sprites":
+            obj = new_sprite_object(name, self.images.transaction)
         elif node.kind == "armature":
             obj = made(bpy.data.objects.new(name, made(bpy.data.armatures.new(name))))
             obj.show_in_front = True
@@ -91,6 +96,8 @@ class ObjectBuilder:
             obj.display_type, obj.hide_render = "WIRE", True
         remember(obj, node.name, node.id, self.record)
         write_values(obj.oldbones, node.properties, declared("node"))
+        if node.kind == "sprites":
+            show_sprites(obj, self.images, self.scale)
         return obj
 
     def _mesh_object(self, mesh: Mesh, name: str) -> Object:

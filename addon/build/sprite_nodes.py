@@ -76,7 +76,9 @@ class _SpriteTree(NodeWriter):
 
     def finished(self) -> Any:
         geometry = self.output("NodeGroupInput")
-        opacity = self.product(self.attribute(OPACITY), self.fade(), self.either(1, self.in_sight()))
+        opacity = self.product(
+            self.attribute(OPACITY), self.fade(), self.either(1, self.in_sight())
+        )
         store = self.add("GeometryNodeStoreNamedAttribute", geometry, None, OPACITY, opacity)
         world = self.output("FunctionNodeTransformPoint", self.corner(), self.camera["Transform"])
         placed = self.output("GeometryNodeSetPosition", store.outputs[0], None, world)
@@ -87,7 +89,9 @@ class _SpriteTree(NodeWriter):
         return self.output("GeometryNodeInputNamedAttribute", name, data_type=kind)
 
     def either(self, in_scene: Any, on_lens: Any) -> Any:
-        return self.output("GeometryNodeSwitch", self.on_lens, in_scene, on_lens, input_type="FLOAT")
+        return self.output(
+            "GeometryNodeSwitch", self.on_lens, in_scene, on_lens, input_type="FLOAT"
+        )
 
     def of_scene(self, expression: str) -> Any:
         """A number that follows the camera's settings. Blender evaluates it without Python."""

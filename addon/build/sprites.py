@@ -1,4 +1,4 @@
-"""Objects that show a table of sprites. Their mesh is made from the table, and is never exported."""
+"""Objects that show a table of sprites. Their mesh is made from the table, and never exported."""
 
 from collections.abc import Iterator
 from pathlib import Path

@@ -15,8 +15,11 @@ from bpy.props import (
 )
 from bpy.types import PropertyGroup
 
+from ...core.slots import SlotTable
+from ...core.sprites import SpriteTable
 from ..build.alpha import wire_alpha
-from .declared import annotations, declared
+from ..build.sprites import refresh_sprites
+from .declared import annotations, declared, row_key
 
 _registered: list[type] = []
 _extended: list[type] = []
@@ -54,12 +57,34 @@ def _object(rows: list[type]) -> dict[str, Any]:
     return {
         "actions": CollectionProperty(type=rows[-1]),
         "is_box": BoolProperty(),
+        "shows_sprites": BoolProperty(),
+        # The file that named the mesh's slots, which need not be the file of its shape.
+        "slots_source": PointerProperty(type=bpy.types.Text),
         **_identity(),
         **_source(),
         **_rest(),
         **_hidden(),
-        **annotations(declared("node").values(), rows),
+        **_declared_for_objects(rows),
     }
+
+
+def _declared_for_objects(rows: list[type]) -> dict[str, Any]:
+    def redraw(group: Any, _: Any) -> None:
+        refresh_sprites(group.id_data)
+
+    def live(definition: Any) -> Any:
+        return definition.function(**definition.keywords, update=redraw)
+
+    properties = annotations(declared("node").values(), rows)
+    for key, table in declared("node").items():
+        columns = properties[key].keywords["type"].__annotations__ if table.columns else {}
+        if isinstance(table, SlotTable):
+            columns["material"] = PointerProperty(type=bpy.types.Material)
+        elif isinstance(table, SpriteTable):
+            columns |= {column.key: live(columns[column.key]) for column in table.columns}
+            # Blender tells nobody of added, removed or moved rows, but they change the active one.
+            properties[row_key(table)] = live(properties[row_key(table)])
+    return properties
 
 
 def _bone(rows: list[type]) -> dict[str, Any]:
@@ -149,7 +174,8 @@ def register() -> None:
         bpy.types.Action: _action(rows),
         bpy.types.TimelineMarker: _marker(),
         bpy.types.Image: _identity(),
-        bpy.types.Collection: _source(),
+        # A bare collection is that of a file with nothing to show.
+        bpy.types.Collection: {**_source(), "is_bare": BoolProperty()},
     }
     for index, row in enumerate(rows):
         # Objects and bones each have their own class for one table.

@@ -1,13 +1,16 @@
 """What a table's names mean: the materials, textures and lightmaps of the game's libraries."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Self
+from weakref import WeakKeyDictionary
 
 from .. import files
+from ..context import Context
 from ..errors import FormatError
+from ..lookup import Lookup
 from ..text import shown
 from .codecs import mat0, nres, texm, wear
 
@@ -76,9 +79,9 @@ class Library:
     _read_materials: dict[int, mat0.Material] = field(default_factory=dict, init=False)
 
     @classmethod
-    def near(cls, path: Path) -> Self:
-        """The libraries closest to a file: beside it, or in a folder above."""
-        found = _closest_libraries(path)
+    def near(cls, path: Path, data_folders: Sequence[Path] = ()) -> Self:
+        """The libraries closest to a file: beside it, in a folder above, or in a data folder."""
+        found = _closest_libraries([*path.resolve().parents, *data_folders])
         return cls(
             Shelf(found.get(MATERIALS), nres.MAT0),
             Shelf(found.get(TEXTURES), nres.TEXM),
@@ -149,10 +152,20 @@ class Library:
         }
 
 
-def _closest_libraries(path: Path) -> dict[str, Path]:
+_open_libraries: WeakKeyDictionary[Lookup, Library] = WeakKeyDictionary()
+
+
+def library_of(context: Context) -> Library:
+    """The libraries of an import, read once for all its materials and textures."""
+    if context.lookup not in _open_libraries:
+        _open_libraries[context.lookup] = Library.near(context.path, context.data_folders)
+    return _open_libraries[context.lookup]
+
+
+def _closest_libraries(folders: list[Path]) -> dict[str, Path]:
     wanted = {name.lower(): name for name in (MATERIALS, TEXTURES, LIGHTMAPS)}
     found: dict[str, Path] = {}
-    for folder in path.resolve().parents:
+    for folder in folders:
         with suppress(OSError):  # A folder far above may be closed to this user.
             for file in sorted(folder.glob("*.[lL][iI][bB]")):
                 if file.name.lower() in wanted and file.is_file():

@@ -52,6 +52,10 @@ class Document:
     sorted_for: list[str] = field(default_factory=list)
     """The names that `sort_index` was made for. With any others, writing makes a new index."""
 
+    @property
+    def tables(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.type == WEAR]
+
     def find(self, name: str) -> Entry | None:
         key = name_key(name)
         return next((entry for entry in self.entries if name_key(entry.name) == key), None)
@@ -191,8 +195,7 @@ def describe(document: Document, path: Path) -> dict[str, object]:
     """The archive's WEAR tables, resolved against the libraries beside or above `path`."""
     from ..library import Library  # The library is built on this codec.
 
-    tables = [entry for entry in document.entries if entry.type == WEAR]
-    if not tables:
+    if not document.tables:
         return {}
     library = Library.near(path)
-    return {**library.describe(), "tables": library.describe_entries(tables)}
+    return {**library.describe(), "tables": library.describe_entries(document.tables)}

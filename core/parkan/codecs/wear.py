@@ -14,9 +14,9 @@ MAX_TABLE_BYTES = 4 << 20
 
 _HEADING = "LIGHTMAPS"
 # Old tools end a text with Ctrl-Z or a zero.
-_BLANK = " \t\r\n\x1a\0"
-_WORD = re.compile(f"[^{_BLANK}]+")
-_LINE = re.compile(f"([{_BLANK}]*)([^{_BLANK}]+)([ \t]*)([^{_BLANK}]*)(.*)", re.DOTALL)
+BLANK = " \t\r\n\x1a\0"
+_WORD = re.compile(f"[^{BLANK}]+")
+_LINE = re.compile(f"([{BLANK}]*)([^{BLANK}]+)([ \t]*)([^{BLANK}]*)(.*)", re.DOTALL)
 
 
 @dataclass
@@ -41,7 +41,7 @@ class Row:
     @property
     def ignored_text(self) -> str:
         """What follows the name, which ends at the first space."""
-        return (self.spelling.after or "").strip(_BLANK)
+        return (self.spelling.after or "").strip(BLANK)
 
 
 @dataclass
@@ -76,7 +76,7 @@ def parse(data: bytes) -> Document:
         raise FormatError(f"the table has {len(data):,} bytes; the limit is {MAX_TABLE_BYTES:,}")
     text, bom = decode(data)
     document = Document(line_end=line_end(text), bom=bom)
-    last_word_end = len(text.rstrip(_BLANK))
+    last_word_end = len(text.rstrip(BLANK))
     rest, *blank_lines = split_lines(text[last_word_end:]) or [""]
     document.ending = "".join(blank_lines)
     document.ends_last_line = rest.endswith(("\r", "\n"))

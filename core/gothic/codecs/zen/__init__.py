@@ -2,11 +2,9 @@
 
 from collections import Counter
 
+from ...flare_properties import CORONA, FLARE, GLOW
 from .archive import Document, Field, Object
 from .flares import (
-    CORONA,
-    FLARE,
-    GLOW,
     Effect,
     Flare,
     check_effects,

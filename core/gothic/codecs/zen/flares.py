@@ -6,13 +6,13 @@ from typing import Generic, TypeVar
 
 from ....errors import FormatError
 from ....text import shown
+from ...flare_properties import FLARE
 from .archive import Document, Field, Object
 
 T = TypeVar("T")
 
 LIST_NAME = "LensFlareFXList"
 EFFECT_CLASS = "zCLensFlareFX"
-CORONA, GLOW, FLARE = range(3)
 
 
 @dataclass(unsafe_hash=True)
@@ -39,6 +39,8 @@ class _Value(Generic[T]):
 
     def __set__(self, view: _View, value: T) -> None:
         if found := view.object.find(self.blank.name):
+            if found.kind != self.blank.kind and found.value != value:
+                found.type = self.blank.type  # A size that was typed as an int.
             found.value = value
             return
         # The game reads fields in the order in which they are declared here.

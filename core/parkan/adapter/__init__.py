@@ -1,0 +1,1 @@
+"""Between Parkan's Documents and the neutral Scene."""
