@@ -4,44 +4,105 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import StringProperty
-from bpy.types import AddonPreferences
+from bpy.props import CollectionProperty, EnumProperty, IntProperty, StringProperty
+from bpy.types import AddonPreferences, Operator, PropertyGroup
 
 from ..core.formats import GAMES
 from ..core.game import Game
 
 ADDON = __name__.removesuffix(".addon.preferences")
-SEPARATOR = ";"
+
+extra_folders: list[Path] = []
+"""The command line's folders, which are searched first."""
+
+_STEPS = {
+    "ADD": "Add a folder in which this game's textures and other files are looked for",
+    "UP": "Search this folder earlier",
+    "REMOVE": "Stop searching this folder",
+}
 
 
-def _key(game: Game) -> str:
-    return f"{game.key}_folders"
+def _folders(game: str) -> Any:
+    # A script that calls `register` itself has no entry in the preferences.
+    addon = bpy.context.preferences.addons.get(ADDON)
+    return getattr(addon.preferences, f"{game}_data_folders") if addon else ()
+
+
+def _path(folder: Any) -> Path | None:
+    text = folder.path.strip().strip('"')
+    return Path(bpy.path.abspath(text)).expanduser() if text else None
+
+
+def data_folders(game: Game) -> list[Path]:
+    return [*extra_folders, *filter(None, map(_path, _folders(game.key)))]
+
+
+class DataFolder(PropertyGroup):
+    __annotations__ = {
+        "path": StringProperty(
+            name="Folder",
+            description="The game's own data folder, or that of a mod",
+            subtype="DIR_PATH",
+        )
+    }
+
+
+class EditDataFolders(Operator):
+    """Add, remove or move a data folder"""
+
+    bl_idname = "oldbones.edit_data_folders"
+    bl_label = "Edit Data Folders"
+    bl_options = {"INTERNAL"}
+    __annotations__ = {
+        "game": EnumProperty(items=[(key, game.label, "") for key, game in GAMES.items()]),
+        "step": EnumProperty(items=[(step, step.title(), tip) for step, tip in _STEPS.items()]),
+        "index": IntProperty(min=0),
+    }
+
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return _STEPS[properties.step]
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return ADDON in context.preferences.addons
+
+    def execute(self, context: Any) -> set[str]:
+        folders = _folders(self.game)
+        if self.step == "ADD":
+            folders.add()
+        elif self.step == "REMOVE":
+            folders.remove(self.index)
+        else:
+            folders.move(self.index, max(self.index - 1, 0))
+        context.preferences.is_dirty = True
+        return {"FINISHED"}
 
 
 class Preferences(AddonPreferences):
     bl_idname = ADDON
+    __annotations__ = {f"{key}_data_folders": CollectionProperty(type=DataFolder) for key in GAMES}
 
     def draw(self, context: Any) -> None:
-        self.layout.use_property_split = True
-        self.layout.label(text="Data folders, where textures and other files are looked for:")
+        self.layout.label(text="Data folders are searched for textures, from the top down.")
         for game in GAMES.values():
-            self.layout.prop(self, _key(game))
+            box = self.layout.box()
+            header = box.row()
+            header.label(text=game.label)
+            _button(header, game, "ADD", text="Add Folder", icon="ADD")
+            for index, folder in enumerate(_folders(game.key)):
+                row = box.row(align=True)
+                row.prop(folder, "path", text="", placeholder="Choose a folder")
+                _button(row, game, "UP", text="", icon="TRIA_UP").index = index
+                _button(row, game, "REMOVE", text="", icon="X").index = index
+                if (path := _path(folder)) and not path.is_dir():
+                    box.label(text="This folder does not exist", icon="ERROR")
 
 
-Preferences.__annotations__ = {
-    _key(game): StringProperty(
-        name=game.label,
-        description=f"The folder that holds {game.label}'s textures and models. "
-        f'Put "{SEPARATOR}" between several; the first wins',
-        subtype="DIR_PATH",
-    )
-    for game in GAMES.values()
-}
+def _button(layout: Any, game: Game, step: str, **look: str) -> Any:
+    button = layout.operator(EditDataFolders.bl_idname, **look)
+    button.game, button.step = game.key, step
+    return button
 
 
-def data_folders(game: Game) -> list[Path]:
-    # A script that calls `register` itself has no entry in the preferences.
-    addon = bpy.context.preferences.addons.get(ADDON)
-    text = getattr(addon.preferences, _key(game), "") if addon else ""
-    folders = (each.strip().strip('"') for each in text.split(SEPARATOR))
-    return [Path(bpy.path.abspath(folder)).expanduser() for folder in folders if folder]
+CLASSES = (DataFolder, EditDataFolders, Preferences)

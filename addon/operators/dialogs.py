@@ -1,0 +1,110 @@
+"""What the import and export dialogs share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from bpy.props import FloatProperty, StringProperty
+from bpy.types import Operator
+
+from ...core.formats import FILE_TYPES, GAMES
+from ...core.game import Game
+from ...core.report import Finding
+from .. import journal
+from ..options import Direction, all_options
+from ..panels.sections import draw_properties, split_labels
+from ..stored.declared import annotations
+
+TRANSIENT = {"HIDDEN", "SKIP_SAVE"}
+
+
+def extensions(game: Game | None = None) -> list[str]:
+    """Of the files that open in Blender."""
+    return [
+        extension
+        for extension, kind in FILE_TYPES.items()
+        if kind.format.adapter and game in (None, kind.game)
+    ]
+
+
+def file_properties(direction: Direction, usual_scale: str) -> dict[str, Any]:
+    return {
+        "filepath": StringProperty(name="File Path", subtype="FILE_PATH", options={"SKIP_SAVE"}),
+        "filter_glob": StringProperty(options=TRANSIENT),
+        "game": StringProperty(options=TRANSIENT),
+        "scale": FloatProperty(
+            name="Scale",
+            description=f"Blender units for each unit of the file. 0 takes {usual_scale}",
+            min=0,
+            precision=4,
+        ),
+        **annotations(all_options(direction).values(), []),
+    }
+
+
+def forget_last_call(operator: Operator, names: Iterable[str]) -> None:
+    """Blender fills in what the last call was given."""
+    for name in names:
+        if not operator.properties.is_property_set(name, ghost=False):
+            operator.properties.property_unset(name)
+
+
+def given_options(operator: Operator, direction: Direction, own: list[str]) -> dict[str, Any]:
+    """Keyword arguments. Only a dialog, where they can be seen, keeps those of the last call."""
+    names = [*own, *all_options(direction)]
+    if not operator.options.is_invoke and not operator.options.is_repeat:
+        forget_last_call(operator, names)
+    return {name: getattr(operator, name) for name in names}
+
+
+def browse(operator: Operator, context: Any) -> set[str]:
+    operator.filter_glob = ";".join(f"*{each}" for each in extensions(GAMES.get(operator.game)))
+    context.window_manager.fileselect_add(operator)
+    return {"RUNNING_MODAL"}
+
+
+def draw_options(
+    operator: Operator, own: list[str], direction: Direction, paths: Iterable[Path]
+) -> None:
+    """The operator's own options, then those of the menu entry's game or the files' games."""
+    layout = split_labels(operator.layout)
+    kinds = (FILE_TYPES.get(path.suffix.lower()) for path in paths)
+    keys = {kind.game.key for kind in kinds if kind} or {operator.game}
+    for name in own:
+        layout.prop(operator, name)
+    for game in GAMES.values():
+        if game.key in keys and (options := getattr(game, direction)):
+            layout.separator()
+            draw_properties(layout, operator, options)
+
+
+def tell(operator: Operator, job: str, findings: list[Finding]) -> None:
+    """Report a job that was done. The status bar shows only the last line, so that is a summary."""
+    for finding in findings:
+        operator.report({"INFO" if finding.severity == "note" else "WARNING"}, str(finding))
+    faults = journal.tally(findings)
+    journal.write("messages", f"{job}: {faults}" if faults else job, findings, job)
+    if faults:
+        operator.report({"WARNING"}, f"{job}, with {faults}. See Sidebar > Oldbones > Messages")
+    else:
+        operator.report({"INFO"}, job)
+
+
+def refuse(operator: Operator, job: str, reasons: list[str]) -> set[str]:
+    journal.write("messages", job, [Finding("error", reason) for reason in reasons], job)
+    for reason in reasons:
+        operator.report({"ERROR"}, reason)
+    return {"CANCELLED"}
+
+
+def draw_entries(menu: Any, operator: type[Operator]) -> None:
+    for game in GAMES.values():
+        if known := extensions(game):
+            listed = ", ".join(known if len(known) <= 4 else [*known[:3], "..."])
+            entry = menu.layout.operator(operator.bl_idname, text=f"{game.label} ({listed})")
+            entry.game = game.key
+
+
+def describe(game: Game, verb: str) -> str:
+    labels = dict.fromkeys(FILE_TYPES[each].format.label for each in extensions(game))
+    return f"{verb} files of {game.label}: {', '.join(labels)}"
