@@ -86,3 +86,9 @@ def is_repainted(image: Image) -> bool:
 
 def _checksum(data: bytes) -> str:
     return f"{zlib.crc32(data):08x}"
+
+
+def name_in_file(image: Image) -> str:
+    """The texture that the image stands for. Empty once the user has chosen another picture."""
+    stored = image.oldbones
+    return stored.file_name if image_stem(image) == stored.given_name else ""

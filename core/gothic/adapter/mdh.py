@@ -1,0 +1,23 @@
+"""An MDH as an armature."""
+
+from ...changes import Changes
+from ...context import Context
+from ...scene import Scene
+from ..codecs import mdm
+from ..codecs.mdh import Document
+from . import compiled_model
+from .compiled_edits import imported
+from .compiled_hierarchy import animation_files
+
+__all__ = ["animation_files", "apply", "to_scene"]
+
+
+def to_scene(document: Document, context: Context) -> Scene:
+    return compiled_model.to_scene(document, mdm.Document(), context)
+
+
+def apply(changes: Changes, document: Document | None, context: Context) -> Document:
+    document, no_meshes = imported(document, "MDH"), mdm.Document()
+    compiled_model.apply_meshes(changes, document, no_meshes, context.report)
+    compiled_model.apply_bones(changes, document, no_meshes)
+    return document

@@ -1,0 +1,32 @@
+"""An MDM as meshes, on the armature of its hierarchy if that can be found."""
+
+from ...changes import Changes
+from ...context import Context
+from ...scene import Scene
+from ..codecs.mdm import Document
+from . import compiled_model
+from .compiled_edits import imported, needs_source, quoted
+from .compiled_hierarchy import animation_files, hierarchy_of
+
+__all__ = ["animation_files", "apply", "to_scene"]
+
+
+def to_scene(document: Document, context: Context) -> Scene:
+    hierarchy = hierarchy_of(document, context)
+    if hierarchy is None:
+        wanted = f"{context.path.stem}.MDH"
+        if document.skins:
+            wanted = f"the MDH with the checksum {document.checksum:#010x}"
+        context.report.warn(
+            f"{context.path.name}: its hierarchy was not found, so the meshes are shown at their "
+            f"stored positions, without bones. Put {wanted} beside it"
+        )
+    return compiled_model.to_scene(hierarchy, document, context)
+
+
+def apply(changes: Changes, document: Document | None, context: Context) -> Document:
+    document = imported(document, "MDM")
+    compiled_model.apply_meshes(changes, hierarchy_of(document, context), document, context.report)
+    for bone in compiled_model.moved_bones(changes):
+        raise needs_source(f"{quoted(bone)} was moved, so the hierarchy would have to change too")
+    return document

@@ -1,0 +1,142 @@
+"""An MMB as a mesh with a morph for each frame, and animations that blend from one to the next."""
+
+from copy import deepcopy
+
+import numpy as np
+
+from ...changes import Changes
+from ...context import Context
+from ...errors import FormatError
+from ...report import Report
+from ...scene import Animation, Curve, Floats, Mesh, Morph, Node, Scene, Target
+from ...scene.arrays import rows_differ
+from ..codecs import mmb
+from ..codecs.mmb import Document
+from ..compiled_properties import LAYER
+from .compiled_axes import sane, swapped
+from .compiled_edits import check_same_parts, imported
+from .compiled_frames import check_samples, frame_times, playable_rate
+from .compiled_materials import MaterialList
+from .compiled_mesh import MeshEdit, apply_mesh, set_vertex_normals, shifted, to_mesh
+
+MAX_MORPHS = 5000
+"""Blender's time for a new shape key grows with their number."""
+
+_MESH = 1
+_MILLISECONDS = 1000
+_HELD_DURATION, _HELD_FLAGS = -1000.0, 2
+"""What the compiler gives to a single pose."""
+_SAME_OFFSET = 1e-5
+
+
+def to_scene(document: Document, context: Context) -> Scene:
+    frames = sum(len(each.samples) for each in document.animations)
+    if max(frames, len(document.animations)) > MAX_MORPHS:
+        raise FormatError(f"more than {MAX_MORPHS:,} frames or animations, too many for shape keys")
+    check_samples(frames, len(document.rest_positions))
+    scene = Scene(context.path.stem)
+    mesh = to_mesh(document.mesh, MaterialList(scene))
+    mesh.positions = swapped(document.rest_positions)
+    scene.add(Node(_MESH, document.name or scene.name, "mesh", mesh=mesh))
+    names: set[str] = set()
+    for id, stored in enumerate(document.animations, 1):
+        animation = scene.animations[id] = Animation(id, stored.name)
+        animation.rate = playable_rate(float(np.float32(stored.speed * _MILLISECONDS).round(4)))
+        animation.properties = {LAYER.key: stored.layer}
+        _add_frames(mesh, animation, stored, names)
+    return scene
+
+
+def _offsets(stored: mmb.Animation, vertex_count: int) -> Floats:
+    """[frames, vertices, 3], in the file's axes."""
+    offsets = np.zeros((len(stored.samples), vertex_count, 3), np.float32)
+    offsets[:, stored.vertices] = stored.samples
+    return offsets
+
+
+def _add_frames(mesh: Mesh, animation: Animation, stored: mmb.Animation, names: set[str]) -> None:
+    count = len(stored.samples)
+    for frame, offsets in enumerate(swapped(_offsets(stored, len(mesh.positions)))):
+        name = stored.name if count == 1 else f"{stored.name} {frame:02}"
+        while not name or name in names:
+            name += f" ({animation.id})"
+        names.add(name)
+        mesh.morphs.append(Morph(name, offsets))
+        keys = np.arange(max(frame - 1, 0), min(frame + 2, count))
+        curve = Curve(keys / (animation.rate or 1), (keys == frame).astype(float)[:, None])
+        animation.tracks[Target(_MESH, "morph", name)] = curve
+
+
+def apply(changes: Changes, document: Document | None, context: Context) -> Document:
+    document, report = imported(document, "MMB"), context.report
+    check_same_parts(changes, report)
+    edit = apply_mesh(document.mesh, changes, _MESH, report)
+    document.rest_positions = shifted(document.rest_positions, edit)
+    set_vertex_normals(document.mesh, edit.reshaded)
+    if edit.node.name != changes.before.nodes[_MESH].name:
+        document.name = edit.node.name.upper()
+    edited = sorted(changes.after.animations.values(), key=lambda each: (each.id < 0, abs(each.id)))
+    document.animations = [_applied(each, changes, document, edit, report) for each in edited]
+    if len(edited) < len(changes.before.animations):
+        report.note("The animations whose actions were deleted are left out")
+    played = {target.morph for animation in edited for target in animation.tracks}
+    if idle := [f'"{morph.name}"' for morph in edit.new.morphs if morph.name not in played]:
+        report.warn(f"Left out, since no action plays them: the shape keys {', '.join(idle)}")
+    return document
+
+
+def _applied(
+    new: Animation, changes: Changes, document: Document, edit: MeshEdit, report: Report
+) -> mmb.Animation:
+    old = changes.was(new)
+    stored = deepcopy(document.animations[old.id - 1]) if old and old.id > 0 else mmb.Animation()
+    if old is None or new.name != old.name:
+        stored.name = new.name.upper()
+    stored.layer = LAYER.of(new.properties)
+    if new.markers or any(target.channel != "morph" for target in new.tracks):
+        report.warn(f'"{new.name}": an MMB holds the keys of shape keys alone')
+    retimed = (
+        old is None or new.tracks is not old.tracks or (new.rate, new.span) != (old.rate, old.span)
+    )
+    if retimed or edit.matrix is not None or edit.new.morphs is not edit.old.morphs:
+        times, rate = frame_times(new, len(edit.moved))
+        if retimed:
+            _retime(stored, len(times), rate if old is None or new.rate != old.rate else None)
+        _set_samples(stored, _blended(new, edit, times))
+    return stored
+
+
+def _blended(animation: Animation, edit: MeshEdit, times: Floats) -> Floats:
+    offsets = np.zeros((len(times), len(edit.moved), 3))
+    for morph in edit.new.morphs:
+        if curve := animation.tracks.get(Target(_MESH, "morph", morph.name)):
+            weights = curve.sample(times)[:, 0]
+            frames = np.flatnonzero(weights)
+            offsets[frames] += weights[frames, None, None] * sane(morph.offsets)
+    return swapped(offsets if edit.matrix is None else offsets @ edit.matrix[:3, :3].T)
+
+
+def _retime(stored: mmb.Animation, frames: int, rate: float | None) -> None:
+    speed = stored.speed if rate is None else rate / _MILLISECONDS
+    count = len(stored.samples)
+    if count > 1 and frames > 1 and stored.duration > 0 and speed > 0:
+        # Whether the last frame is held for one frame more is the script's choice: keep it.
+        if (frames, speed) != (count, stored.speed):
+            stored.duration = (stored.duration * stored.speed + frames - count) / speed
+    elif frames == 1 and count != 1:
+        stored.duration, stored.flags = _HELD_DURATION, stored.flags | _HELD_FLAGS
+    elif frames > 1 and count <= 1:
+        stored.duration = frames / playable_rate(speed * _MILLISECONDS) * _MILLISECONDS
+        stored.flags &= ~_HELD_FLAGS
+    stored.speed = speed
+
+
+def _set_samples(stored: mmb.Animation, offsets: Floats) -> None:
+    frames, count, _ = offsets.shape
+    if frames == len(stored.samples):
+        old = _offsets(stored, count)
+        offsets = np.where(np.abs(offsets - sane(old)) > _SAME_OFFSET, offsets.astype("<f4"), old)
+    moving = np.flatnonzero(rows_differ(offsets.swapaxes(0, 1), np.zeros(1), _SAME_OFFSET))
+    if len(np.setdiff1d(moving, stored.vertices)):
+        stored.vertices = np.union1d(moving, stored.vertices).astype(np.uint32)
+    stored.samples = offsets[:, stored.vertices].astype("<f4")
