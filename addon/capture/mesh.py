@@ -1,8 +1,10 @@
 """Mesh data as arrays."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import Any
 
+import bmesh
 import bpy
 import numpy as np
 
@@ -55,14 +57,14 @@ def read_surface(data: bpy.types.Mesh) -> Mesh:
 
 def read_groups(data: bpy.types.Mesh) -> tuple[Ints, Ints, Floats]:
     """Vertices, groups and weights, with one entry a membership. Blender has no bulk access."""
-    rows = [
-        value
-        for index, vertex in enumerate(data.vertices)
-        for member in vertex.groups
-        for value in (index, member.group, member.weight)
-    ]
-    table = np.array(rows, np.float64).reshape(-1, 3)
-    return table[:, 0].astype(np.intp), table[:, 1].astype(np.intp), table[:, 2]
+    mesh = bmesh.new()
+    mesh.from_mesh(data, face_normals=False, vertex_normals=False)
+    layer = mesh.verts.layers.deform.active
+    rows = [vertex[layer].items() for vertex in mesh.verts] if layer else []
+    mesh.free()
+    counts = np.fromiter(map(len, rows), np.intp, len(rows))
+    table = np.fromiter(chain.from_iterable(chain.from_iterable(rows)), np.float64)
+    return np.repeat(np.arange(len(rows)), counts), table[::2].astype(np.intp), table[1::2]
 
 
 def read_skin(data: bpy.types.Mesh, bone_of_group: Sequence[int]) -> Skin:

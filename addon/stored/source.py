@@ -82,7 +82,10 @@ class Source:
         return storage.unpack(self.record["baseline"], self.record["baseline arrays"])
 
     def set_baseline(self, scene: Scene) -> None:
-        self.record["baseline"], self.record["baseline arrays"] = storage.pack(scene)
+        for key, data in zip(("baseline", "baseline arrays"), storage.pack(scene), strict=True):
+            # Written over an old value, bytes would be cut at their first NUL.
+            self.record.pop(key, None)
+            self.record[key] = data
 
 
 def _native(path: str) -> Path:

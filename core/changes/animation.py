@@ -12,6 +12,8 @@ from .values import FLOAT32_NOISE, kept_list, merged
 
 def merged_curve(original: Curve, baseline: Curve, current: Curve, noise: float) -> Curve:
     """`noise` is how far values can drift without an edit, as when a bone's rest pose rounds."""
+    if _bits(baseline) == _bits(current):
+        return original
     noise += FLOAT32_NOISE * float(np.abs(baseline.values).max())
     old = _nearest(baseline.times, current.times)
     if len(baseline.times) == len(current.times):
@@ -28,6 +30,11 @@ def merged_curve(original: Curve, baseline: Curve, current: Curve, noise: float)
     own = _own_keys(original, baseline)[old]
     result = _with_own_values(current, original, own, same_time, unchanged, same_shape)
     return result.select(~_needless(own, old, unchanged & same_shape))
+
+
+def _bits(curve: Curve) -> list[object]:
+    arrays = curve.times, curve.values, curve.incoming, curve.outgoing
+    return [curve.interpolation, *(each.tobytes() for each in arrays if each is not None)]
 
 
 def _time_noise(times: Floats) -> Floats:

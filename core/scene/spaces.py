@@ -1,11 +1,11 @@
 """Between a node's local transform and the location, rotation and scale that Blender animates."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import permutations
 
 import numpy as np
 
-from .animation import Channel, Curve
+from .animation import TRANSFORM_CHANNELS, Channel, Curve
 from .arrays import Floats, Ints, unit
 from .transforms import conjugate, decompose, inverse, multiply, to_matrix
 
@@ -17,6 +17,7 @@ class Space:
     """Each channel maps linearly, `local = basis @ gain + offset`, so curves keep their keys."""
 
     gains: dict[Channel, Floats]
+    inverse_gains: dict[Channel, Floats]
     offset: Floats
     scales_along_axes: bool
     """False where the node's axes are not Blender's, so that an uneven scale cannot be exact."""
@@ -26,7 +27,7 @@ class Space:
         return _mapped(curve, self.gains[channel], offset)
 
     def to_basis(self, channel: Channel, curve: Curve) -> Curve:
-        gain = inverse(self.gains[channel])
+        gain = self.inverse_gains[channel]
         return _mapped(curve, gain, -self.offset @ gain if channel == "translation" else 0.0)
 
 
@@ -40,22 +41,27 @@ def spaces(before: Floats, after: Floats, scale: float) -> list[Space]:
     scores = alignment[:, np.arange(3), _ORDERS].sum(axis=2)
     stretch = np.eye(3)[_ORDERS[scores.argmax(axis=1)]] * rest.scale[:, None, :]
     translation = before[:, :3, :3].swapaxes(1, 2) / scale
+    gains = dict(zip(TRANSFORM_CHANNELS, (translation, rotation, stretch), strict=True))
+    inverses = inverse(translation), rotation.swapaxes(1, 2), inverse(stretch)
+    aligned = (scores.max(axis=1) > 2.999).tolist()
     return [
         Space(
-            {"translation": translation[i], "rotation": rotation[i], "scale": stretch[i]},
+            {channel: gain[i] for channel, gain in gains.items()},
+            {channel: gain[i] for channel, gain in zip(gains, inverses, strict=True)},
             before[i, :3, 3],
-            bool(scores[i].max() > 2.999),
+            aligned[i],
         )
         for i in range(len(before))
     ]
 
 
 def _mapped(curve: Curve, gain: Floats, offset: Floats | float) -> Curve:
-    return replace(
-        curve,
-        values=curve.values @ gain + offset,
-        incoming=None if curve.incoming is None else curve.incoming @ gain,
-        outgoing=None if curve.outgoing is None else curve.outgoing @ gain,
+    return Curve(
+        curve.times,
+        curve.values @ gain + offset,
+        curve.interpolation,
+        None if curve.incoming is None else curve.incoming @ gain,
+        None if curve.outgoing is None else curve.outgoing @ gain,
     )
 
 

@@ -24,17 +24,19 @@ _PLAIN = (str, int, float, bool, type(None))
 
 def pack(scene: Scene) -> tuple[bytes, bytes]:
     """The JSON, in which every list starts with a tag, and the arrays that it points into."""
-    arrays = bytearray()
+    arrays: list[bytes] = []
+    size = 0
     meshes: dict[int, int] = {}
 
     def encode(value: Any) -> Any:
+        nonlocal size
         kind = type(value)
         if kind in _PLAIN:
             return value
         if kind is np.ndarray:
-            arrays.extend(bytes(-len(arrays) % 8))
-            start = len(arrays)
-            arrays.extend(value.tobytes())
+            start, padding = size, -value.nbytes % 8
+            arrays.extend((value.tobytes(), bytes(padding)))
+            size += value.nbytes + padding
             return ["array", value.dtype.str, start, value.shape]
         if kind is dict:
             return ["dict", *(encode(part) for item in value.items() for part in item)]
@@ -51,7 +53,7 @@ def pack(scene: Scene) -> tuple[bytes, bytes]:
                 parts[name] = encode(part)
         return [kind.__name__, parts]
 
-    return json.dumps(encode(scene), separators=(",", ":")).encode(), bytes(arrays)
+    return json.dumps(encode(scene), separators=(",", ":")).encode(), b"".join(arrays)
 
 
 def unpack(text: bytes, arrays: bytes) -> Scene:

@@ -1,0 +1,1 @@
+"""Times Oldbones beside other tools. docs/performance.md gives the method."""

@@ -1,0 +1,53 @@
+"""Times Oldbones beside other tools, and prints the tables of docs/performance.md."""
+
+import argparse
+import platform
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import bpy
+import oldbones
+
+from . import peers, scaling
+from .timing import heading
+
+PEERS = {"io_scene_mw": peers.io_scene_mw, "pk_tools": peers.pk_tools, "dragonff": peers.dragonff}
+PARTS = ("peers", "gltf", "text", "scaling")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="benchmark", description=__doc__)
+    parser.add_argument("corpus", type=Path, help="the folder of the test corpus")
+    for name in PEERS:
+        parser.add_argument(f"--{name.replace('_', '-')}", type=Path, help="a checkout of it")
+    parser.add_argument("--only", choices=PARTS, nargs="+", default=PARTS)
+    parser.add_argument("--repeats", type=int, default=3, help="the best of these counts")
+    arguments = parser.parse_args()
+    if not (arguments.corpus / "expected.json").exists():
+        parser.error(f"{arguments.corpus} is not the corpus: it has no expected.json")
+    print(f"Blender {bpy.app.version_string}, Python {platform.python_version()}")
+    oldbones.register()
+    try:
+        with TemporaryDirectory() as scratch:
+            _run(peers.Bench(arguments.corpus, Path(scratch), arguments.repeats), arguments)
+    finally:
+        oldbones.unregister()
+
+
+def _run(bench: peers.Bench, arguments: argparse.Namespace) -> None:
+    if {"peers", "gltf"} & set(arguments.only):
+        heading("Case", "Oldbones", "Other tool", "Its time", "Times as fast")
+    for name, run in PEERS.items() if "peers" in arguments.only else ():
+        if folder := getattr(arguments, name):
+            run(bench, folder)
+    if "gltf" in arguments.only:
+        peers.gltf(bench)
+    if "text" in arguments.only:
+        heading("File", "`core.read`", "`bytes.split()`", "Times the cost")
+        peers.text_formats(bench)
+    if "scaling" in arguments.only:
+        heading("Case", "In", "Out", "Growth in", "Growth out", "Growth of memory")
+        scaling.tenfold(bench.scratch, bench.repeats)
+
+
+main()

@@ -1,0 +1,62 @@
+import numpy as np
+import pytest
+from oldbones.core.scene import Animation, Curve, Marker, Mesh, Morph, Node, Scene, Target, storage
+from oldbones.core.scene.flatten import transformed
+from oldbones.core.scene.splitting import split_at_seams
+from oldbones.core.scene.welding import shown_mesh
+
+SEAM = np.float32([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 1, 0], [1, 0, 0], [1, 1, 0]])
+TWO_FACES = np.arange(6).reshape(2, 3)
+
+
+def test_a_seam_is_welded_unless_a_morph_opens_it():
+    assert len(shown_mesh(Mesh(SEAM, TWO_FACES), weld=True).positions) == 4
+    assert len(shown_mesh(Mesh(SEAM, TWO_FACES), weld=False).positions) == 6
+    opening = Morph("open", np.repeat([[0.0, 0, 0], [0, 0, 1]], 3, axis=0))
+    assert len(shown_mesh(Mesh(SEAM, TWO_FACES, morphs=[opening]), weld=True).positions) == 6
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_no_shown_face_is_doubled_or_collapsed_and_all_keep_their_place(seed):
+    random = np.random.default_rng(seed)
+    mesh = Mesh(random.integers(2, size=(12, 3)).astype("f4"), random.integers(12, size=(60, 3)))
+    shown = shown_mesh(mesh, weld=True)
+    faces = [frozenset(face) for face in shown.triangles.tolist()]
+    assert all(len(face) == 3 for face in faces)
+    assert len(set(faces)) == len(faces) == sum(len(set(face)) == 3 for face in mesh.triangles)
+    own = mesh.triangles[shown.weld.faces]
+    assert np.array_equal(shown.positions[shown.triangles], mesh.positions[own])
+    assert np.array_equal(shown.positions[shown.weld.shown], mesh.positions)
+
+
+@pytest.mark.parametrize("kinds", [1, 2, 20])
+def test_splitting_keeps_every_corner_and_the_order_of_vertices(kinds):
+    random = np.random.default_rng(kinds)
+    triangles = random.integers(5, size=(40, 3))
+    uv = random.integers(kinds, size=(120, 1)) * np.ones(2)
+    split = split_at_seams(Mesh(np.zeros((6, 3)), triangles, uvs=[uv]))
+    assert np.array_equal(split.vertices[:6], np.arange(6))
+    assert np.array_equal(split.vertices[split.triangles], triangles)
+    assert np.array_equal(split.gather(uv)[split.triangles.ravel()], uv)
+    assert len(split.vertices) == 1 + len(set(zip(triangles.ravel(), uv[:, 0], strict=True)))
+
+
+def test_a_mirrored_mesh_still_faces_its_normals():
+    mesh = Mesh(SEAM, TWO_FACES, normals=np.tile([0.0, 0, 1], (6, 1)))
+    mirrored = transformed(mesh, np.diag([-1.0, 1, 1, 1]))
+    a, b, c = mirrored.positions[mirrored.triangles[0]]
+    assert np.cross(b - a, c - a) @ mirrored.normals[0] > 0
+
+
+def test_a_stored_scene_keeps_its_values_and_shared_meshes():
+    mesh = Mesh(SEAM, TWO_FACES)
+    nodes = [Node(id, 'a"\n', "mesh", mesh=mesh, properties={"k": (1.5, 2.0)}) for id in (1, -2)]
+    tracks = {Target(1, "morph", "x"): Curve(np.zeros(1), np.ones((1, 1)), "step")}
+    animation = Animation(3, "walk", tracks, [Marker(0.1, "Start", 4)])
+    scene = Scene("s", {node.id: node for node in nodes}, animations={3: animation})
+    again = storage.unpack(*storage.pack(scene))
+    assert again.nodes[1].mesh is again.nodes[-2].mesh
+    assert np.array_equal(again.nodes[1].mesh.positions, SEAM)
+    assert (again.nodes[1].name, again.nodes[1].properties) == ('a"\n', {"k": (1.5, 2.0)})
+    assert again.animations[3].markers == animation.markers
+    assert again.animations[3].tracks[Target(1, "morph", "x")].interpolation == "step"
