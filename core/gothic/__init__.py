@@ -34,5 +34,6 @@ GAME = Game(
         ".sty": "a music style",
     },
     sections=properties.SECTIONS + compiled_properties.SECTIONS + flare_properties.SECTIONS,
+    import_options=properties.IMPORT_OPTIONS,
     export_options=properties.EXPORT_OPTIONS,
 )

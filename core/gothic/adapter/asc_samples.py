@@ -1,0 +1,191 @@
+"""The samples of an ASC's nodes: absolute, in world space, and with angles that turn clockwise."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ...errors import FormatError
+from ...report import Report
+from ...scene import Animation, Curve, Floats, Ints, Scene, Target
+from ...scene.animation import TRANSFORM_CHANNELS
+from ...scene.arrays import Flags, finite, rows_differ, unit
+from ...scene.transforms import (
+    IDENTITY,
+    compose,
+    continuous,
+    decompose,
+    from_axis_angle,
+    inverse,
+)
+from ..codecs import asc
+from .asc_meshes import LENGTH_NOISE, with_edits
+from .asc_model import hierarchy, own_nodes
+
+MAX_POSES = 2_000_000
+"""Frames times nodes."""
+MAX_FRAME = 1_000_000
+TICKS_A_SECOND = 4800
+TURN_NOISE = 2e-5
+_SCALE_NOISE = 1e-3
+
+Poses = dict[int, Floats]
+"""World matrices, [frames, 4, 4], by node."""
+
+
+@dataclass(frozen=True)
+class Clock:
+    """Exporters disagree on the tick of the first frame, so the earliest sample is taken for it."""
+
+    first_frame: int
+    first_tick: int
+    ticks_per_frame: float
+    fps: float
+    frames: Ints
+    """Those that have a sample."""
+
+    @classmethod
+    def of(cls, document: asc.Document) -> Self:
+        timing, nodes = document.timing, document.nodes
+        lists = [track.ticks for node in nodes for track in tracks_of(node) if track]
+        lists.append(np.array([mesh.tick for node in nodes for mesh in node.mesh_frames], np.int64))
+        ticks = np.unique(np.concatenate(lists))
+        first_tick = int(ticks[0]) if len(ticks) else 0
+        frames = np.unique(np.round((ticks - first_tick) / timing.ticks_per_frame))
+        frames += timing.first_frame
+        if np.abs(frames).max(initial=0) > MAX_FRAME or not 1e-3 <= timing.fps <= TICKS_A_SECOND:
+            limit = f"{MAX_FRAME:,} frames, at up to {TICKS_A_SECOND:,} a second"
+            cause = f"the timing is outside the limit of {limit}. Correct *SCENE"
+            raise FormatError(cause, line=timing.entry.line)
+        timed = timing.first_frame, first_tick, timing.ticks_per_frame, timing.fps
+        return cls(*timed, frames.astype(np.int64))
+
+    def frame_at(self, ticks: Ints) -> Ints:
+        steps = np.round((ticks - self.first_tick) / self.ticks_per_frame)
+        return self.first_frame + steps.astype(np.int64)
+
+    def tick_at(self, frames: Ints) -> Ints:
+        steps = np.round((frames - self.first_frame) * self.ticks_per_frame)
+        return self.first_tick + steps.astype(np.int64)
+
+
+def check_size(frames: float, nodes: int) -> None:
+    if not frames * max(nodes, 1) <= MAX_POSES:
+        cause = f"{frames:,.0f} frames of {nodes:,} nodes are more than the limit of {MAX_POSES:,}"
+        raise FormatError(f"{cause} poses. Split the animation")
+
+
+def tracks_of(node: asc.Node) -> tuple[asc.Track | None, ...]:
+    return node.positions, node.rotations, node.scales
+
+
+def report_keys(document: asc.Document, name: str, report: Report) -> None:
+    if keyed := [node.name for node in document.nodes if node.other_controllers]:
+        report.warn(
+            f"{name} moves {', '.join(keyed[:5])} with 3ds Max's own keys, which are kept but not "
+            "shown. Export it from 3ds Max with sampled controllers"
+        )
+
+
+def read_poses(document: asc.Document, clock: Clock, frames: Ints) -> Poses:
+    """What a node has no samples for follows its parent."""
+    own = own_nodes(document)
+    check_size(len(frames), len(own))
+    poses: Poses = {0: np.broadcast_to(IDENTITY, (len(frames), 4, 4))}
+    for id, node in hierarchy(document).items():
+        poses[id] = poses[node.parent] @ node.matrix
+        tracks = tracks_of(own[id])
+        if not any(tracks):
+            continue
+        parts = [IDENTITY] * 3 if all(tracks) else list(decompose(poses[id]))
+        for index, track in enumerate(tracks):
+            if track:
+                values = finite(track.values, 1e9)
+                values = _quaternions(values) if index == 1 else values[:, :3]
+                times, rows = np.unique(clock.frame_at(track.ticks), return_index=True)
+                parts[index] = Curve(times, values[rows]).sample(frames)
+        poses[id] = compose(*parts)
+    return poses
+
+
+def _quaternions(axes_and_angles: Floats) -> Floats:
+    return from_axis_angle(axes_and_angles[:, :3], -axes_and_angles[:, 3])
+
+
+def _axes_and_angles(rotations: Floats) -> Floats:
+    sines = np.linalg.norm(rotations[:, 1:], axis=1)
+    axes = np.where(sines[:, None] > 1e-9, -unit(rotations[:, 1:]), 0)
+    return np.column_stack([axes, 2 * np.arctan2(sines, rotations[:, 0])]) + 0.0
+
+
+def add_tracks(animation: Animation, scene: Scene, poses: Poses, times: Floats) -> None:
+    """Key the nodes in `poses` to stand there. The others keep their place on their parents."""
+    world: Poses = {0: np.broadcast_to(IDENTITY, (len(times), 4, 4))}
+    keyed = []
+    for id, node in scene.nodes.items():
+        if id in poses and not (node.mesh and node.mesh.skin):
+            world[id] = poses[id]
+            keyed.append(node)
+        else:
+            world[id] = world[node.parent] @ node.matrix
+    if not keyed:
+        return
+    above = np.array([world[node.parent] for node in keyed])
+    shifts, turns, scales = decompose(finite(inverse(above) @ [world[node.id] for node in keyed]))
+    at_rest = decompose(np.array([node.matrix for node in keyed])).scale[:, None]
+    stretched = rows_differ(scales, at_rest, _SCALE_NOISE)
+    for row, node in enumerate(keyed):
+        values = [shifts[row], continuous(turns[row]), scales[row]][: 2 + int(stretched[row])]
+        for channel, keys in zip(TRANSFORM_CHANNELS, values, strict=False):
+            animation.tracks[Target(node.id, channel)] = Curve(times, keys)
+
+
+def differs(old: Floats, new: Floats) -> Flags:
+    """Which frames of a node's poses."""
+    turned = rows_differ(old[:, :3, :3], new[:, :3, :3], TURN_NOISE)
+    return turned | rows_differ(old[:, :3, 3], new[:, :3, 3], LENGTH_NOISE)
+
+
+def write_samples(node: asc.Node, ticks: Ints, new: Floats, old: Floats | None = None) -> None:
+    """Where `new` agrees with `old`, and the node has a sample at each tick, that one stays."""
+    after = decompose(new)
+    values = [
+        after.translation,
+        _axes_and_angles(after.rotation),
+        np.pad(after.scale, ((0, 0), (0, 4))),
+    ]
+    stretched = np.abs(after.scale - decompose(node.matrix).scale).max() > _SCALE_NOISE
+    tracks: list[tuple[Ints, Floats] | None] = [(ticks, rows) for rows in values]
+    if not stretched and not node.scales:
+        tracks[2] = None
+    if old is not None:
+        before = decompose(old)
+        # A quaternion and its negative are the same rotation.
+        turned = rows_differ(before.rotation, after.rotation, TURN_NOISE / 2)
+        turned &= rows_differ(before.rotation, -after.rotation, TURN_NOISE / 2)
+        changed = [
+            np.abs(after.translation - before.translation) > LENGTH_NOISE,
+            turned[:, None],
+            rows_differ(before.scale, after.scale, _SCALE_NOISE)[:, None],
+        ]
+        for index, own in enumerate(tracks_of(node)):
+            if own and not changed[index].any():
+                tracks[index] = own
+            elif own and len(own.ticks) == len(ticks):
+                tracks[index] = own.ticks, np.where(changed[index], values[index], own.values)
+    node.positions, node.rotations, node.scales = tracks
+
+
+def write_frames(
+    node: asc.Node, ticks: Ints, new: Floats, faces: Ints, old: Floats | None = None
+) -> None:
+    """Vertex animation, [frames, vertices, 3]. With `old`, the frames that exist are edited."""
+    frames = node.mesh_frames
+    if old is not None and len(frames) == len(ticks):
+        for frame, before, after in zip(frames, old, new, strict=True):
+            if len(frame.vertices) == len(after):
+                frame.vertices = with_edits(frame.vertices, before, after, LENGTH_NOISE)
+        return
+    node.discard("MESH_ANIMATION")
+    for tick, vertices in zip(ticks.tolist(), new, strict=True):
+        node.add_mesh_frame(tick, vertices, faces)

@@ -1,0 +1,128 @@
+"""An MDS script's animations, cut from ASC files whose nodes match the model's by name."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...report import Report
+from ...scene import Animation, Floats, Ints, Scene
+from ...scene.transforms import inverse
+from ..codecs import asc, mds
+from .asc_model import hierarchy, own_nodes
+from .asc_samples import Clock, Poses, add_tracks, check_size, differs, read_poses, write_samples
+from .mds_events import read_markers
+from .script_edits import cut, in_force, read_properties
+from .script_sources import Sources
+
+MAX_ALIAS_CHAIN = 32
+
+
+@dataclass(eq=False)
+class Clip:
+    definition: mds.Ani | mds.AniAlias
+    source: str
+    document: asc.Document
+    clock: Clock
+    frames: Ints
+    """The source's, in the order in which they play."""
+
+    @property
+    def times(self) -> Floats:
+        return np.arange(len(self.frames)) / self.clock.fps
+
+    def time_at(self, frame: int) -> float:
+        return float(self.times[np.abs(self.frames - frame).argmin()])
+
+    def frame_at(self, time: float) -> int:
+        return int(self.frames[np.abs(self.times - time).argmin()])
+
+
+def find_clips(script: mds.Document, sources: Sources, report: Report) -> dict[int, Clip]:
+    """By their animations' ids. Blends and combinations have no frames of their own."""
+    definitions = in_force(script.animations)
+    by_name = {each.name.upper(): each for each in definitions.values()}
+    clips: dict[int, Clip] = {}
+    lost: dict[str, list[str]] = {}
+    total = 0
+    for id, definition in definitions.items():
+        if not isinstance(definition, mds.Ani | mds.AniAlias):
+            continue
+        ani, reverse = _resolved(definition, by_name)
+        if ani is None:
+            report.note(f'The alias "{definition.name}" leads to no ani of this script')
+        elif document := sources.get(ani.source):
+            clock = sources.clock(ani.source)
+            frames = cut(ani.name, ani.first_frame, ani.last_frame, clock, report)
+            check_size(total := total + len(frames), 1)
+            frames = frames[::-1] if reverse else frames
+            clips[id] = Clip(definition, ani.source, document, clock, frames)
+        else:
+            lost.setdefault(ani.source, []).append(f'"{definition.name}"')
+    for source, names in lost.items():
+        more = f" and {len(names) - 1} more" if len(names) > 1 else ""
+        sources.report_missing(source, f"the animation {names[0]}{more}", report)
+    return clips
+
+
+def _resolved(
+    definition: mds.Animation | None, by_name: dict[str, mds.Animation]
+) -> tuple[mds.Ani | None, bool]:
+    reverse = False
+    for _ in range(MAX_ALIAS_CHAIN):
+        if isinstance(definition, mds.Ani):
+            return definition, reverse != definition.reverse
+        if not isinstance(definition, mds.AniAlias):
+            break
+        reverse ^= definition.reverse
+        definition = by_name.get(definition.original.upper())
+    return None, reverse
+
+
+def matches(model: Scene, document: asc.Document) -> dict[int, int]:
+    """For the nodes of the model that the source has, their ids there."""
+    ids = {node.name.upper(): id for id, node in reversed(own_nodes(document).items())}
+    nodes = [node for node in model.nodes.values() if node.kind != "armature"]
+    # Reversed, so that a bone comes after the mesh of the same name that hangs on it.
+    mine = {node.name.upper(): node.id for node in reversed(nodes)}
+    return {mine[name]: id for name, id in ids.items() if name in mine}
+
+
+def read_clip(id: int, clip: Clip, model: Scene) -> Animation:
+    definition = clip.definition
+    animation = Animation(id, definition.name, rate=clip.clock.fps)
+    animation.properties = read_properties(definition)
+    animation.markers = read_markers(definition, clip.time_at)
+    poses = read_poses(clip.document, clip.clock, clip.frames)
+    matched = {mine: poses[theirs] for mine, theirs in matches(model, clip.document).items()}
+    add_tracks(animation, model, matched, clip.times)
+    return animation
+
+
+class ClipEdit:
+    """What a clip's source has to become, for the poses that differ between `old` and `new`."""
+
+    def __init__(self, clip: Clip, model: Scene, old: Poses, new: Poses) -> None:
+        self.clip = clip
+        document = clip.document
+        first, last = np.union1d(clip.frames, clip.clock.frames)[[0, -1]].tolist()
+        self._frames = np.arange(first, last + 1)
+        rows = clip.frames - first
+        before = self._before = read_poses(document, clip.clock, self._frames)
+        after = self._after = {0: before[0]}
+        mine = {theirs: id for id, theirs in matches(model, document).items() if id in new}
+        for id, node in hierarchy(document).items():
+            if id in mine:
+                edited = differs(old[mine[id]], new[mine[id]])
+                after[id] = before[id].copy()
+                after[id][rows[edited]] = new[mine[id]][edited]
+            else:
+                after[id] = after[node.parent] @ inverse(before[node.parent]) @ before[id]
+        self._changed = {id: differs(before[id], after[id]) for id in after}
+        self.frames = self._frames[np.any(list(self._changed.values()), axis=0)]
+        """Those that change."""
+
+    def write(self) -> None:
+        ticks = self.clip.clock.tick_at(self._frames)
+        for id, node in own_nodes(self.clip.document).items():
+            if self._changed[id].any():
+                write_samples(node, ticks, self._after[id], self._before[id])
