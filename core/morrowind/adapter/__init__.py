@@ -1,0 +1,1 @@
+"""Between NIF and KF documents and the neutral Scene."""

@@ -1,0 +1,135 @@
+"""A creature's three files: name.nif is xname.nif with the keys of xname.kf."""
+
+import copy
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from ...context import Context
+from ...errors import FormatError
+from ..codecs import nif
+from .controllers import data_of, playing
+from .editor import Editor
+from .text_keys import text_key_blocks
+from .tree import read_tree
+
+
+class Track(NamedTuple):
+    """The numbers of a node's name and of its controller in a KF."""
+
+    name: int
+    controller: int
+
+
+def sequence_of(document: nif.Document) -> nif.NiSequenceStreamHelper | None:
+    roots = (document.get(root, nif.NiSequenceStreamHelper) for root in document.roots)
+    return next(filter(None, roots), None)
+
+
+def tracks_of(document: nif.Document) -> list[Track]:
+    sequence = sequence_of(document)
+    if sequence is None:
+        raise FormatError("this is no KF animation: its root is not a NiSequenceStreamHelper")
+    extras = document.chain(sequence.extra_data)
+    names = [number for number in extras if document.get(number, nif.NiStringExtraData)]
+    controllers = list(document.chain(sequence.controller))
+    if len(names) != len(controllers):
+        raise FormatError(f"it names {len(names):,} nodes for {len(controllers):,} controllers")
+    return list(map(Track, names, controllers))
+
+
+def matched(document: nif.Document, nodes: Iterable[tuple[int, str]]) -> dict[Track, int]:
+    """The node of each track, by name in any letter case. Namesakes are matched in order."""
+    by_name = defaultdict(list)
+    for id, name in nodes:
+        by_name[name.lower()].append(id)
+    used: dict[tuple[str, type], int] = defaultdict(int)
+    found = {}
+    for track in tracks_of(document):
+        name = name_of(document, track).lower()
+        key = name, type(document.blocks[track.controller])
+        if used[key] < len(by_name[name]):
+            found[track] = by_name[name][used[key]]
+        used[key] += 1
+    return found
+
+
+def name_of(document: nif.Document, track: Track) -> str:
+    block: Any = document.blocks[track.name]
+    return block.text
+
+
+def _blocks(model: nif.Document) -> dict[int, Any]:
+    return {place.number: place.block for place in read_tree(model).values()}
+
+
+def _text_keys(document: nif.Document, holders: Iterable[Any]) -> nif.NiTextKeyExtraData:
+    keys = [key for *_, block in text_key_blocks(document, holders) for key in block.keys]
+    return nif.NiTextKeyExtraData(keys=sorted(keys, key=lambda key: key.time))
+
+
+def _copied(controller: Any, source: nif.Document, to: nif.Document, target: int) -> Any:
+    result = copy.copy(controller)
+    result.next, result.target = nif.NO_LINK, target
+    result.data = to.add(data_of(source, controller))
+    return result
+
+
+def animation_of(model: nif.Document, context: Context) -> nif.Document:
+    """The model's keyframe controllers and text keys as a KF."""
+    sequence = nif.NiSequenceStreamHelper()
+    result = nif.Document(blocks=[sequence], roots=[0])
+    blocks = _blocks(model).values()
+    text_keys = _text_keys(model, blocks)
+    keyed = [(b.name, c) for b in blocks if (c := playing(model, b, nif.NiKeyframeController)[1])]
+    if not keyed and not text_keys.keys:
+        raise FormatError(
+            "there is nothing for a KF: no node is animated, and there are no text keys"
+        )
+    if not text_keys.keys:
+        context.report.warn(
+            'The game plays nothing of a KF without text keys. Add "Idle: Start" and "Idle: Stop"'
+        )
+    names = [block.name.lower() for block in blocks]
+    for name in {name for name, _ in keyed if names.count(name.lower()) > 1}:
+        context.report.warn(f'Several nodes are called "{name}", but a KF finds them by name', name)
+    extras = [text_keys, *(nif.NiStringExtraData(text=name) for name, _ in keyed)]
+    link(result, sequence, "extra_data", [result.add(extra) for extra in extras])
+    numbers = [result.add(nif.NiKeyframeController()) for _ in keyed]
+    for number, (_, controller) in zip(numbers, keyed, strict=True):
+        result.blocks[number] = _copied(controller, model, result, nif.NO_LINK)
+    link(result, sequence, "controller", numbers)
+    return result
+
+
+def link(document: nif.Document, holder: Any, name: str, numbers: list[int]) -> None:
+    """Chain the blocks in place, which is safe in a KF: it has one holder."""
+    for number in numbers:
+        setattr(holder, name, number)
+        holder, name = document.blocks[number], "next"
+    setattr(holder, name, nif.NO_LINK)
+
+
+def without_animation(model: nif.Document, context: Context) -> nif.Document:
+    editor = Editor(copy.deepcopy(model), context)
+    for block in _blocks(editor.document).values():
+        editor.remove(block, "controller", nif.NiKeyframeController)
+        editor.remove(block, "extra_data", nif.NiTextKeyExtraData)
+    editor.finish()
+    return editor.document
+
+
+def with_animation(model: nif.Document, animation: nif.Document, context: Context) -> nif.Document:
+    editor = Editor(without_animation(model, context), context)
+    document = editor.document
+    blocks = _blocks(document)
+    for track, number in matched(animation, ((n, b.name) for n, b in blocks.items())).items():
+        controller = animation.blocks[track.controller]
+        if isinstance(controller, nif.NiKeyframeController) and data_of(animation, controller):
+            copied = _copied(controller, animation, document, number)
+            editor.append(blocks[number], "controller", copied)
+    text_keys = _text_keys(animation, [sequence_of(animation)])
+    if blocks and text_keys.keys:
+        editor.append(next(iter(blocks.values())), "extra_data", text_keys)
+    editor.finish()
+    return document

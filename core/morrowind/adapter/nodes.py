@@ -1,0 +1,104 @@
+"""A node's type, flags and other settings as declared properties, and back."""
+
+from typing import Any
+
+from ...scene import Node
+from ..codecs import nif
+from ..properties import (
+    ACTIVE_CHILD,
+    BOX_CENTRE,
+    BOX_EXTENTS,
+    FLAGS,
+    HIDDEN,
+    LOD_CENTRE,
+    LOD_RANGE,
+    NOTE,
+    NOTES,
+    TYPE,
+)
+from .editor import Editor
+from .tree import Place, Tree, chained
+
+UNSEEN_TYPES = (nif.RootCollisionNode, nif.AvoidNode)
+_HIDDEN_BIT = 1
+_BOX = 1
+_USUAL_FLAGS: dict[type, int] = {nif.RootCollisionNode: 3, nif.NiBSAnimationNode: 42}
+"""What a node needs to work as its type, given unless the user has set flags."""
+
+
+def read_properties(document: nif.Document, tree: Tree, place: Place) -> dict[str, Any]:
+    block = place.block
+    values: dict[str, Any] = {
+        HIDDEN.key: bool(block.flags & _HIDDEN_BIT),
+        FLAGS.key: block.flags & ~_HIDDEN_BIT,
+    }
+    if not isinstance(block, nif.NiTriBasedGeom):
+        values[TYPE.key] = type(block).__name__
+    if isinstance(block, nif.NiLODNode):
+        values[LOD_CENTRE.key] = tuple(block.lod_center)
+    elif isinstance(block, nif.NiSwitchNode):
+        values[ACTIVE_CHILD.key] = block.active_index
+    above = tree[place.parent].block if place.parent else None
+    if isinstance(above, nif.NiLODNode) and place.slot < len(above.lod_levels):
+        values[LOD_RANGE.key] = tuple(above.lod_levels[place.slot].tolist())
+    if block.bounding_volume and (box := block.bounding_volume.box):
+        values |= {BOX_CENTRE.key: tuple(box.center), BOX_EXTENTS.key: tuple(box.extents)}
+    if notes := chained(document, block.extra_data, nif.NiStringExtraData):
+        values[NOTES.key] = [{NOTE.key: note.text} for _, note in notes]
+    return values
+
+
+def is_switched_off(tree: Tree, place: Place) -> bool:
+    """Whether its parent shows another child. Of levels of detail, the nearest is shown."""
+    above = tree[place.parent].block if place.parent else None
+    if isinstance(above, nif.NiLODNode) and len(above.lod_levels):
+        return place.slot != int(above.lod_levels[:, 0].argmin())
+    return isinstance(above, nif.NiSwitchNode) and place.slot != above.active_index
+
+
+def node_class(node: Node) -> type[nif.NiNode] | None:
+    """None if its type is not one that holds children."""
+    cls = nif.BLOCK_TYPES.get(TYPE.of(node.properties))
+    return cls if cls and issubclass(cls, nif.NiNode) else None
+
+
+def write_properties(editor: Editor, number: int, node: Node, old: dict[str, Any]) -> None:
+    """Write the values that differ from `old`. A switch's are written with its children."""
+    new = node.properties
+
+    def changed(*declared: Any) -> bool:
+        return any(
+            each.of(new) is not each.of(old) and each.of(new) != each.of(old) for each in declared
+        )
+
+    block: Any = editor.document.blocks[number]
+    if changed(FLAGS, HIDDEN):
+        block.flags = FLAGS.of(new) & 0xFFFF & ~_HIDDEN_BIT | HIDDEN.of(new)
+    if changed(TYPE):
+        cls = node_class(node)
+        if cls and isinstance(block, nif.NiNode):
+            block = editor.convert(number, cls)
+            block.flags |= 0 if changed(FLAGS) else _USUAL_FLAGS.get(cls, 0)
+            if TYPE.of(old) == "RootCollisionNode":
+                block.flags &= ~_HIDDEN_BIT
+        elif not isinstance(block, nif.NiTriBasedGeom):
+            editor.report.warn(
+                f'"{node.label}" stays a {type(block).__name__}: it cannot become a {TYPE.of(new)}',
+                node.name,
+            )
+    if isinstance(block, nif.NiLODNode) and changed(TYPE, LOD_CENTRE):
+        block.lod_center = LOD_CENTRE.of(new)
+    if changed(BOX_CENTRE, BOX_EXTENTS):
+        _write_box(block, new)
+    if changed(NOTES):
+        editor.remove(block, "extra_data", nif.NiStringExtraData)
+        for row in NOTES.of(new):
+            editor.append(
+                block, "extra_data", nif.NiStringExtraData(text=editor.text(NOTE.of(row)))
+            )
+
+
+def _write_box(block: nif.NiAVObject, values: dict[str, Any]) -> None:
+    old = (block.bounding_volume and block.bounding_volume.box) or nif.BoxBound()
+    box = nif.BoxBound(center=BOX_CENTRE.of(values), axes=old.axes, extents=BOX_EXTENTS.of(values))
+    block.bounding_volume = nif.BoundingVolume(shape=_BOX, box=box) if any(box.extents) else None

@@ -1,0 +1,111 @@
+"""A NIF as a Scene."""
+
+from dataclasses import replace
+from typing import Any
+
+from ...context import Context
+from ...errors import FormatError
+from ...scene import Curve, Mesh, Node, Scene, Target
+from ...scene.tree import parents_first
+from ..codecs import nif
+from .controllers import CHANNELS, TrackReader, data_of, playing
+from .geometry import read_mesh, shape_data
+from .materials import read_material
+from .morphs import morpher_of, read_morphs
+from .nodes import UNSEEN_TYPES, is_switched_off, read_properties
+from .skeleton import Binding, add_skeleton, binding_of, read_skin
+from .text_keys import read_markers
+from .tree import Place, matrix_of, read_tree
+
+MAX_SHOWN_ROWS = 50_000_000
+"""Corners, vertices and morph offsets, counting shared data for each mesh that is made of it."""
+
+
+class SceneReader:
+    def __init__(self, document: nif.Document, context: Context) -> None:
+        self.document = document
+        self.report = context.report
+        self.tree = read_tree(document)
+        self.scene = Scene(context.path.stem)
+        self.markers = read_markers(document, (place.block for place in self.tree.values()))
+        self.tracks = TrackReader(document)
+        self.skins: dict[int, Binding] = {}
+        self._materials: dict[Any, int] = {}
+        self._meshes: dict[Any, Mesh] = {}
+        self._rows = 0
+
+    def read(self) -> Scene:
+        for place in self.tree.values():
+            self.scene.add(self._node(place))
+        add_skeleton(self.scene, self.document, self.tree, self.skins)
+        self.scene.nodes = parents_first(self.scene.nodes.values())
+        self.scene.animations = self.tracks.timeline(self.scene.name, self.markers)
+        return self.scene
+
+    def _node(self, place: Place) -> Node:
+        block = place.block
+        node = Node(place.id, block.name, parent=place.parent, matrix=matrix_of(block))
+        node.properties = read_properties(self.document, self.tree, place)
+        if block.controller != nif.NO_LINK:
+            for cls in CHANNELS:
+                if controller := playing(self.document, block, cls)[1]:
+                    self.tracks.read(place.id, controller)
+        if data := shape_data(self.document, block):
+            node.kind, node.mesh = "mesh", self._mesh(place, data)
+        above = self.scene.nodes.get(place.parent)
+        node.wire = isinstance(block, UNSEEN_TYPES) or bool(above and above.wire)
+        culled = block.flags & 1 and Target(node.id, "hidden") not in self.tracks.tracks
+        node.hidden = bool(
+            (above and above.hidden)
+            or (culled and not node.wire)
+            or is_switched_off(self.tree, place)
+        )
+        return node
+
+    def _mesh(self, place: Place, data: Any) -> Mesh:
+        shape, count = place.block, len(data.vertices)
+        material = self._material(place, coloured=data.colors is not None)
+        morpher = morpher_of(self.document, shape, count, self.report)
+        binding = binding_of(self.document, self.tree, shape, count)
+        # Shape keys, their action and vertex groups would be shared along with the mesh.
+        key = place.id if morpher or binding else (shape.data, material)
+        if key not in self._meshes:
+            mesh = self._meshes[key] = replace(
+                read_mesh(data), materials=[material] * bool(material)
+            )
+            if morpher:
+                self._add_morphs(place, mesh, morpher)
+            if binding:
+                self.skins[place.id], mesh.skin = binding, read_skin(binding, count)
+            self._rows += mesh.triangles.size * (1 + len(mesh.uvs)) + count * (1 + len(mesh.morphs))
+            self._rows += mesh.skin.bones.size if mesh.skin else 0
+            if self._rows > MAX_SHOWN_ROWS:
+                raise FormatError(f"the shapes unfold to more than {MAX_SHOWN_ROWS:,} values")
+        return self._meshes[key]
+
+    def _add_morphs(self, place: Place, mesh: Mesh, controller: Any) -> None:
+        data = data_of(self.document, controller)
+        if not data.relative:
+            self.report.warn(
+                f'The morphs of "{place.block.name}" are not relative, so it vanishes in the '
+                "Construction Set",
+                place.block.name,
+            )
+        # The game ignores the shape's own vertices once it has a morph.
+        mesh.positions = data.morphs[0].vertices
+        curves: list[Curve | None]
+        mesh.morphs, curves = read_morphs(data, self.markers)
+        for morph, curve in zip(mesh.morphs, curves, strict=True):
+            if curve:
+                self.tracks.add(Target(place.id, "morph", morph.name), curve, controller)
+
+    def _material(self, place: Place, *, coloured: bool) -> int:
+        """A material has the id of the first shape that shows it."""
+        if not place.look and not coloured:
+            return 0
+        key = frozenset(place.look.values()), coloured
+        if key not in self._materials:
+            self._materials[key] = place.id
+            material = read_material(self.document, place.look, place.id, coloured=coloured)
+            self.scene.materials[place.id] = material
+        return self._materials[key]

@@ -1,0 +1,194 @@
+"""Which nodes become bones, and the rest pose in which their skins are bound.
+
+A file binds each shape by itself, while Blender has one rest pose. The shape with the most bones
+sets it, and a shape that binds a bone differently is shown bent into it.
+"""
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from ...errors import FormatError
+from ...scene import Floats, Mesh, Morph, Node, Scene, Skin
+from ...scene.arrays import finite, unit
+from ...scene.transforms import IDENTITY, inverse
+from ..codecs import nif
+from .nodes import UNSEEN_TYPES
+from .tree import Place, Tree, chained, file_worlds, is_close, matrix_of
+
+ARMATURE_ID = 1 << 30
+"""Of the armature that is added where the file has no node above all its bones."""
+_BONE_NAMES = ("bip01", "root bone")
+_SAME_BIND = 1e-4
+
+Bends = dict[int, Floats]
+"""By bone: what takes a shape from the pose in which it is bound to the rest pose."""
+
+
+@dataclass(eq=False)
+class Binding:
+    instance: nif.NiSkinInstance
+    data: nif.NiSkinData
+    bones: list[int]
+    """The id of the node of each of `data.bones`."""
+
+
+def binding_of(document: nif.Document, tree: Tree, shape: Any, vertices: int) -> Binding | None:
+    instance = document.get(shape.skin, nif.NiSkinInstance)
+    data = instance and document.get(instance.data, nif.NiSkinData)
+    if not instance or not data or not data.bones or not vertices:
+        return None
+    part = f'the skin of "{shape.name}"'
+    if len(instance.bones) != len(data.bones):
+        cause = f"it names {len(instance.bones):,} bones, but has weights for {len(data.bones):,}"
+        raise FormatError(cause, part=part)
+    for number, bone in zip(instance.bones, data.bones, strict=True):
+        if number + 1 not in tree or not tree[number + 1].is_node:
+            cause = f"its bone, block {number}, is not a node of the tree: the hierarchy is broken"
+            raise FormatError(cause, part=part)
+        if (last := int(bone.weights["vertex"].max(initial=0))) >= vertices:
+            name = tree[number + 1].block.name
+            raise FormatError(
+                f'"{name}" moves vertex {last:,}, but there are {vertices:,}', part=part
+            )
+    return Binding(instance, data, [number + 1 for number in instance.bones])
+
+
+def read_skin(binding: Binding, vertices: int) -> Skin:
+    rows = np.concatenate([bone.weights for bone in binding.data.bones])
+    bones = np.repeat(binding.bones, [len(bone.weights) for bone in binding.data.bones])
+    return Skin.from_influences(rows["vertex"].astype(np.intp), bones, rows["weight"], vertices)
+
+
+def add_skeleton(
+    scene: Scene, document: nif.Document, tree: Tree, skins: dict[int, Binding]
+) -> None:
+    """Turn nodes into bones under one armature, and bind the skinned meshes to them."""
+    bones = _bones(document, tree, skins)
+    if not bones:
+        return
+    armature = _armature(scene, tree, bones, skins)
+    for id in bones - {armature}:
+        scene.nodes[id].kind = "bone"
+    world = {id: finite(matrix) for id, matrix in file_worlds(tree).items()} | {
+        ARMATURE_ID: IDENTITY
+    }
+    rest, homes = _bind(skins, world)
+    for place in tree.values():
+        node = scene.nodes[place.id]
+        above = rest.get(place.parent, world[place.parent])
+        if place.id not in rest:
+            rest[place.id] = above @ finite(node.matrix)
+        elif not is_close(local := inverse(above) @ rest[place.id], node.matrix):
+            node.matrix, node.pose = local, node.matrix
+    for id, binding in skins.items():
+        node = scene.nodes[id]
+        if not _must_stay(document, tree, tree[id], bones, armature):
+            node.parent = armature
+        local = inverse(world[node.parent]) @ homes[id]
+        node.matrix = node.matrix if is_close(local, node.matrix, 1e-9) else local
+        if node.mesh and (bends := bends_of(binding, homes[id], rest)):
+            node.mesh = bent(node.mesh, bends)
+
+
+def _bones(document: nif.Document, tree: Tree, skins: dict[int, Binding]) -> set[int]:
+    """The skins' bones and a biped's, all above them, and the joints that hang on them."""
+    bones = {id for binding in skins.values() for id in binding.bones}
+    for place in tree.values():
+        if place.is_node and place.parent and place.block.name.lower().startswith(_BONE_NAMES):
+            bones.add(place.id)
+    if not bones:
+        return bones
+    for place in tree.values():
+        if place.parent in bones and type(place.block) in (nif.NiNode, nif.NiBone):
+            keyed = chained(document, place.block.controller, nif.NiKeyframeController)
+            if keyed or all(tree[child].is_node for child in place.children):
+                bones.add(place.id)
+    for place in reversed(tree.values()):
+        if place.id in bones and place.parent:
+            bones.add(place.parent)
+    return bones
+
+
+def _armature(scene: Scene, tree: Tree, bones: set[int], skins: dict[int, Binding]) -> int:
+    tops = [id for id in bones if not tree[id].parent]
+    if len(tops) == 1 and not any(tops[0] in binding.bones for binding in skins.values()):
+        scene.nodes[tops[0]].kind = "armature"
+        return tops[0]
+    for id in tops:
+        scene.nodes[id].parent = ARMATURE_ID
+    scene.nodes = {ARMATURE_ID: Node(ARMATURE_ID, "Armature", "armature"), **scene.nodes}
+    return ARMATURE_ID
+
+
+def _bind(
+    skins: dict[int, Binding], world: dict[int, Floats]
+) -> tuple[dict[int, Floats], dict[int, Floats]]:
+    """Where in the world the skins' bones rest, and where each shape lies then."""
+    rest: dict[int, Floats] = {}
+    homes = {}
+    for id, binding in sorted(skins.items(), key=lambda item: -len(item[1].bones)):
+        pairs = sorted(
+            zip(binding.bones, binding.data.bones, strict=True),
+            key=lambda pair: -len(pair[1].weights),
+        )
+        known = (rest[bone] @ finite(matrix_of(bound)) for bone, bound in pairs if bone in rest)
+        home = next(known, world[id])
+        homes[id] = world[id] if is_close(home, world[id]) else finite(home)
+        for bone, bound in pairs:
+            if bone not in rest:
+                rest[bone] = finite(homes[id] @ inverse(finite(matrix_of(bound))))
+    return rest, homes
+
+
+def _must_stay(
+    document: nif.Document, tree: Tree, shape: Place, bones: set[int], armature: int
+) -> bool:
+    """Skinned meshes hang on the armature, but for those that a still node shows and hides."""
+    switched = False
+    id = shape.parent
+    while id and id != armature:
+        block = tree[id].block
+        if id in bones or chained(document, block.controller, nif.NiKeyframeController):
+            return False
+        switched |= isinstance(block, (nif.NiSwitchNode, *UNSEEN_TYPES))
+        switched |= bool(chained(document, block.controller, nif.NiVisController))
+        id = tree[id].parent
+    return switched and id == armature
+
+
+def bends_of(binding: Binding, home: Floats, rest: dict[int, Floats]) -> Bends:
+    """Nothing for a shape that is bound in the rest pose."""
+    into_shape = inverse(finite(home))
+    bends = {
+        id: finite(into_shape @ rest[id] @ matrix_of(bone))
+        for id, bone in zip(binding.bones, binding.data.bones, strict=True)
+    }
+    reach = 1 + max(np.abs(finite(np.array(bone.translation))).max() for bone in binding.data.bones)
+    noise = _SAME_BIND * np.array([1, 1, 1, reach])
+    return {id: bend for id, bend in bends.items() if (np.abs(bend - IDENTITY) > noise).any()}
+
+
+def bent(mesh: Mesh, bends: Bends, *, back: bool = False) -> Mesh:
+    """The mesh in the rest pose, or `back` in the pose in which the file binds it."""
+    if mesh.skin is None:
+        return mesh
+    weights = finite(mesh.skin.weights).astype(np.float64)
+    weights /= np.maximum(weights.sum(axis=1, keepdims=True), 1e-9)
+    shares = np.stack([(weights * (mesh.skin.bones == id)).sum(axis=1) for id in bends], axis=1)
+    shifts = np.array(list(bends.values())) - IDENTITY
+    matrices = IDENTITY + (shares @ shifts.reshape(-1, 16)).reshape(-1, 4, 4)
+    matrices = inverse(matrices) if back else matrices
+
+    def turned(vectors: Floats, rows: Any = slice(None)) -> Floats:
+        return np.einsum("nij,nj->ni", matrices[rows, :3, :3], vectors)
+
+    return replace(
+        mesh,
+        positions=turned(mesh.positions) + matrices[:, :3, 3],
+        normals=None
+        if mesh.normals is None
+        else unit(turned(mesh.normals, mesh.triangles.ravel())),
+        morphs=[Morph(morph.name, turned(morph.offsets), morph.origin) for morph in mesh.morphs],
+    )
