@@ -1,18 +1,42 @@
-"""What the game will reject or get wrong in a file that can be read."""
+"""What the game will reject or get wrong in a file."""
 
-from importlib.util import find_spec
 from typing import Any
 
+import numpy as np
+
 from .context import Context
+from .errors import FormatError
+from .files import read
 from .formats import file_type, game_module
 from .report import Finding
+
+_ORDER = ("error", "warning", "note")
 
 
 def check_document(document: Any, context: Context) -> list[Finding]:
     """The faults of a Document of the format that `context.path` names, errors first."""
     kind = file_type(context.path)
-    name = f"checks.{kind.format.codec}"
-    if find_spec(f".{kind.game.key}.{name}", __package__) is None:
-        return []
-    findings = dict.fromkeys(game_module(kind.game, name).check(document, context))
-    return sorted(findings, key=lambda finding: finding.severity != "error")
+    rules = game_module(kind.game, f"checks.{kind.format.codec}")
+    findings: dict[Finding, None] = {}
+    try:
+        with np.errstate(all="ignore"):
+            for finding in rules.check(document, context):
+                findings[finding] = None
+    except FormatError as error:
+        findings[_refusal(error, context)] = None
+    return sorted(findings, key=lambda finding: _ORDER.index(finding.severity))
+
+
+def check_file(context: Context) -> list[Finding]:
+    """The faults of the file at `context.path`. One that cannot be read has that as its error."""
+    try:
+        document = read(context.path)
+    except FormatError as error:
+        return [_refusal(error, context)]
+    return check_document(document, context)
+
+
+def _refusal(error: FormatError, context: Context) -> Finding:
+    if error.path == context.path:
+        error.path = None
+    return Finding("error", error.cause, str(error).removesuffix(error.cause).removesuffix(": "))

@@ -1,25 +1,101 @@
-"""What differs between two files, in a modder's words."""
+"""What differs between two files, in a modder's words.
 
-from collections.abc import Mapping
+The two Scenes give the words. The two Documents, or the lines of a text, give everything else.
+"""
+
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..context import Context
+from ..errors import FormatError
+from ..files import parse, read
+from ..formats import file_type
+from ..scene import Scene
+from .change import Change, Changes, unexplained
+from .lines import line_changes
+from .records import byte_changes, record_changes
+from .scenes import Comparison
+
+__all__ = ["Difference", "differences"]
+
+Companions = Mapping[str, tuple[Path, bytes]]
 
 
 @dataclass(frozen=True)
 class Difference:
     place: str
     text: str
+    detail: bool = False
+    """True for what is told in the file's own terms, such as a block's field or a line."""
 
     def __str__(self) -> str:
         return f"{self.place}: {self.text}" if self.place else self.text
 
 
 def differences(
-    a: bytes,
-    b: bytes,
-    path_a: Path,
-    path_b: Path,
-    companions: Mapping[str, tuple[Path, bytes]] | None = None,
+    a: bytes, b: bytes, path_a: Path, path_b: Path, companions: Companions | None = None
 ) -> list[Difference]:
-    """Empty only if the bytes are the same."""
-    return [] if a == b else [Difference("", "the bytes differ")]
+    """From `a` to `b`. Empty only if the bytes are the same.
+
+    The paths give the formats. Both versions are shown with the same other files, such as a
+    skeleton: `companions`, or else those found from `path_b`.
+    """
+    if a == b:
+        return []
+    old, new = parse(a, path_a), parse(b, path_b)
+    kind_a, kind_b = file_type(path_a), file_type(path_b)
+    with np.errstate(all="ignore"):
+        if not kind_a.shares_codec(kind_b):
+            formats = Change("format", f"from {kind_a.format.label} to {kind_b.format.label}")
+            return _by_place([formats, *_visible(old, new, Context(path_a), Context(path_b))])
+        context = Context(path_b, companions=dict(companions or {}))
+        visible = _visible(old, new, context, context) if kind_a.format is kind_b.format else []
+        details = unexplained(list(_details(a, b, old, new)), visible)
+        if not visible and not details:
+            details = list(byte_changes("", "only the way that it is stored differs", a, b))
+    return _by_place(visible) + _by_place(details, detail=True)
+
+
+def _visible(old: Any, new: Any, context_a: Context, context_b: Context) -> list[Change]:
+    """Nothing where there is no Scene to be had: the details then tell it all."""
+    try:
+        after, before = _scene(new, context_b), _scene(old, context_a)
+    except FormatError:
+        return []
+    return list(Comparison(before, after).changes(with_nodes=context_b.model is None))
+
+
+def _scene(document: Any, context: Context) -> Scene:
+    kind = file_type(context.path)
+    context.options = {each.key: each.default for each in kind.game.import_options}
+    if kind.format.role != "animation":
+        return kind.adapter.to_scene(document, context)
+    if context.model is None:
+        path = kind.adapter.model_file(document, context)
+        if path is None:
+            raise FormatError("the animation's model was not found")
+        context.model = _scene(read(path), Context(path, lookup=context.lookup))
+    animations = kind.adapter.to_scene(document, context).animations
+    return Scene(nodes=context.model.nodes, animations=animations)
+
+
+def _details(a: bytes, b: bytes, old: Any, new: Any) -> Changes:
+    if hasattr(old, "bom"):
+        return line_changes(a, b)
+    if hasattr(old, "blocks"):
+        from .blocks import block_changes  # Loads the NIF codec, which other games do not need.
+
+        return block_changes(old, new)
+    return record_changes("", old, new)
+
+
+def _by_place(changes: Iterable[Change], detail: bool = False) -> list[Difference]:
+    """One line for each part that has a name."""
+    texts: dict[tuple[str, int], list[str]] = {}
+    for number, change in enumerate(changes):
+        texts.setdefault((change.place, 0 if change.place else number), []).append(change.text)
+    return [Difference(place, "; ".join(each), detail) for (place, _), each in texts.items()]

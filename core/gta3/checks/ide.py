@@ -1,0 +1,57 @@
+"""Definitions: their ids, names and settings, also against the lists beside them."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from ... import rules
+from ...context import Context
+from ...rules import Findings
+from ...text import shown
+from ..codecs import ide
+from ..codecs.sections import R, SectionFile
+from . import objects
+
+
+def check(document: ide.Document, context: Context) -> Findings:
+    elsewhere = {each.id: (path, each) for path, each in definitions_beside(context)}
+    ids: dict[int, int] = {}
+    names: dict[str, int] = {}
+    for line, row in numbered_rows(document):
+        part = rules.at_line("model", row.model, line)
+        if row.id < 0:
+            yield part.error(f"its id is {row.id}", "Give it a free id from 0 up")
+        if (first := ids.setdefault(row.id, line)) != line:
+            message = f"line {first} has the id {row.id} too, and one replaces the other"
+            yield part.error(message, "Give it a free id")
+        elif (first := names.setdefault(row.model.lower(), line)) != line:
+            message = f"line {first} defines this model too, and only one gets its collision"
+            yield part.warning(message, "Rename or remove one")
+        path, other = elsewhere.get(row.id, (context.path, row))
+        if other.model.lower() != row.model.lower():
+            message = f"{shown(path.name)} gives the id {row.id} to {shown(other.model)}"
+            yield part.warning(message, "Give one a free id, if the game loads both files")
+        yield from objects.model_name(part, row.model)
+        yield from objects.visibility(part, row.distances, row.hours)
+
+
+def numbered_rows(document: SectionFile[R]) -> Iterator[tuple[int, R]]:
+    """The typed rows, each with its line."""
+    line = 0
+    for part in document.parts:
+        line += 1
+        if not isinstance(part, str):
+            for number, row in enumerate(part.rows, line + 1):
+                if not isinstance(row, str):
+                    yield number, row
+            line += len(part.rows) + 1
+
+
+def definitions_beside(context: Context) -> Iterator[tuple[Path, ide.Definition]]:
+    """Those of the other IDE files in the same folder."""
+    folder = context.path.parent
+    names = context.lookup.listing(folder)
+    paths = [folder / name for key, name in names.items() if key.endswith(".ide")]
+    paths += [path for path in context.outputs if path.suffix.lower() == ".ide"]
+    for path in dict.fromkeys(paths):
+        if path != context.path and (document := rules.neighbour(context, path)):
+            yield from ((path, each) for each in document.definitions)

@@ -1,0 +1,127 @@
+"""Controllers, keys, text keys, and the three files of a creature."""
+
+import re
+from math import isfinite
+
+import numpy as np
+
+from ... import rules
+from ...rules import FILE, Findings, Part
+from ...scene import Floats
+from ...text import shown
+from ..codecs import nif
+from ..owners import tracks
+from .blocks import Blocks
+
+_GROUP_KEY = re.compile(r"(?im)^[ \t]*+([^:\r\n]++):[ \t]*+(start|stop)[ \t]*+\r?$")
+_NO_RANGE = 1e30
+"""A controller without keys starts at the largest float and stops at the smallest."""
+
+
+def controller(blocks: Blocks, number: int, block: nif.NiTimeController) -> Findings:
+    start, stop = block.start_time, block.stop_time
+    if not isfinite(start + stop + block.frequency + block.phase):
+        yield rules.not_a_number(blocks.part(number), "timing")
+    elif stop < start < _NO_RANGE:
+        message = f"it starts at {start:g} s and stops at {stop:g} s"
+        yield blocks.part(number).warning(message, "Put the stop after the start")
+
+
+def curve(
+    blocks: Blocks, number: int, curve: nif.Keys | nif.NiVisData, what: str = "key"
+) -> Findings:
+    keys = curve.keys
+    if not len(keys):
+        return
+    times: Floats = keys["time"]
+    if not np.isfinite(np.frombuffer(keys.tobytes(), "<f4") if keys.itemsize > 5 else times).all():
+        yield rules.not_a_number(blocks.part(number), f"{what}s")
+    if (times[1:] < times[:-1]).any():
+        yield from rules.times_in_order(blocks.part(number), times, what)
+
+
+def keyframes(blocks: Blocks, number: int, data: nif.NiKeyframeData) -> Findings:
+    yield from curve(blocks, number, data.rotations, "rotation key")
+    for angles in data.rotations.euler:
+        yield from curve(blocks, number, angles, "rotation key")
+    yield from curve(blocks, number, data.translations, "location key")
+    yield from curve(blocks, number, data.scales, "scale key")
+
+
+def uv_keys(blocks: Blocks, number: int, data: nif.NiUVData) -> Findings:
+    for each in (data.u_offset, data.v_offset, data.u_tiling, data.v_tiling):
+        yield from curve(blocks, number, each, "UV key")
+
+
+def morphs(blocks: Blocks, number: int, data: nif.NiMorphData) -> Findings:
+    if not data.relative:
+        message = "its morphs are not relative, so the model vanishes in the Construction Set"
+        yield blocks.part(number).warning(message, "Store them as offsets from the first")
+    if data.morphs and data.morphs[0].keys["value"].any():
+        message = "the first morph has weights, but it is the Basis and always applies"
+        yield blocks.part(number).note(message, "Animate the other morphs instead")
+    for index, morph in enumerate(data.morphs):
+        yield from curve(blocks, number, morph, f"morph {index} key")
+        if not np.isfinite(morph.vertices).all():
+            yield rules.not_a_number(blocks.part(number), f"morph {index}")
+
+
+def group_times(block: nif.NiTextKeyExtraData) -> dict[str, dict[str, float]]:
+    """By animation group, the times of its "start" and "stop", all in lower case."""
+    groups: dict[str, dict[str, float]] = {}
+    for key in block.keys:
+        for group, end in _GROUP_KEY.findall(key.text):
+            groups.setdefault(group.strip().lower(), {}).setdefault(end.lower(), key.time)
+    return groups
+
+
+def text_keys(blocks: Blocks, number: int, block: nif.NiTextKeyExtraData) -> Findings:
+    if not isfinite(sum(key.time for key in block.keys)):
+        yield rules.not_a_number(blocks.part(number), "text keys")
+    for group, times in group_times(block).items():
+        name = shown(group.title())
+        if len(times) == 1:
+            has, lacks = ("Start", "Stop") if "start" in times else ("Stop", "Start")
+            message = f"the group {name} has a {has} key and no {lacks} key, so it cannot play"
+            yield blocks.part(number).warning(message, "Add that text key")
+        elif times["stop"] < times["start"]:
+            message = f"the group {name} stops at {times['stop']:g} s, before it starts"
+            yield blocks.part(number).warning(message, "Swap its text keys")
+
+
+def creature(blocks: Blocks) -> Findings:
+    document, context = blocks.document, blocks.context
+    stem = context.path.stem
+    if blocks.is_kf:
+        for number in document.roots[:1]:
+            if root := document.get(number, nif.NiSequenceStreamHelper):
+                yield from _sequence(blocks, root)
+    elif stem[:1] in ("x", "X") and rules.beside(context, f"{stem[1:]}.nif"):
+        if not rules.beside(context, f"{stem}.kf"):
+            message = f"its animation {shown(stem + '.kf')} is not beside it"
+            yield FILE.warning(message, "Export all three files of the creature")
+        elif any(isinstance(block, nif.NiKeyframeController) for block in document.blocks):
+            message = "it has node animation of its own, although the game takes that from the KF"
+            yield FILE.note(message, "Export all three files of the creature")
+
+
+def _sequence(blocks: Blocks, root: nif.NiSequenceStreamHelper) -> Findings:
+    document, context = blocks.document, blocks.context
+    names, controllers = tracks(document, root)
+    if not document.get(root.extra_data, nif.NiTextKeyExtraData):
+        message = "its extra data does not start with text keys, so no animation group plays"
+        yield FILE.error(message, 'Add markers such as "Idle: Start" and "Idle: Stop"')
+    if len(names) != len(controllers):
+        message = f"it names {len(names):,} nodes for {len(controllers):,} controllers"
+        yield FILE.error(message, "Export the animation again")
+    model_name = f"{context.path.stem}.nif"
+    model = rules.neighbour(context, rules.beside(context, model_name))
+    if model is None:
+        message = f"its model {shown(model_name)} is not beside it, or cannot be read"
+        yield FILE.warning(message, "Put both in one folder")
+        return
+    nodes = {block.name.lower() for block in model.blocks if isinstance(block, nif.NiAVObject)}
+    for name in names:
+        if name.lower() not in nodes:
+            message = f"{shown(model_name)} has no node of this name"
+            yield Part("track", name).warning(message, "Rename the track or the node")

@@ -1,0 +1,119 @@
+"""Shapes with their vertices, skins, morph targets and textures."""
+
+from math import isfinite
+from pathlib import PureWindowsPath
+
+import numpy as np
+
+from ... import rules
+from ...rules import Findings, counted
+from ...text import shown
+from .. import textures
+from ..codecs import nif
+from .blocks import Blocks
+
+MAX_VERTICES = MAX_TRIANGLES = 0xFFFF
+_SAME_PLACE = 1e-3
+
+
+def geometry(blocks: Blocks, number: int, data: nif.NiTriBasedGeomData) -> Findings:
+    triangles = len(data.triangles) if isinstance(data, nif.NiTriShapeData) else 0
+    if len(data.vertices) > MAX_VERTICES or triangles > MAX_TRIANGLES:
+        message = f"it has {len(data.vertices):,} vertices and {triangles:,} triangles"
+        yield blocks.part(number).error(f"{message}; a shape holds {MAX_VERTICES:,}", "Split it")
+    if not np.isfinite(data.vertices).all():
+        yield rules.not_a_number(blocks.part(number), "positions")
+    if not isfinite(data.radius + sum(data.center)):
+        yield rules.not_a_number(blocks.part(number), "bounds")
+    for what, values in (
+        ("normals", data.normals),
+        ("UVs", data.uv_sets),
+        ("colours", data.colors),
+    ):
+        if values is not None and not np.isfinite(values).all():
+            message = f"a value in its {what} is infinite or not a number, which may show as black"
+            yield blocks.part(number).warning(message, f"Make the {what} again")
+
+
+def shape(blocks: Blocks, number: int, shape: nif.NiTriBasedGeom) -> Findings:
+    document = blocks.document
+    data = document.get(shape.data, nif.NiGeometryData)
+    if data is None:
+        if shape.data == nif.NO_LINK:
+            yield blocks.part(number).error("the shape has no mesh data", "Remove it")
+        return
+    if skin := document.get(shape.skin, nif.NiSkinInstance):
+        yield from _skin(blocks, number, skin, len(data.vertices))
+    for morphs in morph_data(document, shape).values():
+        yield from _targets(blocks, number, morphs, data)
+    for link in shape.properties:
+        if texturing := document.get(link, nif.NiTexturingProperty):
+            used = [each.uv_set for each in texturing.maps if each and each.source != nif.NO_LINK]
+            if used and max(used) >= len(data.uv_sets) and len(data.vertices):
+                sets = counted(len(data.uv_sets), "UV set")
+                message = f"a texture uses UV set {max(used) + 1}, but the shape has {sets}"
+                yield blocks.part(number).warning(message, "Unwrap it, or choose another set")
+
+
+def morph_data(document: nif.Document, shape: nif.NiGeometry) -> dict[int, nif.NiMorphData]:
+    """By the number of the controller that plays it."""
+    found = {}
+    for number in document.chain(shape.controller):
+        morpher = document.get(number, nif.NiMorpherController)
+        if morpher and (data := document.get(morpher.data, nif.NiMorphData)):
+            found[number] = data
+    return found
+
+
+def _targets(
+    blocks: Blocks, number: int, morphs: nif.NiMorphData, data: nif.NiGeometryData
+) -> Findings:
+    count = len(data.vertices)
+    if wrong := [len(each.vertices) for each in morphs.morphs if len(each.vertices) != count]:
+        message = f"its morphs have {wrong[0]:,} vertices, but the shape has {count:,}"
+        yield blocks.part(number).error(message, "Make the morphs again on this mesh")
+    elif morphs.morphs:
+        apart = np.abs(morphs.morphs[0].vertices - data.vertices).max(initial=0)
+        if apart > _SAME_PLACE:
+            message = f"the game shows its first morph, up to {apart:.3g} from its own vertices"
+            yield blocks.part(number).note(message, "Edit the Basis to change what is seen")
+
+
+def _skin(blocks: Blocks, number: int, skin: nif.NiSkinInstance, count: int) -> Findings:
+    part, remedy = blocks.part(number), "Weight the shape again and export it"
+    data = blocks.document.get(skin.data, nif.NiSkinData)
+    if nif.NO_LINK in (skin.data, skin.root, *skin.bones):
+        yield part.error("its skin has an empty link for its weights, root or a bone", remedy)
+    if data is None:
+        return
+    if len(data.bones) != len(skin.bones):
+        message = f"its skin has {len(skin.bones)} bones, but weights for {len(data.bones)}"
+        yield part.error(message, remedy)
+    binds: list[nif.NiSkinData | nif.SkinBone] = [data, *data.bones]
+    if not isfinite(sum(sum(map(sum, (*b.rotation, b.translation))) + b.scale for b in binds)):
+        yield rules.not_a_number(part, "bind pose")
+    weights = np.frombuffer(b"".join(b.weights.tobytes() for b in data.bones), nif.VERTEX_WEIGHT)
+    if len(weights) and (last := weights["vertex"].max()) >= count:
+        yield part.error(f"its skin moves vertex {last:,}, but there are {count:,}", remedy)
+    else:
+        yield from rules.skin_weights(part, weights["vertex"], weights["weight"], count)
+
+
+def material(blocks: Blocks, number: int, block: nif.NiMaterialProperty) -> Findings:
+    colours = (block.ambient_color, block.diffuse_color, block.emissive_color)
+    if not isfinite(sum(map(sum, colours)) + block.alpha):
+        yield rules.not_a_number(blocks.part(number), "colours")
+
+
+def texture(blocks: Blocks, number: int, source: nif.NiSourceTexture) -> Findings:
+    if not (name := source.file_name):
+        return
+    found = textures.find(name, blocks.context)
+    if found is None:
+        yield rules.missing_texture(blocks.part(number), name, "Data Files/textures")
+    elif found.path.suffix.lower() not in textures.LOADABLE:
+        message = f"the game cannot load an image such as {shown(found.path.name)}"
+        yield blocks.part(number).error(message, "Save it as DDS, TGA or BMP")
+    if ":" in name and PureWindowsPath(name).drive:
+        message = f"the texture {shown(name)} names a drive, which other players do not have"
+        yield blocks.part(number).warning(message, "Name it from Data Files/textures")
