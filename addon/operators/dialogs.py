@@ -43,9 +43,9 @@ def file_properties(direction: Direction, usual_scale: str) -> dict[str, Any]:
 
 
 def forget_last_call(operator: Operator, names: Iterable[str]) -> None:
-    """Blender fills in what the last call was given."""
+    """Blender fills in what the last call was given, without counting it as set."""
     for name in names:
-        if not operator.properties.is_property_set(name, ghost=False):
+        if not operator.properties.is_property_set(name):
             operator.properties.property_unset(name)
 
 

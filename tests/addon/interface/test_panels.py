@@ -1,0 +1,175 @@
+"""Every panel and menu entry draws, whatever is open."""
+
+from types import SimpleNamespace
+
+import bpy
+import pytest
+from oldbones.addon import import_file, journal, overview, registration
+from oldbones.addon.operators.dialogs import extensions
+from oldbones.addon.panels.sections import draw_properties, draw_sections
+from oldbones.addon.stored.declared import declared, row_key
+from oldbones.core.formats import GAMES
+from oldbones.core.report import Finding
+from support import rigs
+from support.blender import activate
+from support.corpus import CORPUS, corpus_file, needs_corpus
+from support.layouts import EditorContext, Layout, draw
+
+pytestmark = pytest.mark.usefixtures("blender")
+
+SAMPLES = (
+    "b_orc_f_head_01.nif",
+    "r0_s-fish_blind.nif",
+    "demon.pkmdl",
+    "commented.a3d",
+    "MEATBUG.MDS",
+    "morph0.mmb",
+    "lensFlare.zen",
+    "*.wea",
+)
+
+
+def registered_classes(base):
+    found = (cls for each in registration._modules() for cls in getattr(each, "CLASSES", ()))
+    return [cls for cls in found if issubclass(cls, base)]
+
+
+def draw_everything():
+    """The names of the panels that showed something, with each kind of object active in turn."""
+    kinds = {(obj.type, *obj.oldbones.keys()): obj for obj in bpy.context.view_layer.objects}
+    shown = set()
+    for obj in [None, *kinds.values()]:
+        bpy.context.view_layer.objects.active = obj
+        shown |= {cls for cls in registered_classes(bpy.types.Panel) if draw(cls)}
+        for cls in registered_classes(bpy.types.Menu):
+            draw(cls)
+        for module in registration._modules():
+            for _, entry in getattr(module, "MENUS", ()):
+                entry(SimpleNamespace(layout=Layout(EditorContext())), EditorContext())
+    return shown
+
+
+@pytest.mark.parametrize(
+    "mistake",
+    [
+        lambda layout: layout.prop(bpy.context.scene, "no_such_thing"),
+        lambda layout: layout.operator("oldbones.no_such_thing"),
+        lambda layout: layout.row().label(text="a", icon="NO_SUCH_THING"),
+        lambda layout: setattr(layout.operator("oldbones.check"), "no_such_thing", 1),
+    ],
+)
+def test_the_stand_in_layout_notices_mistakes(mistake):
+    with pytest.raises(AssertionError, match="unknown"):
+        mistake(Layout(EditorContext()))
+
+
+def test_panels_draw_in_an_empty_scene_and_for_objects_from_no_file():
+    assert bpy.types.OLDBONES_PT_file in draw_everything()
+    rigs.tentacle()
+    bpy.ops.object.camera_add()
+    bpy.ops.mesh.primitive_cube_add()
+    bpy.context.object.data.materials.append(bpy.data.materials.new("Paint"))
+    assert {bpy.types.OLDBONES_PT_bone, bpy.types.OLDBONES_PT_material} <= draw_everything()
+
+
+@needs_corpus
+def test_each_panel_shows_for_some_game_file():
+    shown = draw_everything()
+    for name in SAMPLES:
+        path = min(CORPUS.rglob(name))
+        if path.suffix.lower() in extensions():
+            bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+            import_file(path)
+            for page in ("messages", "check", "changes"):
+                journal.write(page, "Done", [Finding("warning", "A long sentence " * 9)], "Job")
+            shown |= draw_everything()
+    assert set(registered_classes(bpy.types.Panel)) - shown == set()
+
+
+def test_each_declared_property_draws_for_some_value_of_what_it_depends_on():
+    groups = {
+        "node": bpy.data.objects.new("Thing", None).oldbones,
+        "material": bpy.data.materials.new("Paint").oldbones,
+        "animation": bpy.data.actions.new("Walk").oldbones,
+    }
+    for owner, group in groups.items():
+        for each in declared(owner).values():
+            if each.shown_if:
+                setattr(group, each.shown_if[0], each.shown_if[1][0])
+            if each.columns:
+                getattr(group, each.key).add()
+            layout = Layout(EditorContext())
+            draw_properties(layout, group, [each])
+            assert any(name.startswith(each.key) for name in layout.drawn)
+
+
+def test_an_imported_object_shows_its_own_games_sections_and_a_new_one_all():
+    def headers(game):
+        layout = Layout(EditorContext())
+        draw_sections(layout, bpy.data.materials.new("Paint").oldbones, "material", game)
+        return layout.drawn
+
+    for game in GAMES.values():
+        own = set(headers(game)) & declared("material").keys()
+        assert all(key.startswith(game.key) for key in own)
+        assert own <= set(headers(None))
+    assert set(headers(None)) & declared("material").keys()
+
+
+def test_rows_of_a_table_are_added_moved_and_removed():
+    group = bpy.data.objects.new("Thing", None).oldbones
+    table = next(each for each in declared("node").values() if each.columns)
+    rows = getattr(group, table.key)
+
+    def press(step):
+        with bpy.context.temp_override(oldbones_group=group):
+            bpy.ops.oldbones.edit_table(step=step, table=table.key, active=row_key(table))
+        return [row.id for row in rows], getattr(group, row_key(table))
+
+    for number in (1, 2, 3):
+        press("ADD")
+        rows[-1].id = number
+    assert press("DOWN") == ([1, 2, 3], 2)
+    assert press("UP") == ([1, 3, 2], 1)
+    assert press("ADD") == ([1, 3, 0, 2], 2)
+    assert press("REMOVE") == ([1, 3, 2], 1)
+
+
+def test_redrawing_does_not_search_the_scene_again(monkeypatch):
+    import_file(corpus_file("demon.pkmdl"))
+    activate(bpy.context.object)
+    draw(bpy.types.OLDBONES_PT_animations)
+    monkeypatch.setattr(overview, "find_takes", None)
+    assert bpy.context.object.animation_data.action.name in draw(bpy.types.OLDBONES_PT_animations)
+
+
+def test_every_operator_and_option_has_a_tooltip():
+    for cls in registered_classes(bpy.types.Operator):
+        assert cls.__doc__, cls
+        known = getattr(bpy.ops.oldbones, cls.bl_idname.split(".")[1]).get_rna_type().properties
+        for each in known if "INTERNAL" not in getattr(cls, "bl_options", ()) else ():
+            if not each.is_hidden and each.identifier not in ("rna_type", "filepath"):
+                assert each.description, (cls, each.identifier)
+
+
+def test_disabling_leaves_nothing_behind_and_enabling_again_keeps_the_model(tmp_path):
+    def traces():
+        handlers = [each for each in bpy.app.handlers if isinstance(each, list)]
+        menus = [bpy.types.TOPBAR_MT_file_import, bpy.types.MESH_MT_shape_key_context_menu]
+        functions = [f for each in (*handlers, *(m.draw._draw_funcs for m in menus)) for f in each]
+        owners = ("Object", "Scene", "WindowManager", "TimelineMarker", "Material")
+        names = [name for owner in owners for name in dir(getattr(bpy.types, owner))]
+        names += [*dir(bpy.types), *(each.__module__ for each in functions)]
+        return sorted(name for name in names if "oldbones" in name.lower()), dir(bpy.ops.oldbones)
+
+    path = corpus_file("demon.pkmdl")
+    import_file(path)
+    before = traces()
+    registration.unregister()
+    try:
+        assert traces() == ([], [])
+    finally:
+        registration.register()
+    assert traces() == before
+    bpy.ops.oldbones.export_file(filepath=str(tmp_path / path.name))
+    assert (tmp_path / path.name).read_bytes() == path.read_bytes()
