@@ -100,9 +100,8 @@ class Edits:
             original = source.kind.adapter.to_scene(document, context)
         if is_animation:
             original.nodes = baseline.nodes
-        return Edit(
-            compare(original, baseline, captured), document, source.path, context.companions
-        )
+        changes = compare(original, baseline, captured)
+        return Edit(changes, document, source.path, context.companions, source.data)
 
     def _warn_of_rates(self, takes: Sequence[Take]) -> None:
         shown = frames_a_second(bpy.context.scene)

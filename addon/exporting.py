@@ -13,6 +13,7 @@ from ..core.context import Context, Edit
 from ..core.errors import FormatError, about_file
 from ..core.files import AnyPath, serialise, write_all
 from ..core.formats import file_type
+from ..core.lookup import Lookup
 from ..core.report import Report
 from ..core.scene import Scene
 from .edits import Edits
@@ -81,10 +82,19 @@ def prepare_export(
             document = adapter.apply(Changes(Scene(), edit.changes.after), None, context)
     documents = {path: document, **context.outputs}
     files = {at: serialise(each, at) for at, each in documents.items()}
-    for at, each in documents.items():
-        on_disk = replace(context, path=at, replaying=False, companions={})
-        context.report.add(*check_document(each, on_disk))
-    return Export(documents, files, context)
+    export = Export(documents, files, context)
+    _check(export, is_unedited=edit.data == files[path])
+    return export
+
+
+def _check(export: Export, *, is_unedited: bool) -> None:
+    """What is only doubtful in a file that the user has not changed is no cause for alarm."""
+    context, lookup = export.context, Lookup(export.files)
+    for path, document in export.documents.items():
+        there = replace(context, path=path, replaying=False, companions={}, lookup=lookup)
+        for finding in check_document(document, there):
+            is_quiet = is_unedited and finding.severity == "warning"
+            context.report.add(replace(finding, severity="note") if is_quiet else finding)
 
 
 def _edit(edits: Edits, take: Take | None) -> Edit:

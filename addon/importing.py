@@ -14,6 +14,7 @@ from ..core.files import AnyPath, parse, read_bytes
 from ..core.formats import FileType, file_type
 from ..core.report import Report
 from ..core.scene import Scene
+from ..core.scene.limits import refuse_if_too_large
 from ..core.scene.tree import parents_first
 from ..core.slots import NEW_SWATCH
 from . import slots
@@ -48,6 +49,7 @@ class _File:
     def scene(self) -> Scene:
         with about_file(self.context.path):
             scene: Scene = self.kind.adapter.to_scene(self.document, self.context)
+            refuse_if_too_large(scene)
             scene.nodes = parents_first(scene.nodes.values())
             return scene
 

@@ -109,6 +109,11 @@ def scope_of(objects: Iterable[Object], record: Text | None = None) -> Scope:
         found |= dict.fromkeys(new)
         queue += new
     found |= dict.fromkeys(filter(None, (armature_of(obj) for obj in queue if obj.type == "MESH")))
+    # The glTF importer and Rigify leave meshes in the scene that only draw bones.
+    for rig in [obj for obj in found if obj.type == "ARMATURE" and obj.pose]:
+        for bone in rig.pose.bones:
+            if (shape := bone.custom_shape) and not shape.oldbones.source:
+                found.pop(shape, None)
     taken = [obj for obj in found if obj.type in _EXPORTED_TYPES]
     left_out = [obj for obj in found if obj.type not in _EXPORTED_TYPES]
     return Scope(taken, left_out, record or _main_record(taken))

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from .changes import Changes
-from .files import parse, read_bytes
+from .files import parse
 from .lookup import Lookup
 from .report import Report
 from .scene import Scene
@@ -29,6 +29,8 @@ class Edit:
     document: Any = None
     path: Path | None = None
     companions: dict[str, tuple[Path, bytes]] = field(default_factory=dict)
+    data: bytes | None = None
+    """The file as it was imported."""
 
 
 @dataclass(eq=False)
@@ -56,7 +58,7 @@ class Context:
     def companion(self, key: str, find: Callable[[], Path | None]) -> Any:
         """The Document of a file that this one needs, or None. It is stored with the import."""
         if key not in self.companions and not self.replaying and (path := find()):
-            self.companions[key] = path, read_bytes(path)
+            self.companions[key] = path, self.lookup.read(path)
         if key not in self.companions:
             return None
         path, data = self.companions[key]

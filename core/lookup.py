@@ -1,8 +1,10 @@
 """Finding files as Windows games do: in any letter case, with either kind of slash."""
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+
+from .files import read_bytes
 
 MAX_FOLDERS = 2000
 """How many folders a search through a whole tree visits."""
@@ -11,7 +13,9 @@ MAX_FOLDERS = 2000
 class Lookup:
     """Lists each folder once. It only follows names that a folder lists, so `..` leads nowhere."""
 
-    def __init__(self) -> None:
+    def __init__(self, unwritten: Mapping[Path, bytes] | None = None) -> None:
+        """`unwritten` are the files of an export, which count as being there already."""
+        self._unwritten = {path.absolute(): data for path, data in (unwritten or {}).items()}
         self._listings: dict[Path, dict[str, str]] = {}
         self._trees: dict[Path, dict[str, Path]] = {}
 
@@ -22,6 +26,7 @@ class Lookup:
                 names = sorted(os.listdir(folder))  # noqa: PTH208
             except OSError:
                 names = []
+            names += [path.name for path in self._unwritten if path.parent == folder]
             self._listings[folder] = {name.lower(): name for name in names}
         return self._listings[folder]
 
@@ -38,7 +43,11 @@ class Lookup:
     def first_file(self, folders: Iterable[Path], names: Iterable[str]) -> Path | None:
         names = list(names)
         found = (self.find(folder, name) for folder in folders for name in names)
-        return next((path for path in found if path and path.is_file()), None)
+        files = (path for path in found if path and (path in self._unwritten or path.is_file()))
+        return next(files, None)
+
+    def read(self, path: Path) -> bytes:
+        return self._unwritten[path] if path in self._unwritten else read_bytes(path)
 
     def above(self, path: Path, name: str) -> Iterator[Path]:
         """Whatever is at `name` in each folder above `path`, the nearest first."""

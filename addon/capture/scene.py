@@ -158,7 +158,7 @@ class Capture:
 
 
 def node_kind(obj: Object) -> NodeKind:
-    if getattr(obj.oldbones, "shows_sprites", False):
+    if obj.oldbones.shows_sprites:
         return "sprites"
     kind = obj.type
     if kind in SHAPED_TYPES:
