@@ -30,10 +30,14 @@ _NODE = 1
 """The id of the one node of such a file."""
 
 
+def _has_own_slots(obj: Object) -> bool:
+    return obj.type == "MESH" and not obj.oldbones.shows_sprites
+
+
 def active_mesh() -> Object | None:
     """The user's mesh that a table would go onto. Another table's swatch is not one."""
     obj = bpy.context.view_layer.objects.active
-    if obj is None or obj.type != "MESH" or obj.oldbones.shows_sprites:
+    if obj is None or not _has_own_slots(obj):
         return None
     is_swatch = obj.oldbones.source and obj.oldbones.source == obj.oldbones.slots_source
     return None if is_swatch else obj
@@ -170,7 +174,7 @@ def _capture(obj: Object, game: Game, record: Text | None) -> Scene:
 
 
 def _holder(scope: Scope, report: Report) -> Object:
-    meshes = [obj for obj in scope.objects if obj.type == "MESH" and obj.material_slots]
+    meshes = [obj for obj in scope.objects if _has_own_slots(obj) and obj.material_slots]
     active = bpy.context.view_layer.objects.active
     if active in meshes:
         return active

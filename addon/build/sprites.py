@@ -18,7 +18,7 @@ from ...core.scene.swatch import swatch
 from ...core.sprites import Sprite, SpriteTable
 from ..preferences import data_folders
 from ..stored.declared import read_values
-from ..stored.names import shown_name, storable
+from ..stored.names import shown_name
 from ..stored.source import Source
 from ..versions import new_node_material
 from .images import Images
@@ -74,8 +74,8 @@ def show_sprites(obj: Object, images: Images, scale: float) -> None:
     data.materials.clear()
     if not sprites:
         return
-    for sprite in sprites:
-        data.materials.append(_material(sprite.texture, obj.oldbones.source, images))
+    for material in _materials([each.texture for each in sprites], obj.oldbones.source, images):
+        data.materials.append(material)
     squares = swatch([0] * len(sprites))
     fill_mesh(data, squares, 1.0)
     widths = np.array([each.size * (1 if each.on_lens else scale) for each in sprites])
@@ -104,12 +104,22 @@ def _set_attribute(data: bpy.types.Mesh, name: str, kind: str, values: Any) -> N
     attribute.data.foreach_set("value" if kind == "FLOAT" else "vector", numbers)
 
 
+def _materials(textures: list[str], record: Any, images: Images) -> list[Material]:
+    """The sprites of one file share a material for each texture."""
+    known = {
+        each[_TEXTURE]: each
+        for each in bpy.data.materials
+        if _TEXTURE in each and each.oldbones.source == record
+    }
+    for texture in textures:
+        if texture not in known:
+            known[texture] = _material(texture, record, images)
+    return [known[texture] for texture in textures]
+
+
 def _material(texture: str, record: Any, images: Images) -> Material:
-    for material in bpy.data.materials:
-        if material.get(_TEXTURE) == texture and material.oldbones.source == record:
-            return material
     material = images.transaction.made(new_node_material(shown_name(texture, "Sprite")))
-    material[_TEXTURE], material.oldbones.source = storable(texture), record
+    material[_TEXTURE], material.oldbones.source = texture, record
     material.surface_render_method = "BLENDED"
     image = images.get(texture)
     if texture in images.missing:

@@ -17,8 +17,8 @@ from ...text import shown
 from ..codecs import zen
 from ..flare_properties import FLARES, TEXTURE
 
-MAX_EFFECTS = 1000
-MAX_FLARES = 5000
+MAX_EFFECTS = 500
+MAX_FLARES = 2000
 """Of all effects together."""
 
 _SPACING = 150.0

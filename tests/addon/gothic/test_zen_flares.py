@@ -80,8 +80,7 @@ def test_corpus_archives_come_back_as_the_same_bytes(source, tmp_path):
     counts = {obj.name: len(obj.oldbones.gothic_flares) for obj in objects}
     assert counts == expected(source).get("effects", {})
     save_and_reopen(tmp_path)
-    assert not export_file(tmp_path / "out.zen").warnings
-    assert (tmp_path / "out.zen").read_bytes() == source.read_bytes()
+    assert exported(tmp_path / "out.zen") == source.read_bytes()
 
 
 def test_flares_lie_on_the_line_from_the_light_through_the_centre(lamp):

@@ -3,7 +3,7 @@ import pytest
 from oldbones.addon import export_file, import_file, slots
 from oldbones.core import FormatError, read
 from support import parkan_samples as samples
-from support.blender import activate, clear, exported, inventory, save_and_reopen
+from support.blender import activate, clear, exported, inventory, reimported, save_and_reopen
 from support.corpus import corpus_files, expected
 from support.mutations import mutations
 
@@ -112,8 +112,7 @@ def test_a_mesh_of_another_game_keeps_its_own_file(path):
     import_file(path)
     assert record is not None and obj.oldbones.source == record
     assert exported(path) == REPEATS
-    export_file(model)
-    assert len(read(model).meshes) == 1
+    assert len(reimported(model).objects[-1].data.polygons) == 12
 
 
 def test_a_legacy_id_belongs_to_its_row_and_not_to_its_material(path):
