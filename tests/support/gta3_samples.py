@@ -110,6 +110,7 @@ def col_model(name=b"pier\0leftovers", face=(0, 2, 1)):
 
 
 COL = col_model() + col_model(b"lamp")
+SAMPLES = {".a3d": A3D, ".ide": IDE, ".ipl": IPL, ".col": COL}
 
 #: A text file as people save it.
 SAVED_AS = {

@@ -11,6 +11,7 @@ from ...changes import Changes
 from ...context import Context, Edit
 from ...report import Report
 from ..codecs import a3d, ipl
+from ..properties import ID
 from .names import for_row, listed, without_suffix
 from .placements import Placement, find_placements, signature
 from .poses import Pose, is_sheared
@@ -39,6 +40,11 @@ class Model:
             self.placements,
             key=lambda each: (not each.renamed, each.collision_edited, len(each.shapes)),
         )
+
+    @property
+    def is_renumbered(self) -> bool:
+        lead = self.with_attributes
+        return lead.was is not None and ID.of(lead.was.properties) != ID.of(lead.node.properties)
 
     def report_other_attributes(self, report: Report) -> None:
         lead = self.with_attributes
@@ -82,6 +88,8 @@ class District:
         self.report = context.report
         self.source = context.source or Edit(changes, document, context.path, context.companions)
         self.placements = find_placements(self.source.changes, self.report)
+        if context.animations():
+            self.report.warn("GTA III's maps hold no animation, so everything is written at rest")
         self._posed: Sequence[Any] = ()
         if isinstance(self.source.document, a3d.Document):
             self._posed = self.source.document.components

@@ -4,7 +4,6 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ..codecs import ipl
-from ..properties import ID
 from .district import District, Model
 
 
@@ -13,7 +12,7 @@ def write_instances(district: District, ids: Mapping[Model, int]) -> ipl.Documen
     document = source if isinstance(source, ipl.Document) else ipl.Document()
     old = document.instances
     models = {placement: model for model in ids for placement in model.placements}
-    renumbered = {model for model in ids if _is_renumbered(model)}
+    renumbered = {model for model in ids if model.is_renumbered}
     # Every pose is worked out before the row that a copy starts from is changed.
     poses = [district.pose(placement) for placement in district.placements]
     for placement, pose in zip(district.placements, poses, strict=True):
@@ -30,8 +29,3 @@ def write_instances(district: District, ids: Mapping[Model, int]) -> ipl.Documen
     kept = {placement.node.id for placement in district.placements if placement.is_original}
     document.remove(*(row for id, row in enumerate(old, 1) if id not in kept))
     return document
-
-
-def _is_renumbered(model: Model) -> bool:
-    lead = model.with_attributes
-    return lead.was is not None and ID.of(lead.was.properties) != ID.of(lead.node.properties)

@@ -120,7 +120,8 @@ class Definitions(Library):
 
     def edit(self, document: ide.Document, record: ide.Definition, model: Model) -> None:
         old_id = record.id
-        edit_definition(document, record, model, self.ids[model], self.report)
+        id = self.ids[model] if model.is_renumbered else old_id
+        edit_definition(document, record, model, id, self.report)
         effects.hand_down(document, {old_id: [record]} if record.id != old_id else {})
 
     def gather(self, target: ide.Document, source: ide.Document, records: list[Any]) -> None:
