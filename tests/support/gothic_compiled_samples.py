@@ -3,6 +3,7 @@
 import struct
 
 import numpy as np
+from oldbones.core import write
 from oldbones.core.gothic.codecs import man, materials, mdh, mdl, mdm, mesh, mmb, mrm, skin, tex
 from oldbones.core.gothic.codecs.fields import OrientedBox, Source
 
@@ -115,3 +116,22 @@ def saved(codec, document, folder):
 def xyz(vectors):
     """The zenkit package's vectors as an array."""
     return np.array([(vector.x, vector.y, vector.z) for vector in vectors])
+
+
+def written(folder, files):
+    """Write Documents by their relative paths. Returns the path of the first."""
+    paths = [folder / name for name in files]
+    for path, document in zip(paths, files.values(), strict=True):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write(document, path)
+    return paths[0]
+
+
+def plain_texture(red, green, blue):
+    return texture(unit=bytes([blue, green, red, 255]))
+
+
+def mesh_with_texture(name, **fields):
+    made = static_mesh()
+    made.mesh.submeshes[0].material = materials.Material(name="SKIN", texture=name, **fields)
+    return made

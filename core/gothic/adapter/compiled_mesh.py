@@ -120,8 +120,29 @@ def _apply_corners(stored: codec.Mesh, edit: MeshEdit, report: Report) -> None:
         _apply_normals(wedges, corners, edit, report)
     first = 0
     for submesh in stored.submeshes:
+        old_uvs = submesh.wedges["uv"]
         submesh.wedges = wedges[first : first + len(submesh.wedges)]
         first += len(submesh.wedges)
+        _carry_uvs(submesh, old_uvs)
+
+
+def _carry_uvs(submesh: codec.SubMesh, old_uvs: Floats) -> None:
+    """Some wedges show only at a distance. Their UVs follow the wedges that collapse into them."""
+    uvs, targets = submesh.wedges["uv"], submesh.wedge_map
+    steps = sane(uvs) - sane(old_uvs)
+    if not steps.any() or len(targets) != len(uvs):
+        return
+    settled = np.zeros(len(uvs), bool)
+    leading = np.unique(submesh.triangles)
+    while len(leading):
+        settled[leading] = True
+        leading = leading[targets[leading] < len(uvs)]
+        leading = leading[~settled[targets[leading]]]
+        steps[targets[leading]] = steps[leading]
+        leading = np.unique(targets[leading])
+    hidden = steps.any(axis=1)
+    hidden[submesh.triangles] = False
+    uvs[hidden] += steps[hidden]
 
 
 def _apply_uvs(wedges: Floats, corners: Ints, edit: MeshEdit) -> None:
@@ -140,7 +161,7 @@ def _apply_normals(wedges: Floats, corners: Ints, edit: MeshEdit, report: Report
     changed = np.unique(corners[rows_differ(normals, sane(edit.old.normals))])
     if edit.matrix is not None:
         normals = transform_normals(edit.matrix, normals)
-    means = _means(corners, normals, len(wedges))
+    means = unit(np.stack([np.bincount(corners, axis, len(wedges)) for axis in normals.T], axis=1))
     wedges["normal"][changed] = swapped(means[changed])
     edit.reshaded[wedges["vertex"][changed]] = True
     if rows_differ(means[corners], unit(normals), _SHARP_EDGE).any():
@@ -150,16 +171,14 @@ def _apply_normals(wedges: Floats, corners: Ints, edit: MeshEdit, report: Report
         )
 
 
-def _means(groups: Ints, normals: Floats, count: int) -> Floats:
-    return unit(np.stack([np.bincount(groups, axis, count) for axis in normals.T], axis=1))
-
-
 def set_vertex_normals(stored: codec.Mesh, which: Flags, axes: Floats | None = None) -> None:
     """Skins and morph meshes have a normal a vertex too. `axes` are those of each one's space."""
     if len(stored.normals) != len(which) or not which.any():
         return
-    wedges, corners = _wedges(stored)
-    used = wedges[corners]
-    normals = _means(used["vertex"], sane(used["normal"]), len(which))[which]
+    # The compiler takes that of the vertex's last wedge.
+    wedges, _ = _wedges(stored)
+    normals = np.zeros((len(which), 3))
+    normals[wedges["vertex"]] = sane(wedges["normal"])
+    normals = normals[which]
     stored.normals = stored.normals.copy()
     stored.normals[which] = normals if axes is None else np.einsum("nji,nj->ni", axes, normals)

@@ -7,6 +7,13 @@ from typing import NamedTuple
 from ...errors import FormatError
 from ..codecs.mdh import NO_PARENT, checksum_of
 
+Prefixes = tuple[str, ...]
+
+_BONES = ("BIP", "ZS_")
+_ALL = (*_BONES, "ZM_")
+_WAYS = ((_BONES, _BONES), (_BONES, _ALL), (_ALL, _ALL))
+"""The names that count without a parent, and with one. A skin's mesh mostly has no parent."""
+
 
 class Outline(NamedTuple):
     names: list[str]
@@ -66,16 +73,17 @@ def compiled_outlines(
     children = defaultdict(list)
     for key, parent, name in nodes:
         children[parent].append((key, name.upper()))
-    return [_walk(children, top, kinds) for kinds in (("BIP", "ZS_"), ("BIP", "ZS_", "ZM_"))]
+    return [_walk(children, top, roots, others) for roots, others in _WAYS]
 
 
 def _walk(
-    children: dict[int, list[tuple[int, str]]], top: int, kinds: tuple[str, ...]
+    children: dict[int, list[tuple[int, str]]], top: int, roots: Prefixes, others: Prefixes
 ) -> tuple[Outline, list[int]]:
     outline, keys = Outline([], []), list[int]()
     waiting = [(*child, NO_PARENT) for child in reversed(children[top])]
     while waiting:
         key, name, parent = waiting.pop()
+        kinds = roots if parent == NO_PARENT else others
         repeats_parent = parent != NO_PARENT and name == outline.names[parent]
         if name.startswith(kinds) and not name.endswith("FOOTSTEPS") and not repeats_parent:
             outline.names.append(name)

@@ -124,6 +124,7 @@ def _apply_weights(stored: skin.Skin, edit: MeshEdit, node_count: int) -> Flags:
     rows = np.zeros(kept.sum(), skin.WEIGHT)
     rows["vertex"], rows["node"] = vertices[kept], nodes[kept]
     rows["weight"] = shares[kept] / totals[vertices[kept]]
+    rows = rows[np.argsort(-rows["weight"], kind="stable")]  # The compiler puts the heaviest first.
     weights = np.concatenate([stored.weights[~repainted[stored.weights["vertex"]]], rows])
     stored.weights = weights[np.argsort(weights["vertex"], kind="stable")]
     return repainted

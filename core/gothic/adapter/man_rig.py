@@ -77,7 +77,8 @@ def rig_for(checksum: int, model: Scene) -> Rig | None:
             return Rig(model, outline, ids)
     if not HUMANS.has_checksum(checksum):
         return None
-    by_name = dict(zip(ways[-1][0].names, ways[-1][1], strict=True))
+    widest, keys = ways[-1]
+    by_name = dict(zip(widest.names, keys, strict=True))
     ids = [by_name.get(name, 0) for name in HUMANS.names]
     has_bones = all(
         id or name.startswith("ZS_") for id, name in zip(ids, HUMANS.names, strict=True)
