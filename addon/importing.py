@@ -26,7 +26,7 @@ from .options import checked_scale, game_options
 from .playback import Take, find_takes, play
 from .preferences import data_folders
 from .rigs import Rig, best_rig
-from .scope import scope_of
+from .scope import scope_of, selected_objects
 from .stored.names import shown_name
 from .stored.source import Source
 
@@ -208,7 +208,7 @@ def _enter_object_mode() -> None:
 
 def _leave_other_objects() -> None:
     _enter_object_mode()
-    for obj in list(bpy.context.view_layer.objects.selected):
+    for obj in selected_objects():
         obj.select_set(False)
 
 

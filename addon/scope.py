@@ -33,7 +33,7 @@ class Scope:
         taken = set(self.objects)
         if any(obj.oldbones.shows_sprites for obj in taken):
             taken.add(bpy.context.scene.camera)  # It is how sprites are looked at.
-        selected = [obj for obj in bpy.context.view_layer.objects.selected if obj not in taken]
+        selected = [obj for obj in selected_objects() if obj not in taken]
         if selected:
             report.warn(f"Selected, but not exported: {_names(selected)}")
         if others := [obj for obj in self.left_out if obj not in selected and obj not in taken]:
@@ -49,21 +49,39 @@ def _names(objects: list[Object]) -> str:
     return ", ".join(f'"{obj.name}"' for obj in objects)
 
 
+def selected_objects() -> list[Object]:
+    """An object that a script has just removed is still listed, as None."""
+    return list(filter(None, bpy.context.view_layer.objects.selected))
+
+
+def objects_in(collection: Collection) -> list[Object]:
+    """Blender's own `all_objects` costs the square of their number."""
+    inner = (collection, *collection.children_recursive)
+    return list(dict.fromkeys(obj for each in inner for obj in each.objects))
+
+
+def _is_empty(collection: Collection) -> bool:
+    return not any(each.objects for each in (collection, *collection.children_recursive))
+
+
 def imported_collections() -> list[Collection]:
     collections = bpy.context.scene.collection.children_recursive
-    return [each for each in collections if each.oldbones.source and each.all_objects]
+    return [each for each in collections if each.oldbones.source and not _is_empty(each)]
 
 
 def default_collection() -> Collection | None:
     """The imported collection that holds the active object, else the only imported one."""
     imported = imported_collections()
+    if len(imported) == 1:
+        return imported[0]
     holder = bpy.context.view_layer.objects.active
     while holder is not None:
-        holding = [each for each in imported if holder.name in each.all_objects]
+        homes = set(holder.users_collection)
+        holding = [each for each in imported if homes & {each, *each.children_recursive}]
         if holding:
             return holding[-1]
         holder = holder.parent
-    return imported[0] if len(imported) == 1 else None
+    return None
 
 
 def _bare_collection(kind: FileType | None) -> Collection | None:
@@ -71,7 +89,7 @@ def _bare_collection(kind: FileType | None) -> Collection | None:
     bare = [
         each
         for each in bpy.context.scene.collection.children_recursive
-        if each.oldbones.is_bare and each.oldbones.source and not each.all_objects
+        if each.oldbones.is_bare and each.oldbones.source and _is_empty(each)
         if kind is None or Source(each.oldbones.source).kind.shares_codec(kind)
     ]
     layer = bpy.context.view_layer
@@ -92,9 +110,9 @@ def choose_scope(
             return Scope([active], [], active.oldbones.source)
         collection = _bare_collection(kind) or default_collection()
     if collection is not None:
-        return scope_of(collection.all_objects, collection.oldbones.source)
+        return scope_of(objects_in(collection), collection.oldbones.source)
     if name == "SELECTED":
-        return scope_of(bpy.context.view_layer.objects.selected)
+        return scope_of(selected_objects())
     return scope_of(bpy.context.scene.objects)
 
 

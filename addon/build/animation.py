@@ -15,7 +15,7 @@ from ..placement import Placement, frames_a_second, morph_path, spaces_of
 from ..playback import Holder, Take
 from ..stored.declared import declared, write_values
 from ..stored.markers import add_marker
-from ..stored.names import remember, shown_name
+from ..stored.names import remember, shown_name, storable
 from ..versions import CurveMaker
 from .curves import fill_fcurves, playable
 from .transaction import Transaction
@@ -57,7 +57,7 @@ class ActionBuilder:
             holder = Holder(self.placements[target.node].object, target.channel == "morph")
             by_holder.setdefault(holder, []).append(target)
         by_holder = by_holder or {Holder(self._main_object()): []}
-        take = Take(record, animation.id, timeline=animation.timeline, name=animation.name)
+        take = Take(record, animation.id, timeline=animation.timeline, name=storable(animation.name))
         order = sorted(by_holder, key=lambda each: (each.object.type != "ARMATURE", not each[1]))
         for holder in order:
             action = self._action(animation, holder, record, rate, leads=not take.actions)

@@ -52,6 +52,7 @@ def fill_fcurves(fcurves: Iterable[FCurve], curve: Curve, rate: float) -> None:
 
 def _set_handles(fcurve: FCurve, points: Floats, incoming: Floats, outgoing: Floats) -> None:
     """A Hermite segment is the Bézier whose handles reach a third of the way."""
+    fcurve.auto_smoothing = "CONT_ACCEL"
     frames, values = points.astype(np.float64).T
     widths = np.diff(frames) if len(frames) > 1 else np.ones(1)
     left = np.append(widths[0], widths)[: len(frames)]
@@ -63,6 +64,5 @@ def _set_handles(fcurve: FCurve, points: Floats, incoming: Floats, outgoing: Flo
     rises = np.diff(values, prepend=values[0], append=values[-1])
     is_automatic = (rises[:-1] * rises[1:] <= 0) & (incoming == 0) & (outgoing == 0)
     kinds = flat(np.where(is_automatic, AUTO_CLAMPED, FREE), np.int32)
-    fcurve.auto_smoothing = "CONT_ACCEL"
     keys.foreach_set("handle_left_type", kinds)
     keys.foreach_set("handle_right_type", kinds)

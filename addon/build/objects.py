@@ -44,10 +44,12 @@ class ObjectBuilder:
         nodes = [node for node in self.scene.nodes.values() if node.kind != "bone"]
         # Armatures first: Edit Mode evaluates the whole scene, so it should still be small.
         self._build_armatures(collection)
-        for node in nodes:
-            if node.id not in self.objects:
-                self.objects[node.id] = self._object(node)
-                collection.objects.link(self.objects[node.id])
+        # Blender keeps objects sorted by name, and is slow to put one in the middle.
+        new = [node for node in nodes if node.id not in self.objects]
+        made = {node.id: self._object(node) for node in sorted(new, key=lambda n: n.name.lower())}
+        for node in new:
+            self.objects[node.id] = made[node.id]
+            collection.objects.link(made[node.id])
         self._place(nodes)
         for node in nodes:
             if node.hidden:
@@ -86,10 +88,10 @@ class ObjectBuilder:
             obj.show_in_front = True
         else:
             obj = made(bpy.data.objects.new(name, None))
-            obj.empty_display_size = _EMPTY_SIZE
+            size = node.radius * self.scale if abs(node.radius) < 1e12 else 0
+            obj.empty_display_size = size or _EMPTY_SIZE
         if node.kind == "sphere":
             obj.empty_display_type = "SPHERE"
-            obj.empty_display_size = float(finite(np.array(node.radius))) * self.scale
         if node.kind == "box":
             obj.oldbones.is_box = True
         if node.wire:

@@ -5,6 +5,8 @@ from typing import Any, TypeVar
 
 import bpy
 
+from ..scope import selected_objects
+
 Made = TypeVar("Made")
 
 
@@ -23,7 +25,7 @@ class Transaction:
         setattr(owner, name, value)
 
     def __enter__(self) -> "Transaction":
-        self._selected = list(bpy.context.view_layer.objects.selected)
+        self._selected = selected_objects()
         self._active = bpy.context.view_layer.objects.active
         return self
 
@@ -35,6 +37,8 @@ class Transaction:
         for owner, name, value in reversed(self._old_values):
             setattr(owner, name, value)
         bpy.data.batch_remove(self._made)
+        # Until then the layer still lists the removed objects.
+        bpy.context.view_layer.update()
         bpy.context.view_layer.objects.active = self._active
         for obj in self._selected:
             obj.select_set(True)

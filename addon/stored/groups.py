@@ -194,4 +194,6 @@ def unregister() -> None:
     while _extended:
         delattr(_extended.pop(), "oldbones")
     while _registered:
-        bpy.utils.unregister_class(_registered.pop())
+        bpy.utils.unregister_class(group := _registered.pop())
+        # Blender 4.2 leaks the class, and through its callbacks the bpy module crashes at exit.
+        group.__annotations__.clear()

@@ -33,7 +33,7 @@ class Node:
     mesh: Mesh | None = None
     """Nodes that share one Mesh share its data in Blender."""
     radius: float = 0.0
-    """Of a sphere."""
+    """Of a sphere, or how large an empty is drawn."""
     deforms: bool = True
     """False for a bone that only controls others."""
     hidden: bool = False

@@ -71,7 +71,9 @@ def to_scene(document: ani.Document, context: Context) -> Scene:
             parts = translation[rows], continuous(rotation[rows]), scale[rows]
             for channel, values in zip(TRANSFORM_CHANNELS, parts, strict=True):
                 animation.tracks[Target(node, channel)] = _curve(times[rows], values, channel)
-        animation.rate = even_rate(max(tracks.values(), key=len)["time"])
+        by_length = {len(own): own["time"] for own in tracks.values()}
+        rates = (even_rate(by_length[length]) for length in sorted(by_length, reverse=True))
+        animation.rate = next(filter(None, rates), None)
     return Scene(animations={ANIMATION: animation})
 
 

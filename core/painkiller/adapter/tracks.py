@@ -14,7 +14,7 @@ from ..codecs import ani
 from .axes import matrices_to_file
 
 _USUAL_RATE = 24
-_BETWEEN_FRAMES = np.radians(0.25)
+_BETWEEN_FRAMES = np.radians(1)
 """How far a rotation may stray between two frames before it gets a key there."""
 
 
@@ -42,7 +42,7 @@ def _missed_by(frames: Floats, curve: Curve) -> Floats:
     true, shown = curve.sample(times), Curve(frames, curve.sample(frames)).sample(times)
     if curve.is_rotation:
         return times[angle_between(normalised(true), shown) > _BETWEEN_FRAMES]
-    return times[rows_differ(true, shown, 2e-3 * np.ptp(curve.values, axis=0).max() + 1e-6)]
+    return times[rows_differ(true, shown, 1e-2 * np.ptp(curve.values, axis=0).max() + 1e-6)]
 
 
 def _keys(joint: Joint, animation: Animation, times: Floats) -> Rows:
