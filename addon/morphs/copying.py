@@ -15,7 +15,7 @@ from ..playback import Holder, Take, find_takes
 from ..stored.markers import read_marker
 from ..takes import model_of, show_frames, take_to_edit
 from .keying import basis_name, empty_curve, morph_action, put_text_keys, shape_key
-from .matching import AS_PLACED, Match, Surface, best_fit
+from .matching import Match, Surface
 
 _POINTS = ("co", "handle_left", "handle_right")
 _SETTINGS = ("interpolation", "easing", "handle_left_type", "handle_right_type")
@@ -65,7 +65,7 @@ def _copy_shapes(source: Object, target: Object, fit: bool, report: Report) -> d
     their_basis, morphs = read_shape_keys(source, source.data)
     basis = read_shape_keys(target, target.data)[0]
     theirs, ours = _surface(source, their_basis), _surface(target, basis)
-    match = Match(theirs, ours, best_fit(theirs, ours) if fit else AS_PLACED)
+    match = Match(theirs, ours, line_up=fit)
     to_world = np.array(source.matrix_world)[:3, :3].T
     to_target = np.linalg.inv(np.array(target.matrix_world)[:3, :3]).T
     names = {}

@@ -66,4 +66,3 @@ def put_text_keys(take: Take, markers: Sequence[Marker]) -> None:
     lead: Action = take.lead
     for marker in missing:
         add_marker(lead.pose_markers, Marker(marker.time, marker.text), rate_of(lead))
-    lead.pose_markers.active_index = 0

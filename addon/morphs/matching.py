@@ -7,9 +7,12 @@ from mathutils.bvhtree import BVHTree
 from mathutils.geometry import closest_point_on_tri
 
 from ...core.scene import Floats, Ints
+from .bending import bent
 
 _FIT_POINTS = 600
 _FIT_ROUNDS = 12
+_SAME_SHAPE = 0.004
+"""Surfaces that are this share of their size apart, on average, need no bending."""
 _PROBE_DEPTH = 0.5
 """How far from a vertex towards the middle of one of its faces that face is looked for."""
 _TEAR = 0.25
@@ -30,8 +33,9 @@ class Surface:
 
     def sample(self) -> Floats:
         used = self.points[np.unique(self.triangles)]
-        # Sorted, so that the order of the vertices does not count.
-        return used[np.lexsort(used.T)][:: len(used) // _FIT_POINTS + 1]
+        # Sorted, so that neither the order of the vertices nor their doubles at seams count.
+        used = np.unique(used, axis=0)
+        return used[:: len(used) // _FIT_POINTS + 1]
 
 
 @dataclass(frozen=True)
@@ -87,14 +91,23 @@ def best_fit(source: Surface, target: Surface) -> Fit:
     return min(start, fit, key=gap)
 
 
+def _laid_over(source: Surface, target: Surface, fit: Fit) -> Floats:
+    """The target's vertices, fitted and then bent onto the source."""
+    points, theirs, ours = fit(target.points), source.sample(), fit(target.sample())
+    gap = np.linalg.norm(source.nearest(ours)[0] - ours, axis=1).mean()
+    size = np.ptp(theirs, axis=0).max()
+    return bent(points, ours, theirs) if gap > _SAME_SHAPE * size > 0 else points
+
+
 class Match:
     """Carries offsets from the source's vertices to the target's."""
 
-    def __init__(self, source: Surface, target: Surface, fit: Fit) -> None:
-        self.source, self.fit = source, fit
+    def __init__(self, source: Surface, target: Surface, *, line_up: bool) -> None:
+        self.source = source
+        self.fit = best_fit(source, target) if line_up else AS_PLACED
         self.by_order = have_same_faces(source, target)
         if not self.by_order:
-            points = fit(target.points)
+            points = _laid_over(source, target, self.fit) if line_up else target.points
             self._nearest = self._weights(points, source.nearest(points)[1])
             self._own_side = self._weights(points, self._own_triangles(points, target.triangles))
 

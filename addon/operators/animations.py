@@ -73,6 +73,12 @@ class AddTextKey(_ModelOperator, Operator):
         return {"FINISHED"}
 
 
+def active_marker(action: Action) -> Any:
+    """A list highlights the first marker while Blender says that none is active."""
+    markers = action.pose_markers
+    return markers[min(markers.active_index, len(markers) - 1)] if markers else None
+
+
 _STEPS = {
     "REMOVE": "Remove this text key",
     "JUMP": "Go to the exact time of this text key",
@@ -96,7 +102,7 @@ class UseTextKey(Operator):
 
     def execute(self, context: Any) -> set[str]:
         action = bpy.data.actions.get(self.action)
-        marker = action and action.pose_markers.active
+        marker = action and active_marker(action)
         if marker is None:
             return {"CANCELLED"}
         markers, rate = action.pose_markers, rate_of(action)

@@ -72,10 +72,17 @@ def draw_options(
     keys = {kind.game.key for kind in kinds if kind} or {operator.game}
     for name in own:
         layout.prop(operator, name)
+        if name == "scale" and not operator.scale:
+            hint = layout.row()
+            hint.active, hint.alignment = False, "RIGHT"
+            hint.label(text="0 is automatic")
     for game in GAMES.values():
         if game.key in keys and (options := getattr(game, direction)):
             layout.separator()
-            draw_properties(layout, operator, options)
+            # The games' labels are too long for half of a file browser's sidebar.
+            column = layout.column()
+            column.use_property_split = False
+            draw_properties(column, operator, options)
 
 
 def tell(operator: Operator, job: str, findings: list[Finding]) -> None:

@@ -87,7 +87,7 @@ class CopyMorphs(MorphOperator, Operator):
 
     def invoke(self, context: Any, event: Any) -> set[str]:
         self._choose(context)
-        return context.window_manager.invoke_props_dialog(self, confirm_text="Copy")
+        return context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Copy")
 
     def draw(self, context: Any) -> None:
         for name in ("source", "target", "fit", "curves", "text_keys"):

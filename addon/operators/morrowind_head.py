@@ -83,7 +83,7 @@ class SetUpHead(MorphOperator, Operator):
 
     def invoke(self, context: Any, event: Any) -> set[str]:
         self._choose(context)
-        return context.window_manager.invoke_props_dialog(self, confirm_text="Set Up")
+        return context.window_manager.invoke_props_dialog(self, width=420, confirm_text="Set Up")
 
     def draw(self, context: Any) -> None:
         for name in ("head", "talk", "blink"):

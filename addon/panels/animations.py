@@ -7,6 +7,7 @@ from bpy.props import FloatProperty, IntProperty, StringProperty
 from bpy.types import Action, Panel, Scene, TimelineMarker, UIList
 
 from ..capture.animation import rate_of
+from ..operators.animations import active_marker
 from ..overview import active_takes, forget, overview
 from ..placement import frames_a_second
 from ..stored.markers import read_marker, set_text, set_time
@@ -156,10 +157,9 @@ def _draw_text_keys(layout: Any, action: Action, list_id: str) -> None:
     for step, icon in (("REMOVE", "REMOVE"), ("JUMP", "TIME")):
         button = buttons.operator("oldbones.use_text_key", text="", icon=icon)
         button.action, button.step = action.name, step
-    if markers.active:
-        column = layout.column(align=True)
-        column.prop(markers.active, "oldbones_text", text="")
-        column.prop(markers.active, "oldbones_seconds")
+    column = layout.column(align=True)
+    column.prop(active_marker(action), "oldbones_text", text="")
+    column.prop(active_marker(action), "oldbones_seconds")
 
 
 CLASSES = (AnimationRows, AnimationsPanel, TextKeyRows, TextKeysPanel)

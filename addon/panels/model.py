@@ -10,8 +10,8 @@ from .. import journal
 from ..overview import overview
 
 _ICONS = {"error": "CANCEL", "warning": "ERROR", "note": "DOT"}
-_LETTER_WIDTH = 6.4
-_MARGINS = 62
+_LETTER_WIDTH = 5.9
+_MARGINS = 66
 
 
 class SidebarPanel:
@@ -108,11 +108,16 @@ class ChangesPanel(SidebarPanel, Panel):
 class MessagesPanel(SidebarPanel, Panel):
     bl_idname = "OLDBONES_PT_messages"
     bl_label = "Messages"
-    bl_order = 50
+    bl_order = 5
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_header_preset(self, context: Any) -> None:
+        entries = journal.page("messages").entries
+        self.layout.label(text=f"{len(entries)}   ", icon=_ICONS[entries[0].severity])
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return bool(journal.page("messages").summary)
+        return bool(journal.page("messages").entries)
 
     def draw(self, context: Any) -> None:
         _draw_page(self.layout, context, "messages")

@@ -1,6 +1,5 @@
 """Giving a head its morphs: from another head, or new."""
 
-import bmesh
 import bpy
 import numpy as np
 import pytest
@@ -52,6 +51,11 @@ def offsets(obj):
     return {morph.name: morph.offsets for morph in read_shape_keys(obj, obj.data)[1]}
 
 
+def likeness(a, b):
+    """1 if two morphs move the same vertices in the same way."""
+    return (a * b).sum() / np.linalg.norm(a) / np.linalg.norm(b)
+
+
 def of_type(path, name):
     return [
         each for each in read_with_pyffi(path.read_bytes()).blocks if type(each).__name__ == name
@@ -66,7 +70,9 @@ def assert_talks_and_blinks(path):
     peaks = [max(morph.keys, key=lambda key: key.value).time for morph in list(data.morphs)[1:]]
     assert peaks == pytest.approx([4 / 3, 5 / 3], abs=0.01)
     assert all(any(each.z for each in morph.vectors) for morph in data.morphs)
-    assert type(of_type(path, "NiTriShape")[0].controller).__name__ == "NiGeomMorpherController"
+    tree = read_with_pyffi(path.read_bytes()).roots[0].tree()
+    first = next(each for each in tree if type(each).__name__ == "NiTriShape")
+    assert type(first.controller).__name__ == "NiGeomMorpherController"
     findings = check_document(core.read(path), Context(path))
     assert [each for each in findings if each.severity == "error"] == []
 
@@ -106,11 +112,8 @@ def test_keys_keep_their_seconds_on_a_model_with_another_rate():
     times = (0.4, 1.2, 1.6, 1.9)
     before = [seen_vertices(time, [source]) for time in times]
     bpy.context.scene.render.fps = 60
-    mesh = bmesh.new()
-    mesh.from_mesh(source.data)
-    bmesh.ops.triangulate(mesh, faces=mesh.faces)
-    points = [source.matrix_world @ vertex.co for vertex in mesh.verts]
-    faces = [[vertex.index for vertex in face.verts] for face in mesh.faces]
+    points = [source.matrix_world @ vertex.co for vertex in source.data.vertices]
+    faces = [face.vertices[:] for face in source.data.polygons]
     target = mesh_object("Twin", points, faces[::-1])
     copy_morphs(source, target)
     for time, cloud in zip(times, before, strict=True):
@@ -134,10 +137,16 @@ def test_a_mute_head_gets_talk_and_blink_from_another_head(tmp_path):
     assert_talks_and_blinks(path)
     assert offsets(head).keys() == own.keys()
     for name, copied in offsets(head).items():
-        # It moves the part of the face that the head's own morph moved.
-        basis = read_shape_keys(head, head.data)[0]
-        middles = [np.average(basis, 0, np.abs(each).sum(1)) for each in (copied, own[name])]
-        assert np.linalg.norm(middles[0] - middles[1]) < 0.1 * np.ptp(basis[:, 2])
+        assert likeness(copied, own[name]) > 0.7
+
+
+def test_a_bearded_head_blinks_with_its_eyelids_not_its_brows():
+    for name in ("b_redguard_f_head_01.nif", "b_wood_elf_m_head_01.nif"):
+        import_file(corpus_file(name))
+    source, target = meshes()
+    own = offsets(target)["Blink"]
+    copy_morphs(source, target)
+    assert 0.8 < likeness(offsets(target)["Blink"], own) < 1
 
 
 def test_a_new_head_is_set_up_to_talk_and_blink_and_comes_first_in_its_file(tmp_path):

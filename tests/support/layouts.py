@@ -133,7 +133,7 @@ def draw(cls, context=None, drawn=None):
     polled = [each for each in polled if each.__module__.startswith(("oldbones", "bl_ext"))]
     if all(each.poll(context) for each in polled if hasattr(each, "poll")):
         panel = stand_in(cls, layout=layout)
-        for name in ("draw_header", "draw"):
+        for name in ("draw_header", "draw_header_preset", "draw"):
             if isinstance(getattr(cls, name, None), FunctionType):
                 getattr(panel, name)(context)
     return layout.drawn
