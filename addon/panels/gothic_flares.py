@@ -17,7 +17,7 @@ class LensFlarePanel(Panel):
     bl_space_type = "VIEW_3D"
     bl_region_type = "UI"
     bl_category = "Oldbones"
-    bl_order = 60
+    bl_order = 5
 
     @classmethod
     def poll(cls, context: Any) -> bool:
