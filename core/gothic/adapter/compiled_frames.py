@@ -6,7 +6,7 @@ from ...errors import FormatError
 from ...scene import Animation, Floats
 
 MAX_SAMPLES = 1 << 21
-"""Frames times the nodes, or the vertices, of each. The longest real ones have some 50,000."""
+"""Frames times the nodes, or the vertices, of each."""
 
 _USUAL_RATE = 25.0
 
