@@ -3,6 +3,10 @@
 import codecs
 import difflib
 
+import numpy as np
+from oldbones.core import write
+from oldbones.core.gothic.codecs import asc
+
 # A hip and a skinned quad in the manner of the game's own exporter.
 SKINNED_ASC = b"""*3DSMAX_ASCIIEXPORT\t108
 *COMMENT "a test {model}"
@@ -233,3 +237,56 @@ def changed_lines(before, after):
 
 def line_with(data, text):
     return 1 + data[: data.index(text)].count(b"\n")
+
+
+def _at(x, y, z):
+    matrix = np.identity(4)
+    matrix[:3, 3] = x, y, z
+    return matrix
+
+
+_SHARD = np.array([[0.0, 0, 0], [30, 0, 0], [0, 20, 0], [0, 0, 10]])
+_SHARD_FACES = [[0, 2, 1], [0, 1, 3], [0, 3, 2], [1, 2, 3]]
+
+
+def beetle(folder):
+    """MDS with its files. In frame n of 1 to 19 it is at y = n, and its leg has turned n / 20."""
+    body, walk = asc.Document(), asc.Document()
+    for document in (body, walk):
+        document.add_node("Bip01", None, _at(0, 0, 50))
+        document.add_node("Bip01 Leg", "Bip01", _at(40, 0, 50))
+        document.add_node("ZS_FOOT", "Bip01 Leg", _at(70, 0, 50))
+    write(body, folder / "Beetle.asc")
+    leg = body.add_node("zm_Leg", "Bip01 Leg", _at(40, 0, 50))
+    leg.set_mesh(_SHARD + np.array([40, 0, 50]), _SHARD_FACES)
+    write(body, folder / "Beetle_Body.asc")
+    frames = np.arange(1, 20)
+    ticks = 1 + 192 * (frames - 1)
+    walk.timing.first_frame, walk.timing.last_frame = 1, 19
+    for node, x, turn in zip(walk.nodes, (0, 40), (0, 1 / 20), strict=False):
+        node.positions = ticks, [(x, frame, 50) for frame in frames]
+        node.rotations = ticks, [(0, 0, -1, frame * turn) for frame in frames]
+    (folder / "anims").mkdir()
+    write(walk, folder / "anims" / "WALK.ASC")
+    (folder / "Beetle.mds").write_bytes(MDS)
+    return folder / "Beetle.mds"
+
+
+def flag(folder):
+    """MMS with its files. In frame n of 0 to 26, vertex 3 is n higher than at rest."""
+    rest, wave = asc.Document(), asc.Document()
+    rest.add_node("zm_Flag").set_mesh(_SHARD, _SHARD_FACES)
+    node = wave.add_node("zm_Flag")
+    for frame in range(27):
+        vertices = _SHARD.copy()
+        vertices[3, 2] += frame
+        node.add_mesh_frame(192 * frame, vertices, _SHARD_FACES)
+    wave.timing.last_frame = 26
+    write(rest, folder / "Flag.asc")
+    write(wave, folder / "Flag_Wave.asc")
+    (folder / "Flag.mms").write_bytes(MMS)
+    return folder / "Flag.mms"
+
+
+def contents(folder):
+    return {path.name: path.read_bytes() for path in folder.rglob("*") if path.is_file()}

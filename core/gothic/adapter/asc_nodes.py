@@ -90,7 +90,8 @@ class ModelWriter:
             if node.parent != self.before.nodes[node.id].parent:
                 own.parent, reparented = self._parent_name(node), True
             old, new = self.old_worlds[node.id], self.worlds[node.id]
-            own.matrix = with_edits(own.matrix, old, new, _MATRIX_NOISE)
+            if (np.abs(new - old) > _MATRIX_NOISE).any():
+                own.matrix = with_edits(own.matrix, old, new, _MATRIX_NOISE)
         if reparented:
             self._put_parents_first(nodes)
         if odd := [name for name in names.values() if not name.upper().startswith(_PREFIXES)]:

@@ -154,9 +154,12 @@ class _Timeline:
         model, own = self.model, self.model.own[node.id]
         if old is not None and not differs(old, new).any():
             return
-        moves = differs(model.worlds[node.id][None], new).any()
+        moves = bool(differs(model.worlds[node.id][None], new).any())
         if node.id in model.unscaling:
             new, old = new @ model.unscaling[node.id], None
+        elif node.parent in model.own:
+            # Without samples it follows its parent, as it did before.
+            moves = False
         if keyed or moves or any(tracks_of(own)):
             write_samples(own, self.ticks, new, old)
         if np.ptp(decompose(new).scale, axis=0).max() > 0.01:

@@ -9,7 +9,16 @@ from ...scene import Animation, Floats, Ints, Scene
 from ...scene.transforms import inverse
 from ..codecs import asc, mds
 from .asc_model import hierarchy, own_nodes
-from .asc_samples import Clock, Poses, add_tracks, check_size, differs, read_poses, write_samples
+from .asc_samples import (
+    Clock,
+    Poses,
+    add_tracks,
+    check_size,
+    differs,
+    read_poses,
+    tracks_of,
+    write_samples,
+)
 from .mds_events import read_markers
 from .script_edits import cut, in_force, read_properties
 from .script_sources import Sources
@@ -110,6 +119,8 @@ class ClipEdit:
         before = self._before = read_poses(document, clip.clock, self._frames)
         after = self._after = {0: before[0]}
         mine = {theirs: id for id, theirs in matches(model, document).items() if id in new}
+        own = own_nodes(document)
+        self._changed = {0: np.zeros(len(self._frames), bool)}
         for id, node in hierarchy(document).items():
             if id in mine:
                 edited = differs(old[mine[id]], new[mine[id]])
@@ -117,7 +128,9 @@ class ClipEdit:
                 after[id][rows[edited]] = new[mine[id]][edited]
             else:
                 after[id] = after[node.parent] @ inverse(before[node.parent]) @ before[id]
-        self._changed = {id: differs(before[id], after[id]) for id in after}
+            # A node without samples needs none while it only follows its parent.
+            unwritten = before[id] if any(tracks_of(own[id])) else after[node.parent] @ node.matrix
+            self._changed[id] = differs(unwritten, after[id])
         self.frames = self._frames[np.any(list(self._changed.values()), axis=0)]
         """Those that change."""
 

@@ -146,7 +146,7 @@ class ScriptWriter:
         ]
 
     def _relink_sources(self, relinked: list[int]) -> None:
-        model = self.sources.model()
+        model = self.sources.model().upper()
         for source in self.context.companions:
             document = self.sources.get(source)
             if document is None or source == model:

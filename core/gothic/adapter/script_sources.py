@@ -50,7 +50,8 @@ class Sources:
 
     def model(self) -> str:
         """The file that is shown, which is the first that import could read; empty for none."""
-        return next((key for key in list(self.context.companions) if self.get(key)), "")
+        read = list(self.context.companions.items())
+        return next((path.name for key, (path, _) in read if self.get(key)), "")
 
     def clock(self, source: str) -> Clock:
         """Of a file that `get` has found."""

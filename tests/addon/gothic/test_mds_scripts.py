@@ -1,0 +1,206 @@
+import bpy
+import numpy as np
+import pytest
+from oldbones.addon import import_file
+from oldbones.core import FormatError, read
+from support import gothic_text_samples as samples
+from support import rigs
+from support.blender import (
+    armature,
+    clear,
+    editing,
+    meshes,
+    save_and_reopen,
+    seen_vertices,
+)
+from support.corpus import corpus_file
+from support.gothic_scripts import assert_plays_after_reopening, changes, show
+from support.mutations import mutations
+
+pytestmark = pytest.mark.usefixtures("blender")
+
+
+@pytest.fixture
+def script(blender, tmp_path):
+    path = samples.beetle(tmp_path)
+    import_file(path, scale=1)
+    return path
+
+
+def hip_at(name, frame):
+    show(name)
+    bpy.context.scene.frame_set(frame)
+    return armature().pose.bones["Bip01"].head.y
+
+
+def lift_leg(name, frame):
+    show(name)
+    rigs.key(armature().pose.bones["Bip01 Leg"], "location", {frame: (0, 0, 5)})
+
+
+def test_animations_are_cut_and_reversed_as_the_script_says(script):
+    assert sorted(bpy.data.actions.keys()) == ["s_Run", "s_Walk", "t_Back"]
+    assert [hip_at("s_Walk", frame) for frame in (0, 18)] == pytest.approx([1, 19], abs=1e-3)
+    assert [hip_at(name, 2) for name in ("t_Back", "s_Run")] == pytest.approx([17, 17], abs=1e-3)
+    markers = [(each.frame, each.name) for each in bpy.data.actions["s_Walk"].pose_markers]
+    assert markers == [(4, 'eventSFX "Step" R:500 EMPTY_SLOT'), (0, 'eventTag "DEF_WINDOW" "6 13"')]
+
+
+def test_the_meatbug_has_every_animation_and_jumps_back_as_it_runs():
+    path = corpus_file("MEATBUG.MDS")
+    import_file(path)
+    assert len(meshes()) > 10
+    anis = {each.name for each in read(path).animations if each.KEYWORD in ("ani", "aniAlias")}
+    assert set(bpy.data.actions.keys()) == anis
+    show("s_FistRunL")
+    running = seen_vertices(3 / 25)
+    assert np.abs(running - seen_vertices(9 / 25)).max() > 0.01
+    show("t_FistJumpB")
+    assert np.abs(running - seen_vertices(15 / 25)).max() < 1e-4
+
+
+def test_an_unedited_script_changes_no_file_also_after_reopening(script, tmp_path_factory):
+    show("t_Back")
+    with editing(armature()):
+        pass
+    save_and_reopen(tmp_path_factory.mktemp("blend"))
+    assert changes(script, gothic_write_sources=True)[0] == {}
+
+
+def test_edited_markers_reach_their_lines(script):
+    markers = bpy.data.actions["s_Walk"].pose_markers
+    markers[0].frame = 7
+    markers[1].name = 'eventTag "DEF_WINDOW" "6 14"'
+    bpy.data.actions["t_Back"].pose_markers.new('eventSFXGrnd "Run"').frame = 2
+    assert changes(script)[0] == {
+        "Beetle.mds": [
+            '- *eventSFX (5 "Step" R:500 EMPTY_SLOT)',
+            '- *eventTag ("DEF_WINDOW" "6 13")',
+            '+ *eventSFX (8 "Step" R:500 EMPTY_SLOT)',
+            '+ *eventTag (0 "DEF_WINDOW" "6 14")',
+            "+ {",
+            '+ *eventSFXGrnd (17 "Run")',
+            "+ }",
+        ]
+    }
+
+
+@pytest.mark.parametrize(
+    "text", ["F_03", 'eventSFX "a") } ani ("x"', 'eventSFX "a" // b', "eventSFX"]
+)
+def test_a_marker_that_is_no_event_is_reported(script, text):
+    bpy.data.actions["s_Walk"].pose_markers.new(text)
+    files, warnings = changes(script)
+    assert files == {}
+    assert f'The marker "{text}" of "s_Walk" is no event' in warnings
+
+
+def test_names_properties_and_deletions_reach_the_script(script):
+    walk = bpy.data.actions["s_Walk"]
+    walk.name, walk.oldbones.gothic_script_layer = "s_Crawl", 3
+    walk.pose_markers.remove(walk.pose_markers[0])
+    bpy.data.actions.remove(bpy.data.actions["t_Back"])
+    assert list(changes(script)[0]) == ["Beetle.mds"]
+    crawl, run, blend = read(script).animations
+    assert (crawl.name, crawl.next, run.original, blend.next) == ("s_Crawl",) * 4
+    assert (crawl.layer, len(crawl.events)) == (3, 1)
+
+
+def test_edits_that_belong_in_asc_files_are_reported(script):
+    lift_leg("s_Walk", 4)
+    meshes()[0].data.vertices[0].co.z -= 1
+    files, warnings = changes(script)
+    assert files == {}
+    assert 'The keys of "s_Walk" are not written: they belong in Walk.asc' in warnings
+    assert "Edits to the model are not written: they belong in Beetle_Body.asc" in warnings
+
+
+def test_on_request_edits_change_their_lines_in_the_asc_files(script):
+    lift_leg("t_Back", 4)
+    meshes()[0].data.vertices[0].co.z -= 1
+    files, warnings = changes(script, gothic_write_sources=True)
+    assert {name: len(lines) for name, lines in files.items()} == {
+        "WALK.ASC": 2,
+        "Beetle_Body.asc": 2,
+    }
+    assert files["WALK.ASC"][1].startswith(f"+ *CONTROL_POS_SAMPLE {1 + 14 * 192} ")
+    assert 'also play in "s_Walk", "s_Run"' in warnings
+
+
+def test_longer_and_conflicting_animations_get_files_of_their_own(script):
+    lift_leg("s_Walk", 5)
+    lift_leg("t_Back", 5)
+    lift_leg("s_Run", 30)
+    names = ["s_Walk", "t_Back", "s_Run"]
+    assert_plays_after_reopening(script, names, (0, 0.2, 0.52, 1.2), gothic_write_sources=True)
+
+
+def test_a_renamed_and_moved_bone_reaches_the_model_and_the_animations(script):
+    with editing(armature()) as bones:
+        bones["Bip01 Leg"].head.z += 5
+    armature().data.bones["Bip01 Leg"].name = "Bip01 Arm"
+    for action in ("s_Walk", "t_Back", "s_Run"):
+        show(action)
+    assert_plays_after_reopening(script, ["s_Walk", "t_Back"], gothic_write_sources=True)
+    assert read(script.parent / "anims" / "WALK.ASC").node("ZS_FOOT").parent == "Bip01 Arm"
+
+
+def test_a_rig_from_nothing_becomes_a_script_with_its_files(tmp_path):
+    rig, _ = rigs.tentacle()
+    rig.scale, rig.rotation_euler = (2, 2, 2), (0.5, 0, 0)
+    rigs.sway(rig)
+    action = rig.animation_data.action
+    action.name = "s_Sway"
+    action.pose_markers.new('eventSFX "Swish"').frame = 6
+    assert_plays_after_reopening(tmp_path / "Worm.mds", ["s_Sway"], (0, 0.5, 1), scale=0.01)
+    assert sorted(samples.contents(tmp_path)) == ["Worm.ASC", "Worm.mds", "Worm_s_Sway.ASC"]
+    assert read(tmp_path / "Worm.mds").animations[0].events[0].frame == 6
+
+
+def test_a_new_script_replaces_an_asc_only_on_request(tmp_path):
+    rigs.tentacle()
+    (tmp_path / "worm.asc").write_bytes(samples.MAX_ASE)
+    files, warnings = changes(tmp_path / "Worm.mds")
+    assert list(files) == ["Worm.mds"]
+    assert "Write ASC Files" in warnings
+
+
+def test_a_missing_or_damaged_asc_is_named_and_the_rest_opens(tmp_path):
+    path = samples.beetle(tmp_path)
+    (tmp_path / "Beetle_Body.asc").unlink()
+    (warning,) = import_file(path).report.warnings
+    assert warning.startswith("Opened without a mesh: Beetle_Body.asc was not found")
+    assert len(bpy.data.actions) == 3
+    clear()
+    (tmp_path / "anims" / "WALK.ASC").write_bytes(samples.SKINNED_ASC[:300])
+    warnings = import_file(path).report.warnings
+    assert 'without the animation "s_Walk" and 2 more' in warnings[1]
+    assert "WALK.ASC, line" in warnings[1]
+    assert len(armature().data.bones) == 3
+    assert changes(path)[0] == {}
+
+
+def test_another_registered_mesh_can_be_opened_and_edited(tmp_path):
+    path = samples.beetle(tmp_path)
+    (tmp_path / "Skirt.asc").write_bytes(samples.SKINNED_ASC)
+    path.write_bytes(samples.MDS.replace(b"\taniEnum", b'\tregisterMesh ("Skirt.asc")\n\taniEnum'))
+    with pytest.raises(FormatError, match='registers no mesh "Hat"'):
+        import_file(path, gothic_body="Hat")
+    import_file(path, gothic_body="skirt")
+    bpy.data.objects["zm_Skirt"].data.vertices[0].co.z += 1
+    assert list(changes(path, gothic_write_sources=True)[0]) == ["Skirt.asc"]
+
+
+def test_damaged_scripts_are_refused_or_come_back_the_same(tmp_path):
+    path = samples.beetle(tmp_path)
+    accepted = 0
+    for data in mutations(samples.MDS, 1, 30, text=True):
+        path.write_bytes(data)
+        try:
+            import_file(path)
+        except FormatError:
+            continue
+        accepted += 1
+        assert changes(path, gothic_write_sources=True)[0] == {}
+        clear()
+    assert accepted > 10

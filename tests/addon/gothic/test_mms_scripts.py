@@ -1,0 +1,93 @@
+import bpy
+import numpy as np
+import pytest
+from oldbones.addon import export_file, import_file
+from oldbones.core import read
+from support import gothic_text_samples as samples
+from support import rigs
+from support.blender import assert_same_shape, clear, meshes, seen_vertices, subdivide
+from support.corpus import corpus_file
+from support.gothic_scripts import assert_plays_after_reopening, changes, show
+
+pytestmark = pytest.mark.usefixtures("blender")
+
+
+@pytest.fixture
+def script(blender, tmp_path):
+    path = samples.flag(tmp_path)
+    import_file(path, scale=1)
+    return path
+
+
+def test_frames_are_cut_and_timed_as_the_script_says(script):
+    assert len(meshes()[0].data.shape_keys.key_blocks) == 1 + 25
+    tops = [seen_vertices(frames / 12.5)[:, 2].max() for frames in (0, 1.5, 24)]
+    assert tops == pytest.approx([12, 13.5, 36], abs=1e-3)
+
+
+def test_the_crossbow_shows_the_frames_of_its_source():
+    import_file(corpus_file("ITRWCROSSBOW2.MMS"), scale=1)
+    frames = read(corpus_file("ITRWCROSSBOW2SHOOT.ASC")).nodes[0].mesh_frames
+    for name, time, frame in (("S_SHOOT", 0, 1), ("S_RELAX", 0.4, 12), ("S_READY", 0, 0)):
+        show(name)
+        assert_same_shape(frames[frame].vertices, seen_vertices(time), 1e-5)
+
+
+def test_a_name_and_a_property_change_one_line(script):
+    action = bpy.data.actions["S_WAVE"]
+    action.name, action.oldbones.gothic_script_hold = "S_FLAP", 2
+    assert changes(script, gothic_write_sources=True)[0]["Flag.mms"][1:] == [
+        '+ morphAni ("S_FLAP" 1 0.1 2 0.2 L "Flag_Wave.asc" 2 26 SPD:12.5)'
+    ]
+
+
+def test_a_reshaped_frame_is_reported_and_written_on_request(script):
+    meshes()[0].data.shape_keys.key_blocks["S_WAVE 5"].points[1].co.x = 33
+    files, warnings = changes(script)
+    assert files == {}
+    assert 'The frames of "S_WAVE" are not written: they belong in Flag_Wave.asc' in warnings
+    files, _ = changes(script, gothic_write_sources=True)
+    assert {name: len(lines) for name, lines in files.items()} == {"Flag_Wave.asc": 2}
+    assert read(script.parent / "Flag_Wave.asc").nodes[0].mesh_frames[5].vertices[1, 0] == 33
+
+
+def test_a_subdivided_mesh_plays_the_same(script):
+    subdivide(meshes()[0])
+    assert_plays_after_reopening(script, ["S_WAVE"], (0, 0.5, 1.9), gothic_write_sources=True)
+
+
+def test_shape_keys_from_nothing_become_animations(tmp_path):
+    bpy.ops.mesh.primitive_monkey_add(location=(1, 0, 0))
+    head = bpy.context.object
+    head.shape_key_add()
+    smile, frown = (head.shape_key_add(name=name, from_mix=False) for name in ("Smile", "Frown"))
+    smile.points[0].co.z += 2
+    frown.points[0].co.z -= 3
+    frown.value = 0
+    rigs.key(smile, "value", {0: 0, 24: 1})
+    head.data.shape_keys.animation_data.action.name = "T_SMILE"
+    assert_plays_after_reopening(tmp_path / "Head.mms", ["T_SMILE"], (0, 0.5, 1), scale=0.01)
+    show("Frown")
+    assert seen_vertices()[:, 2].min() < -2.5
+
+
+def test_a_compiled_morph_mesh_keeps_its_animations(tmp_path):
+    import_file(corpus_file("morph0.mmb"))
+    names = sorted(bpy.data.actions.keys())
+    show(names[-1])
+    seen = seen_vertices(0.2)
+    export_file(tmp_path / "bow.mms")
+    clear()
+    import_file(tmp_path / "bow.mms")
+    assert sorted(bpy.data.actions.keys()) == names
+    show(names[-1])
+    assert_same_shape(seen * np.array([-1, -1, 1]), seen_vertices(0.2))
+
+
+def test_a_missing_asc_is_named_and_the_rest_opens(tmp_path):
+    path = samples.flag(tmp_path)
+    (tmp_path / "Flag_Wave.asc").unlink()
+    (warning,) = import_file(path).report.warnings
+    assert 'without the animation "S_WAVE": Flag_Wave.asc was not found' in warning
+    assert len(meshes()) == 1
+    assert changes(path, gothic_write_sources=True)[0] == {}
