@@ -1,5 +1,6 @@
 """What the game will reject or get wrong in a file."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from .formats import file_type, game_module
 from .report import Finding
 
 _ORDER = ("error", "warning", "note")
+_CONTROL = re.compile(r"[\0-\x1f\x7f-\xa0\xad]")
 
 
 def check_document(document: Any, context: Context) -> list[Finding]:
@@ -39,4 +41,6 @@ def check_file(context: Context) -> list[Finding]:
 def _refusal(error: FormatError, context: Context) -> Finding:
     if error.path == context.path:
         error.path = None
-    return Finding("error", error.cause, str(error).removesuffix(error.cause).removesuffix(": "))
+    place = str(error).removesuffix(error.cause).removesuffix(": ")
+    # Both may quote a damaged name, which must not reach a terminal as control characters.
+    return Finding("error", _CONTROL.sub("?", error.cause), _CONTROL.sub("?", place))

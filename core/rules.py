@@ -85,7 +85,7 @@ def times_in_order(part: Part, times: Floats, what: str = "key") -> Findings:
     backwards = times[1:] < times[:-1]
     if backwards.any():
         key = int(backwards.argmax()) + 1
-        message = f"{what} {key + 1} at {times[key]:g} follows one at {times[key - 1]:g}"
+        message = f"{what} {key} at {times[key]:g} follows one at {times[key - 1]:g}"
         yield part.error(message, "Put the keys in the order of their times")
 
 

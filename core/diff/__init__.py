@@ -4,7 +4,7 @@ The two Scenes give the words. The two Documents, or the lines of a text, give e
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -52,8 +52,9 @@ def differences(
         if not kind_a.shares_codec(kind_b):
             formats = Change("format", f"from {kind_a.format.label} to {kind_b.format.label}")
             return _by_place([formats, *_visible(old, new, Context(path_a), Context(path_b))])
-        context = Context(path_b, companions=dict(companions or {}))
-        visible = _visible(old, new, context, context) if kind_a.format is kind_b.format else []
+        first = Context(path_b, companions=dict(companions or {}))
+        second = replace(first, companions=dict(first.companions))
+        visible = _visible(old, new, first, second) if kind_a.format is kind_b.format else []
         details = unexplained(list(_details(a, b, old, new)), visible)
         if not visible and not details:
             details = list(byte_changes("", "only the way that it is stored differs", a, b))
@@ -63,7 +64,9 @@ def differences(
 def _visible(old: Any, new: Any, context_a: Context, context_b: Context) -> list[Change]:
     """Nothing where there is no Scene to be had: the details then tell it all."""
     try:
-        after, before = _scene(new, context_b), _scene(old, context_a)
+        after = _scene(new, context_b)
+        context_a.model = context_b.model
+        before = _scene(old, context_a)
     except FormatError:
         return []
     return list(Comparison(before, after).changes(with_nodes=context_b.model is None))
@@ -80,7 +83,7 @@ def _scene(document: Any, context: Context) -> Scene:
             raise FormatError("the animation's model was not found")
         context.model = _scene(read(path), Context(path, lookup=context.lookup))
     animations = kind.adapter.to_scene(document, context).animations
-    return Scene(nodes=context.model.nodes, animations=animations)
+    return replace(context.model, animations=animations)
 
 
 def _details(a: bytes, b: bytes, old: Any, new: Any) -> Changes:

@@ -40,7 +40,7 @@ def curve_changes(place: str, what: str, old: Curve, new: Curve) -> Changes:
         text = f"{len(keys):,} keys retimed, by at most {distances(before, after).max():.3g} s"
         if len(keys) <= KEYS_LISTED:
             moves = zip(keys, before, after, strict=True)
-            text = ", ".join(f"key {key + 1} {from_to(a, b, ' s')}" for key, a, b in moves)
+            text = ", ".join(f"key {key} {from_to(a, b, ' s')}" for key, a, b in moves)
         yield Change(place, f"{what}: {text}", evidence_of(before, after))
     yield from _values(place, what, old, new, np.arange(len(old.times)))
     for side in ("incoming", "outgoing"):
@@ -55,7 +55,7 @@ def _values(place: str, what: str, old: Curve, new: Curve, numbers: Floats) -> C
     if not len(keys := changed_rows(old.values, new.values)):
         return
     before, after = old.values[keys], new.values[keys]
-    one = f"key {numbers[keys[0]] + 1} at {new.times[keys[0]]:.3g} s"
+    one = f"key {numbers[keys[0]]} at {new.times[keys[0]]:.3g} s"
     if old.is_rotation:
         angle = f"{degrees_between(before, after).max():.3g}°"
         text = f"{one} turned {angle}" if len(keys) == 1 else f"{len(keys):,} keys turned"

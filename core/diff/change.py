@@ -13,6 +13,7 @@ import numpy as np
 from ..scene import Floats
 
 _ITEMS_SHOWN = 6
+_TEXT_SHOWN = 120
 
 
 class Evidence(NamedTuple):
@@ -67,6 +68,10 @@ def distances(old: Floats, new: Floats) -> Floats:
 
 def from_to(old: Any, new: Any, unit: str = "") -> str:
     """With as many digits as it takes to tell the two apart."""
+    if isinstance(old, str) and isinstance(new, str) and max(len(old), len(new)) > _TEXT_SHOWN:
+        differing = (n for n, (a, b) in enumerate(zip(old, new, strict=False)) if a != b)
+        start = next(differing, min(len(old), len(new))) - _TEXT_SHOWN // 4
+        old, new = (f"...{text[start:]}" if start > 0 else text for text in (old, new))
     for digits in (3, 6, 9):
         before, after = spelled(old, digits), spelled(new, digits)
         if before != after:
@@ -83,22 +88,23 @@ def spelled(value: Any, digits: int = 3) -> str:
         return f"{value:.0f}" if 10**digits <= abs(value) < 1e9 else f"{value:.{digits}g}"
     if isinstance(value, str):
         return quoted(value)
+    if isinstance(value, bytes):
+        return f"{len(value):,} bytes"
     if isinstance(value, dict):
         value = list(value.values())
-    if isinstance(value, Sequence) and not isinstance(value, bytes):
+    if isinstance(value, Sequence):
         items = [spelled(item, digits) for item in value[:_ITEMS_SHOWN]]
         return f"({', '.join(items + ['...'] * (len(value) > _ITEMS_SHOWN))})"
     return "none" if value is None else str(value)
 
 
 def quoted(text: str) -> str:
-    """Long enough for a path, whose end is what matters."""
     return f'"{printable(text)}"'
 
 
-def printable(text: str, length: int = 120) -> str:
-    kept = "".join(letter if letter.isprintable() else " " for letter in text[:length])
-    return kept + "..." * (len(text) > length)
+def printable(text: str) -> str:
+    kept = "".join(letter if letter.isprintable() else " " for letter in text[:_TEXT_SHOWN])
+    return kept + "..." * (len(text) > _TEXT_SHOWN)
 
 
 def value_change(place: str, what: str, old: Any, new: Any, unit: str = "") -> Changes:

@@ -7,15 +7,15 @@ from collections.abc import Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from ..rules import counted
 from ..text import decode, split_lines
-from .change import Change, Changes, Evidence, evidence_of, quoted, value_change
+from .change import Change, Changes, Evidence, evidence_of, from_to, quoted, value_change
 from .matching import match
 
 LINES_LISTED = 3
 """More like lines in a row than this are summed up."""
 _MAX_REFINEMENTS = 6
 _WORD = re.compile(r'[^ \t,:="()]+')
+_NUMBER = re.compile(r"[-+.0-9 \t]+(?:e[-+][0-9]+)?")
 _ENDS = {"\r\n": "CRLF", "\n": "LF", "\r": "CR"}
 
 
@@ -26,16 +26,15 @@ class _Edit(NamedTuple):
     old: str | None
     new: str | None
 
-    @property
-    def sort(self) -> tuple[str, str]:
-        """What edits share that are summed up together."""
-        if self.old is None or self.new is None:
-            return "added" if self.old is None else "removed", ""
-        before, after = _WORD.findall(self.old), _WORD.findall(self.new)
-        if before == after:
-            return "spaced differently", ""
-        has_comment = "#" in self.new or "//" in self.new
-        return "changed", self.new if has_comment or before[:1] != after[:1] else after[0]
+
+def _likeness(numbered: tuple[int, _Edit]) -> tuple[str, object]:
+    """A verb, and what else edits must share to be summed up, so that no odd one hides in a sum."""
+    number, (line, old, new) = numbered
+    if old is None or new is None:
+        return "added" if old is None else "removed", line - number
+    if _WORD.findall(old) == _WORD.findall(new):
+        return "spaced differently", None
+    return "changed", (_NUMBER.sub("", old), _NUMBER.sub("", new))
 
 
 def line_changes(old: bytes, new: bytes) -> Changes:
@@ -44,14 +43,16 @@ def line_changes(old: bytes, new: bytes) -> Changes:
     old_lines, new_lines = split_lines(before), split_lines(after)
     yield from _line_ends(old_lines, new_lines)
     a, b = ([line.rstrip("\r\n") for line in lines] for lines in (old_lines, new_lines))
-    for (verb, _), group in groupby(_edits(a, b, range(len(a)), range(len(b))), lambda e: e.sort):
-        edits = list(group)
+    numbered = enumerate(_edits(a, b, range(len(a)), range(len(b))))
+    for (verb, _), group in groupby(numbered, _likeness):
+        edits = [edit for _, edit in group]
         if len(edits) <= LINES_LISTED:
             evidence = _evidence(edits) if len(edits) > 1 else ()
             for edit in edits:
                 yield Change(f"line {edit.line}", _worded(edit, verb), _evidence([edit]) + evidence)
         else:
-            text = f"{counted(len(edits), 'line')} {verb}; the first: {_worded(edits[0], verb)}"
+            text = f"{len(edits):,} lines {verb}, the first {_worded(edits[0], verb)}"
+            text = text.removesuffix(f" {verb}")
             yield Change(f"lines {edits[0].line} to {edits[-1].line}", text, _evidence(edits))
 
 
@@ -67,10 +68,10 @@ def _line_ends(old: list[str], new: list[str]) -> Changes:
 
 
 def _worded(edit: _Edit, verb: str) -> str:
-    old, new = (quoted((line or "").strip(" \t")) for line in (edit.old, edit.new))
+    old, new = ((line or "").strip(" \t") for line in (edit.old, edit.new))
     if verb == "changed":
-        return f"from {old} to {new}"
-    return f"{old if edit.new is None else new} {verb}"
+        return from_to(old, new)
+    return f"{quoted(old if edit.new is None else new)} {verb}"
 
 
 def _evidence(edits: list[_Edit]) -> tuple[Evidence, ...]:

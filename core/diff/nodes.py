@@ -47,6 +47,10 @@ class _Pairing:
                 self._if_renamed,
             )
             waiting += [(before[i].id, after[j].id) for i, j in matching.pairs]
+            rest = [before[i] for i in matching.removed] + [after[j] for j in matching.added]
+            is_swap = len(matching.removed) == len(matching.added) == 1
+            if is_swap and all(node.mesh and node.name not in self.shared_names for node in rest):
+                waiting.append((rest[0].id, rest[1].id))
 
     def _content(self, node: Node) -> Hashable:
         mesh = node.mesh

@@ -35,6 +35,8 @@ def record_changes(place: str, old: Any, new: Any, what: str = "") -> Changes:
                 yield from record_changes(place, before, after, label)
     elif isinstance(old, np.ndarray) and isinstance(new, np.ndarray):
         yield from _arrays(place, what, old, new)
+    elif _is_matrix(old) and _is_matrix(new):
+        yield from _arrays(place, what, np.array(old), np.array(new))
     elif isinstance(old, bytes) and isinstance(new, bytes):
         yield from byte_changes(place, what, old, new)
     elif isinstance(old, list) and isinstance(new, list):
@@ -52,6 +54,10 @@ def _fields(cls: type) -> list[tuple[str, bool]]:
     """Each with whether it only counts another."""
     counts = {name for name, kind, _ in stored_fields(cls) if isinstance(kind, Count | Stated)}
     return [(field.name, field.name in counts) for field in dataclasses.fields(cls)]
+
+
+def _is_matrix(value: Any) -> bool:
+    return type(value) is tuple and bool(value) and isinstance(value[0], tuple)
 
 
 def _is_plain(value: Any) -> bool:
@@ -90,7 +96,7 @@ def _lists(place: str, what: str, old: list[Any], new: list[Any]) -> Changes:
             inner = ", ".join(filter(None, (place, _label(what, old, before))))
             yield from record_changes(inner, old[before], new[after])
         else:
-            label = what if len(old) == 1 else f"{what} {before + 1}"
+            label = what if len(old) == 1 else f"{what} {before}"
             yield from record_changes(place, old[before], new[after], label)
     yield from (Change(place, f"{_label(what, old, index)} removed") for index in removed)
     yield from (Change(place, f"{_label(what, new, index)} added") for index in added)
@@ -114,7 +120,7 @@ def _label(what: str, items: list[Any], index: int) -> str:
     if name := getattr(item, "name", ""):
         return f"{getattr(item, 'noun', '') or type(item).__name__.lower()} {quoted(name)}"
     text = item if isinstance(item, str) else getattr(item, "text", None)
-    return f"{what} {index + 1}" if text is None else f"{what} {quoted(text)}"
+    return f"{what} {index}" if text is None else f"{what} {quoted(text)}"
 
 
 def _arrays(place: str, what: str, old: Any, new: Any) -> Changes:
@@ -135,9 +141,9 @@ def _arrays(place: str, what: str, old: Any, new: Any) -> Changes:
     else:
         before, after = old[rows], new[rows]
         if len(rows) == 1 and before.size <= 4:
-            text = f"entry {rows[0] + 1} {from_to(before[0], after[0])}"
+            text = f"row {rows[0]} {from_to(before[0], after[0])}"
         else:
-            text = f"{len(rows):,} of {len(old):,} changed, first entry {rows[0] + 1}"
+            text = f"{len(rows):,} of {len(old):,} changed, first row {rows[0]}"
             if old.dtype.kind == "f":
                 text += f", by at most {distances(before, after).max():.3g}"
         yield Change(place, f"{what}: {text}", evidence_of(before, after))

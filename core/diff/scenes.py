@@ -40,13 +40,19 @@ class Comparison:
 
     def _node_changes(self) -> Changes:
         compared = set()
+        old_world, new_world = self.old.world_matrices(), self.new.world_matrices()
         for old, new in self._pairs():
             place = self.new_labels[new.id]
             yield from value_change(place, "renamed", old.name, new.name)
             if self.nodes.get(old.parent) != new.parent:
                 parents = self.old_labels[old.parent], self.new_labels[new.parent]
                 yield Change(place, f"parent from {parents[0]} to {parents[1]}")
-            yield from _transform(place, "", old.matrix, new.matrix)
+            # A child that stays where it is while its parent moves has not been moved.
+            stays = old.matrix.tobytes() == new.matrix.tobytes() or np.allclose(
+                old_world[old.id], new_world[new.id], _ROUNDING / 100, _ROUNDING
+            )
+            if not stays:
+                yield from _transform(place, "", old.matrix, new.matrix)
             if old.pose is not None or new.pose is not None:
                 poses = (node.matrix if node.pose is None else node.pose for node in (old, new))
                 yield from _transform(place, "pose ", *poses)
@@ -151,7 +157,7 @@ class Comparison:
 
 
 def _transform(place: str, prefix: str, old: Floats, new: Floats) -> Changes:
-    if old.tobytes() == new.tobytes() or not len(changed_rows(old, new)):
+    if not len(changed_rows(old, new)):
         return
     whole = evidence_of(old, new)
     start, end = old[:3, 3], new[:3, 3]

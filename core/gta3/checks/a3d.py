@@ -8,12 +8,12 @@ import numpy as np
 from ...context import Context
 from ...rules import Findings, Part
 from ...text import shown
+from ..adapter.names import SUFFIX, without_suffix
 from ..codecs import a3d
 from ..codecs.a3d.parts import NULL, OBJECT_ATTRIBUTES, ROOT, SHAPE_ATTRIBUTES
 from . import collision, objects
 from .collision import Collision, Shapes
 
-MODEL_ENDING = "_l0"
 _LARGEST_BYTE = 255
 
 
@@ -60,11 +60,9 @@ def _links(part: Part, component: a3d.Component, names: set[str]) -> Findings:
 
 
 def _model(part: Part, settings: dict[str, Any]) -> Findings:
-    name = part.name
-    if name.lower().endswith(MODEL_ENDING):
-        name = name[: -len(MODEL_ENDING)]
-    else:
-        yield part.note(f'its name does not end in "{MODEL_ENDING}" as usual', "Add that ending")
+    name = without_suffix(part.name)
+    if name == part.name:
+        yield part.note(f'its name does not end in "{SUFFIX}" as usual', "Add that ending")
     yield from objects.model_name(part, name)
     yield from objects.column(part, "TXD", settings["TXD"])
     hours = (settings["Time on"], settings["Time off"]) if settings["Is time object"] else None

@@ -1,6 +1,6 @@
 """The checked file, and the names by which a modder knows its blocks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 from ...context import Context
@@ -13,6 +13,7 @@ from ..owners import owner_names
 class Blocks:
     document: nif.Document
     context: Context
+    checked_textures: set[str] = field(default_factory=set)
 
     @property
     def is_kf(self) -> bool:

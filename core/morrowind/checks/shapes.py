@@ -106,8 +106,10 @@ def material(blocks: Blocks, number: int, block: nif.NiMaterialProperty) -> Find
 
 
 def texture(blocks: Blocks, number: int, source: nif.NiSourceTexture) -> Findings:
-    if not (name := source.file_name):
+    name = source.file_name
+    if not name or name in blocks.checked_textures:
         return
+    blocks.checked_textures.add(name)
     found = textures.find(name, blocks.context)
     if found is None:
         yield rules.missing_texture(blocks.part(number), name, "Data Files/textures")
