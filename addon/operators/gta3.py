@@ -17,6 +17,7 @@ from ...core.scene import Floats
 from ...core.scene.transforms import transform_points
 from ..capture.geometry import capture_geometry
 from ..capture.scene import node_kind
+from ..scope import selected_objects
 from ..stored.names import without_suffix
 from .gta3_objects import (
     component_of,
@@ -89,8 +90,8 @@ class _Command:
 class _OnSelection(_Command):
     @classmethod
     def poll(cls, context: Any) -> bool:
-        objects = context.view_layer.objects.selected
-        return context.mode == "OBJECT" and any(obj.type in ("EMPTY", "MESH") for obj in objects)
+        kinds = (obj.type for obj in selected_objects())
+        return context.mode == "OBJECT" and any(kind in ("EMPTY", "MESH") for kind in kinds)
 
 
 class AddComponent(_Command, Operator):

@@ -17,6 +17,7 @@ from ..build.images import Images
 from ..build.material import build_material
 from ..build.transaction import Transaction
 from ..capture.scene import node_kind
+from ..scope import selected_objects
 from ..stored.names import without_suffix
 
 
@@ -33,8 +34,8 @@ def component_of(obj: Object) -> Object:
 
 def selection(context: Any) -> list[Object]:
     """The selected objects, the active one first."""
-    objects = context.view_layer.objects
-    return sorted(objects.selected, key=lambda obj: obj != objects.active)
+    active = context.view_layer.objects.active
+    return sorted(selected_objects(), key=lambda obj: obj != active)
 
 
 def selected_components(context: Any) -> list[Object]:
@@ -85,6 +86,7 @@ def paint(shapes: Iterable[Object], **change: int) -> None:
         if shape.type != "MESH":
             for key, value in stored_surface(shape)._replace(**change).properties.items():
                 setattr(shape.oldbones, key, value)
+            shape.update_tag()
             continue
         if not shape.material_slots:
             shape.data.materials.append(surface_material(Surface()))

@@ -19,8 +19,9 @@ from ..operators.gta3_objects import (
     selection,
     shown_surface,
 )
+from ..scope import selected_objects
 from ..stored.declared import annotations
-from .gta3_bounds import start_drawing, stop_drawing
+from .gta3_overlay import start_drawing, stop_drawing
 from .model import SidebarPanel
 from .sections import draw_properties, game_of, split_labels
 
@@ -29,9 +30,8 @@ Accessors = tuple[Callable[[Any], Any], Callable[[Any, Any], None]]
 
 def _leader(context: Any) -> Any:
     """The selected object whose values are shown."""
-    objects = context.view_layer.objects
-    active = objects.active
-    return active if active and active.select_get() else next(iter(objects.selected), None)
+    active = context.view_layer.objects.active
+    return active if active and active.select_get() else next(iter(selected_objects()), None)
 
 
 def _attribute(each: Property) -> Accessors:
@@ -50,7 +50,7 @@ def _leading_shape(context: Any) -> Any:
     leader = _leader(context)
     if leader is not None and is_shape(leader):
         return leader
-    return next(filter(is_shape, context.view_layer.objects.selected), None)
+    return next(filter(is_shape, selected_objects()), None)
 
 
 def _surface(field: str) -> Accessors:

@@ -30,11 +30,17 @@ class Surface(NamedTuple):
     def properties(self) -> dict[str, Any]:
         return {SURFACE.key: self.type, PIECE.key: self.piece}
 
+    @property
+    def colour(self) -> tuple[float, ...]:
+        """In sRGB."""
+        srgb = SURFACES[self.type][1] if self.type in SURFACES else _UNNAMED_COLOUR
+        return tuple(byte / 255 for byte in srgb.to_bytes(3))
+
     def material(self, id: int) -> Material:
-        name, colour = SURFACES.get(self.type, (f"Surface {self.type}", _UNNAMED_COLOUR))
+        name = SURFACE.choices.get(self.type, f"Surface {self.type}")
         if self.piece:
             name += f", {PIECES.get(self.piece, f'Piece {self.piece}')}"
-        linear = tuple((byte / 255) ** 2.2 for byte in colour.to_bytes(3))
+        linear = tuple(channel**2.2 for channel in self.colour)
         return Material(id, name, linear, properties=self.properties)
 
 

@@ -16,6 +16,8 @@ from .district import Model
 from .placements import Placement, Shape
 from .showing import bounds_of
 
+_GAME_VERTICES = 1 << 16
+"""The file has 32 bits for an index, but the game keeps 16."""
 _NOISE = 1e-7
 """A box's corners come back from its centre and size with less error than this share."""
 
@@ -71,6 +73,9 @@ def _write(record: col.Model, placement: Placement, report: Report, *, in_file: 
         record.spheres = _rows(record.spheres, of_kind("sphere"), report)
         _write_meshes(record, of_kind("mesh"))
         _write_bounds(record, placement, report, in_file=in_file)
+    if len(record.vertices) > _GAME_VERTICES:
+        cause = f'"{placement.label}" has {len(record.vertices):,} vertices of collision'
+        report.warn(f"{cause}; the game tells {_GAME_VERTICES:,} apart. Split it", placement.name)
 
 
 def _rows(old: Any, shapes: list[tuple[Shape, int | None]], report: Report) -> Any:

@@ -43,6 +43,9 @@ def _relinked(placement: Placement) -> bool:
 def _report_extras(placements: list[Placement], report: Report) -> None:
     extras = (*FURTHER_DISTANCES, OTHER_FLAGS)
     having = [each for each in placements if any(key.of(each.node.properties) for key in extras)]
+    numbered = [each.label for each in placements if each.is_renumbered]
+    if numbered:
+        report.warn(f"An A3D holds no model id, so it is not saved for {listed(numbered)}")
     if having:
         names = listed(each.name for each in having)
         report.warn(f"An A3D has one LOD distance and seven flags; the rest are lost for {names}")

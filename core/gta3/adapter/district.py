@@ -11,7 +11,6 @@ from ...changes import Changes
 from ...context import Context, Edit
 from ...report import Report
 from ..codecs import a3d, ipl
-from ..properties import ID
 from .names import for_row, listed, without_suffix
 from .placements import Placement, find_placements, signature
 from .poses import Pose, is_sheared
@@ -40,11 +39,6 @@ class Model:
             self.placements,
             key=lambda each: (not each.renamed, each.collision_edited, len(each.shapes)),
         )
-
-    @property
-    def is_renumbered(self) -> bool:
-        lead = self.with_attributes
-        return lead.was is not None and ID.of(lead.was.properties) != ID.of(lead.node.properties)
 
     def report_other_attributes(self, report: Report) -> None:
         lead = self.with_attributes

@@ -1,6 +1,6 @@
 """The number by which IDE and IPL know each model."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from itertools import count
 
 from ...context import Context
@@ -22,7 +22,7 @@ def assign_ids(
     ids = {model: id for model, id in claims.items() if _keeps(model, id)}
     if len(ids) == len(models):
         return ids
-    definitions = [*_reused(context, claims), *known]
+    definitions = [*_reused(context, models), *known]
     by_name = {each.model.lower(): each.id for each in reversed(definitions)}
     ids = {model: by_name[model.key] for model in models if model.key in by_name} | ids
     taken = {*ids.values(), *(each.id for each in definitions)}
@@ -48,7 +48,7 @@ def _keeps(model: Model, id: int) -> bool:
     return not lead.renamed and (id >= 0 or id == own)
 
 
-def _reused(context: Context, claims: Mapping[Model, int]) -> tuple[ide.Definition, ...]:
+def _reused(context: Context, models: list[Model]) -> tuple[ide.Definition, ...]:
     folder = context.path.absolute().parent
     if name := IDS_FROM.of(context.options):
         document = read(folder / name)
@@ -56,7 +56,8 @@ def _reused(context: Context, claims: Mapping[Model, int]) -> tuple[ide.Definiti
             raise FormatError("ids can only be taken from an IDE", path=folder / name)
         return document.definitions
     namesake = context.lookup.first_file([folder], [f"{context.path.stem}.ide"])
-    has_own_ids = any(id >= 0 for id in claims.values())
+    olds = (model.placements[0].was for model in models)
+    has_own_ids = any(was and ID.key in was.properties for was in olds)
     if namesake is None or has_own_ids or FIRST_ID.of(context.options):
         return ()
     try:

@@ -12,7 +12,7 @@ def write_instances(district: District, ids: Mapping[Model, int]) -> ipl.Documen
     document = source if isinstance(source, ipl.Document) else ipl.Document()
     old = document.instances
     models = {placement: model for model in ids for placement in model.placements}
-    renumbered = {model for model in ids if model.is_renumbered}
+    renumbered = {model for model in ids if model.with_attributes.is_renumbered}
     # Every pose is worked out before the row that a copy starts from is changed.
     poses = [district.pose(placement) for placement in district.placements]
     for placement, pose in zip(district.placements, poses, strict=True):

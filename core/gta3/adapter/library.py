@@ -120,7 +120,7 @@ class Definitions(Library):
 
     def edit(self, document: ide.Document, record: ide.Definition, model: Model) -> None:
         old_id = record.id
-        id = self.ids[model] if model.is_renumbered else old_id
+        id = self.ids[model] if model.with_attributes.is_renumbered else old_id
         edit_definition(document, record, model, id, self.report)
         effects.hand_down(document, {old_id: [record]} if record.id != old_id else {})
 

@@ -12,7 +12,7 @@ from ...report import Report
 from ...scene import Floats, Mesh, Node, Scene
 from ...scene.transforms import IDENTITY, affine, decompose, inverse, to_matrix
 from ..bounds import Bounds
-from ..properties import ATTRIBUTES
+from ..properties import ATTRIBUTES, ID
 from ..shapes import Surface
 from .names import listed
 
@@ -79,6 +79,10 @@ class Placement:
     @property
     def renamed(self) -> bool:
         return self.was is None or self.was.name != self.name
+
+    @property
+    def is_renumbered(self) -> bool:
+        return ID.of(self.was.properties if self.was else {}) != ID.of(self.node.properties)
 
     @property
     def bounds(self) -> Bounds:

@@ -210,3 +210,17 @@ def test_a_damaged_file_is_refused_or_comes_back_the_same(tmp_path, extension):
         opened += 1
         assert exported(path, collection=collection) == data
     assert opened
+
+
+def test_an_id_that_is_typed_in_reaches_every_placement_and_the_effects(tmp_path):
+    path = open_dock(tmp_path, ".ipl")
+    panel(named("lamp.001")).gta3_id = 900
+    placed, defined, _ = compiled(path)
+    assert ([row.id for row in placed], defined["lamp"].id) == ([100, 900, 900], 900)
+    assert b"2dfx\n900, " in path.with_suffix(".ide").read_bytes()
+    assert "holds no model id" in warnings(path.with_suffix(".a3d"))
+
+
+def test_a_mesh_too_large_for_the_game_is_named(tmp_path):
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=256, y_subdivisions=256)
+    assert '"Grid" has 66,049 vertices' in warnings(tmp_path / "large.col")

@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 import pytest
-from oldbones.addon.panels.gta3_bounds import bounds_lines
+from oldbones.addon.panels.gta3_overlay import bounds_lines, sphere_lines
 from support.gta3_blender import named, open_dock, panel, saved
 
 
@@ -36,3 +36,13 @@ def test_bounds_are_drawn_round_the_selected_component_when_shown(dock):
     values.show_bounds = True
     distances = np.linalg.norm(bounds_lines(bpy.context) - (9.25, 0, 1), axis=1)
     assert distances == pytest.approx(np.hypot(2, 1.25), abs=1e-3)
+
+
+def test_a_sphere_is_drawn_in_the_colour_of_its_surface(dock):
+    panel(named("bulb")).gta3_surface_choice = "7"
+    bpy.context.view_layer.update()
+    ((surface, lines),) = sphere_lines(bpy.context).items()
+    assert surface.type == 7
+    assert np.linalg.norm(lines - (0, 0, 4), axis=1) == pytest.approx(0.5, abs=1e-4)
+    named("bulb").hide_set(True)
+    assert not sphere_lines(bpy.context)

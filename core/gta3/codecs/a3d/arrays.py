@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -88,9 +89,10 @@ class ArrayKind:
         result = lines[:paired]
         for at in np.flatnonzero((run.values[:paired] != values[:paired]).any(axis=1)):
             result[at] = _respell(lines[at], values[at].tolist())
-        template = _NUMBER.sub("0", _COMMENT.sub("", lines[0]).rstrip()) + end
+        template = _NUMBER.sub("{}", _COMMENT.sub("", lines[0]).rstrip()) + end
+        spell = str if self.dtype is np.int64 else partial(text.spell_float, like="0")
         added = values[paired : len(values) - kept].tolist()
-        result += [_respell(template, row) for row in added]
+        result += [template.format(*map(spell, row)) for row in added]
         run.text = "".join(result + lines[len(lines) - kept :])
         run.values = self.read_run(run.text + "}", 0, "").values if run.text else values
 

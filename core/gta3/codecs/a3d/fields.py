@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Generic, TypeVar
 
 from .... import text
@@ -145,17 +146,23 @@ def _fitted(name: str, kind: str, value: Attribute) -> Value:
 
 
 def _read(row: Row) -> tuple[str, Attribute]:
-    kind, words = row.key.lower(), row.words
-    if kind == "string" and len(words) == 1:
-        words.append("")
     try:
-        if len(words) != 2:
-            raise FormatError("an attribute needs a name and a value. Quote any that has spaces")
-        name, word = words
-        if kind == "bool":
-            return name, bool(text.parse_int(_TRUTHS.get(word.lower(), word)))
-        if kind == "int":
-            return name, text.parse_int(word)
-        return name, text.parse_float(word) if kind == "float" else word
+        return _parse(row.key, row.body)
     except FormatError as error:
         raise FormatError(error.cause, offset=row.offset) from None
+
+
+@lru_cache(maxsize=1024)
+def _parse(key: str, body: str) -> tuple[str, Attribute]:
+    """Most of these rows are the same in every component."""
+    kind, words = key.lower(), Row(key, body).words
+    if kind == "string" and len(words) == 1:
+        words.append("")
+    if len(words) != 2:
+        raise FormatError("an attribute needs a name and a value. Quote any that has spaces")
+    name, word = words
+    if kind == "bool":
+        return name, bool(text.parse_int(_TRUTHS.get(word.lower(), word)))
+    if kind == "int":
+        return name, text.parse_int(word)
+    return name, text.parse_float(word) if kind == "float" else word
