@@ -9,7 +9,7 @@ from bpy.types import Panel, UIList
 from ...core.errors import FormatError
 from ...core.formats import GAMES
 from ...core.game import Game, Property, Section
-from ..capture.scene import _kind
+from ..capture.scene import node_kind
 from ..operators.tables import draw_table_buttons
 from ..stored.declared import choice_key, row_key
 from ..stored.source import Source
@@ -145,13 +145,13 @@ class ObjectPanel(PropertiesPanel, Panel):
             header.label(text="Rest Transform")
             for name in ("rest_location", "rest_rotation", "rest_scale") if body else ():
                 split_labels(body).prop(stored, name)
-        draw_sections(self.layout, stored, "node", game_of(obj), _kind(obj))
+        draw_sections(self.layout, stored, "node", game_of(obj), node_kind(obj))
 
 
 def _draw_hidden(layout: Any, group: Any) -> None:
     row = layout.row()
     row.use_property_split = row.use_property_decorate = True
-    row.prop(group, "hidden")
+    row.prop(group, "hidden", text="Hidden at This Frame")
 
 
 class BonePanel(PropertiesPanel, Panel):
