@@ -26,8 +26,9 @@ class AnimationWriter:
         self.scene = scene
         self.report = report
         self._indices = self._match_nodes()
-        self._spaces: dict[int, Space] = {}
+        self._spaces = self._make_spaces()
         self._accessors: dict[tuple[bytes, str, bool], int] = {}
+        self._set_rests()
 
     def _match_nodes(self) -> dict[int, int]:
         """Blender gives each object its own name, and each bone of an armature."""
@@ -45,6 +46,27 @@ class AnimationWriter:
             if index is not None:
                 indices[node.id] = index
         return indices
+
+    def _make_spaces(self) -> dict[int, Space]:
+        def axes(id: int) -> Floats:
+            return IDENTITY if id and self.scene.nodes[id].kind == "bone" else _FROM_Y_UP
+
+        nodes = self.scene.nodes
+        before = np.array([axes(node.parent).T for node in nodes.values()])
+        return dict(zip(nodes, spaces(before, np.array([*map(axes, nodes)]), 1), strict=True))
+
+    def _set_rests(self) -> None:
+        """The exporter works from world matrices, which lose a mirror's axis and all that lies
+        below a scale of zero."""
+        nodes = self.document["nodes"]
+        parents = {child: i for i, node in enumerate(nodes) for child in node.get("children", ())}
+        for id, index in self._indices.items():
+            node = self.scene.nodes[id]
+            if "skin" not in nodes[index] and parents.get(index) == self._indices.get(node.parent):
+                rest = decompose(node.matrix if node.pose is None else node.pose)
+                for channel, value in zip(TRANSFORM_CHANNELS, rest, strict=True):
+                    still = self._local(id, channel, Curve(np.zeros(1), value[None]))
+                    nodes[index][channel] = still.values[0].tolist()
 
     def add(self, animation: Animation) -> None:
         tracks: dict[tuple[int, str], Curve] = {}
@@ -65,15 +87,6 @@ class AnimationWriter:
             self._append(animation, tracks)
 
     def _local(self, id: int, channel: Channel, curve: Curve) -> Curve:
-        if id not in self._spaces:
-            node = self.scene.nodes[id]
-            before, after = self._axes(node.parent).T, self._axes(id)
-            (self._spaces[id],) = spaces(before[None], after[None], 1)
-            # The exporter may have split a mirrored rest in a way that the keys do not share.
-            rest = decompose(node.matrix if node.pose is None else node.pose)
-            for name, value in zip(TRANSFORM_CHANNELS, rest, strict=True):
-                still = self._local(id, name, Curve(np.zeros(1), value[None]))
-                self.document["nodes"][self._indices[id]][name] = still.values[0].tolist()
         curve = self._spaces[id].to_local(channel, curve)
         if curve.interpolation == "cubic":
             curve = fit_linear(curve.sample, curve.times)
@@ -81,11 +94,10 @@ class AnimationWriter:
             curve.values = np.roll(continuous(unit(curve.values)), -1, axis=1)
         return curve
 
-    def _axes(self, id: int) -> Floats:
-        return IDENTITY if id and self.scene.nodes[id].kind == "bone" else _FROM_Y_UP
-
     def _append(self, animation: Animation, tracks: dict[tuple[int, str], Curve]) -> None:
-        start = min(0, *(curve.times[0] for curve in tracks.values()))  # No time is negative.
+        # A clip has the times of the timeline that it was cut from. In glTF none is negative.
+        first = float(min(curve.times[0] for curve in tracks.values()))
+        start = min(first, animation.span[0] if animation.span and not animation.timeline else 0)
         channels: list[object] = []
         samplers: list[object] = []
         for (index, path), curve in tracks.items():

@@ -32,33 +32,33 @@ _STOP_SIGNALS = [
 Replies = SimpleQueue[tuple["_Worker", bytes | None]]
 
 
-def _launch() -> tuple[list[str], dict[str, str]]:
-    """A worker's command line and environment: another of whichever Blender is at hand."""
+def _command_line() -> list[str]:
+    """Starts another of whichever Blender is at hand."""
     if (bpy := sys.modules.get("bpy")) and bpy.app.binary_path:
         start = [bpy.app.binary_path, "--background", "--addons", _PACKAGE]
-        return [*start, "--command", "oldbones", WORKER_FLAG], {}
+        return [*start, "--command", "oldbones", WORKER_FLAG]
     if not bpy and not find_spec("bpy"):
         raise FormatError(
             "this command needs Blender. Install Oldbones with its extra [blender], "
             "or run: blender --background --command oldbones"
         )
-    command = [sys.executable, "-P", "-m", f"{_PACKAGE}.cli.blender.worker"]
-    return command, {"PYTHONPATH": os.pathsep.join(filter(None, sys.path))}
+    # Scripts in the current folder, which may be a stranger's mod, must not stand in for modules.
+    safe_path = [] if Path(__file__).parents[2] == Path.cwd() else ["-P"]
+    return [sys.executable, *safe_path, "-m", f"{_PACKAGE}.cli.blender.worker"]
 
 
 class _Worker:
     def __init__(self, folder: Path, replies: Replies) -> None:
-        command, environment = _launch()
         folder.mkdir()
         self.folder = folder
         self.index: int | None = None
         """Of the task in hand. None while Blender starts."""
         self.served = 0
         self.deadline = time.monotonic() + START_SECONDS
-        environment |= dict.fromkeys(("TMPDIR", "TEMP"), str(folder))
+        environment = dict.fromkeys(("TMPDIR", "TEMP"), str(folder))
         with (folder / "log").open("wb") as log:
             self.process = subprocess.Popen(
-                command,
+                _command_line(),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=log,

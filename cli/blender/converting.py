@@ -9,8 +9,9 @@ from ...addon.playback import find_takes
 from ...addon.scope import choose_scope
 from ...core.errors import FormatError
 from ...core.files import read
-from ...core.formats import FILE_TYPES
+from ...core.formats import FILE_TYPES, file_type
 from ...core.report import Report
+from ..console import counted
 from ..tasks import INTERCHANGE, PICTURE, Task
 from .gltf import save_gltf
 from .materials import drop_missing_textures, link_textures_plainly, save_png
@@ -52,7 +53,9 @@ def _save_game_file(task: Task, scale: float | None, report: Report) -> dict[str
     target = Path(task.target)
     if Path(task.source).suffix.lower() != target.suffix.lower():
         _require_objects()
-    export = prepare_export(target, choose_scope(), scale, task.settings["export"])
+    export = prepare_export(
+        target, choose_scope(kind=file_type(target)), scale, task.settings["export"]
+    )
     report.add(*export.context.report.findings)
     files = {}
     for index, (path, data) in enumerate(export.files.items()):
@@ -85,8 +88,7 @@ def _save_with_blender(path: Path, report: Report) -> None:
 def _empty_unseen_shapes(report: Report) -> None:
     """These formats cannot hide a mesh. Its node stays, for the sake of its children."""
     if unseen := [obj for obj in unseen_shapes() if obj.type == "MESH"]:
-        names = ", ".join(f'"{obj.name}"' for obj in unseen)
-        report.note(f"Left out the faces of hidden and collision meshes: {names}")
+        report.note(f"Left out {counted(len(unseen), 'hidden or collision shape')}")
         nothing = bpy.data.meshes.new("Hidden")
         for obj in unseen:
             obj.data = nothing

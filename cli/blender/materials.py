@@ -20,19 +20,19 @@ def _image_nodes() -> Iterator[Any]:
         yield from [node for node in tree.nodes if node.type == "TEX_IMAGE"] if tree else ()
 
 
-def _remove(node: Any) -> None:
-    colour = _WITHOUT_EFFECT.get(role_of(node), (1, 1, 1, 1))
+def _remove(node: Any, shade: float = 1) -> None:
+    colour = _WITHOUT_EFFECT.get(role_of(node), (shade, shade, shade, 1))
     for socket in [link.to_socket for output in node.outputs for link in output.links]:
         if socket.type in ("RGBA", "VALUE"):
             socket.default_value = colour if socket.type == "RGBA" else 1
     node.id_data.nodes.remove(node)
 
 
-def drop_missing_textures() -> None:
+def drop_missing_textures(shade: float = 1) -> None:
     """Blender would show them in magenta, and its exporters would write broken references."""
     for node in _image_nodes():
         if not node.image or not node.image.size[0]:
-            _remove(node)
+            _remove(node, shade)
 
 
 def drop_extra_layers() -> None:

@@ -7,10 +7,12 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
+from ...addon.capture.geometry import armature_of
 from ...addon.capture.mesh import read
 from ...addon.placement import frames_a_second
 from ...addon.playback import find_takes, play
 from ...core.errors import FormatError
+from ...core.formats import FILE_TYPES
 from ...core.report import Report
 from ...core.scene import Floats
 from ...core.scene.transforms import transform_points
@@ -26,19 +28,25 @@ from .opening import (
 )
 from .studio import Studio
 
+_UNTEXTURED_GREY = 0.5
+_FIGURES_FACE_PLUS_Y = (".nif", ".kf", ".mdm", ".mdl", ".man")
+
 
 def perform(task: Task, report: Report) -> dict[str, str]:
     """Leaves the pictures as one array of RGB bytes."""
     source, settings = Path(task.source), task.settings
     open_file(source, settings["import"], None, report)
-    drop_missing_textures()
+    drop_missing_textures(_UNTEXTURED_GREY)
     subjects = _subjects()
     frames = _frames(settings["animation"], settings["frames"])
+    kind = FILE_TYPES.get(source.suffix.lower())
+    if len(frames) == 1 and (settings["animation"] or (kind and kind.format.role == "animation")):
+        frames = _frames(settings["animation"], 3)[1:2] or frames
     points = np.concatenate([_points(subjects, frame) for frame in frames])
     if not len(points):
         raise UnusableError(NOTHING_TO_SHOW, "this file has no mesh to show")
     studio = Studio(settings["size"])
-    studio.frame(points, *(settings["view"] or _best_view(points, source)))
+    studio.frame(points, *(settings["view"] or _best_view(points, _faces_away(source, subjects))))
     pictures = Path(task.folder, "pixels")
     with pictures.open("wb") as file:
         for frame in frames:
@@ -89,8 +97,14 @@ def _points(subjects: list[Object], frame: float) -> Floats:
     return points[np.isfinite(points).all(axis=1)]
 
 
-def _best_view(points: Floats, source: Path) -> tuple[float, float]:
+def _faces_away(source: Path, subjects: list[Object]) -> bool:
+    return source.suffix.lower() in _FIGURES_FACE_PLUS_Y and any(map(armature_of, subjects))
+
+
+def _best_view(points: Floats, faces_away: bool) -> tuple[float, float]:
     """From the front and a little aside, but facing the broad side of something flat."""
+    if faces_away:
+        return 210, 15
     extent = np.ptp(points, axis=0)
     thinnest, middle, _ = extent.argsort()
     if extent[thinnest] < extent[middle] / 3:

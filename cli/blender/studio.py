@@ -11,10 +11,10 @@ from ...core.images import Pixels
 from ...core.scene import Floats
 
 _BACKDROP = (0.045, 0.05, 0.06, 1)
-_AMBIENT = (0.55, 0.55, 0.58, 1)
-_SUN_STRENGTH = 2.6
-_MARGIN = 1.16
-_SAMPLES = 24
+_AMBIENT = (0.3, 0.3, 0.33, 1)
+_SUN_STRENGTH = 2.8
+_MARGIN = 1.2
+_SAMPLES = 16
 
 
 class Studio:
@@ -22,6 +22,8 @@ class Studio:
         self.scene = scene = bpy.context.scene
         self.size = size
         for obj in scene.objects:
+            # As in the games. Their back-to-back faces would otherwise blacken each other.
+            obj.visible_shadow = obj.visible_diffuse = obj.visible_glossy = False
             if obj.type == "LIGHT":
                 obj.hide_render = True
         scene.timeline_markers.clear()  # One may switch to another camera.
@@ -41,7 +43,7 @@ class Studio:
         render.engine, cycles.device = "CYCLES", "CPU"
         # Not every build of Blender has a denoiser.
         cycles.samples, cycles.use_denoising, cycles.use_adaptive_sampling = _SAMPLES, False, False
-        cycles.max_bounces, cycles.transparent_max_bounces = 1, 16
+        cycles.max_bounces, cycles.transparent_max_bounces = 0, 16
         render.resolution_x = render.resolution_y = self.size
         render.resolution_percentage, render.dither_intensity = 100, 0
         render.use_persistent_data = True
