@@ -9,9 +9,10 @@ from ..core.report import Report
 from .build.animation import ActionBuilder
 from .build.transaction import Transaction
 from .capture.scene import Capture
-from .playback import Take, find_takes, play
+from .playback import Take, find_takes
 from .scope import Scope
 from .stored.source import Source
+from .takes import switch_to
 
 
 def split_into_clips(scope: Scope) -> list[Take]:
@@ -42,5 +43,5 @@ def split_into_clips(scope: Scope) -> list[Take]:
             baseline.animations[take.id] = replace(clip, id=take.id, origin=0, tracks=tracks)
         source.set_baseline(baseline)
     if made:
-        play(made[0])
+        switch_to(made[0], takes)
     return made

@@ -61,10 +61,12 @@ class Take:
     timeline: bool = False
     playing: bool = False
     name: str = ""
+    former_lead: Action | None = None
+    """Keeps the name and markers when its datablock is deleted or given another action."""
 
     @property
     def lead(self) -> Action | None:
-        actions = [action for action in self.actions.values() if action]
+        actions = [action for action in (*self.actions.values(), self.former_lead) if action]
         return next((each for each in actions if each.oldbones.leads), next(iter(actions), None))
 
     @property
@@ -96,6 +98,7 @@ def find_takes(objects: Sequence[Object]) -> list[Take]:
             takes.append(take := _new_take(action, takes))
         take.actions[holder], take.playing = action, True
     _drop_unassigned(takes)
+    _recall_leads(objects, takes)
     takes += _spare_takes(objects, takes)
     takes.sort(key=lambda take: (not take.playing, not take.has_own_file))
     _name(takes)
@@ -152,20 +155,37 @@ def _drop_unassigned(takes: list[Take]) -> None:
     if not all(take.timeline for take in takes):
         return
     for take in takes:
-        lead = take.lead
         for holder, action in list(take.actions.items()):
             assigned = holder.animation and (holder.animation.action or holder.live_strips())
-            holds_markers_alone = (
-                action == lead and action and not fcurves(action, holder.datablock)
-            )
-            if not assigned and not holds_markers_alone:
+            if not assigned and action and fcurves(action, holder.datablock):
                 del take.actions[holder]
+
+
+def _recall_leads(objects: Sequence[Object], takes: list[Take]) -> None:
+    """Text keys belong to the whole model, so they outlive the object that held them."""
+    by_id = {(take.record, take.id): take for take in reversed(takes)}
+    records = None
+    for action in bpy.data.actions:
+        stored = action.oldbones
+        if not (stored.leads and stored.source and action.pose_markers):
+            continue
+        take = by_id.get((stored.source, stored.id))
+        if take is None and stored.timeline:
+            records = records or {obj.oldbones.source for obj in objects}
+            if stored.source in records:
+                take = by_id[stored.source, stored.id] = Take(
+                    stored.source, stored.id, timeline=True
+                )
+                takes.append(take)
+        others = take.actions.values() if take else ()
+        if take and not any(each and (each.oldbones.leads or each.pose_markers) for each in others):
+            take.former_lead = take.former_lead or action
 
 
 def _spare_takes(objects: Sequence[Object], takes: list[Take]) -> list[Take]:
     """Actions for these armatures' bones that are neither listed nor assigned anywhere."""
     armatures = [obj for obj in objects if obj.type == "ARMATURE"]
-    known = {action for take in takes for action in take.actions.values()}
+    known = {action for take in takes for action in (*take.actions.values(), take.lead)}
     spare = [action for action in bpy.data.actions if action not in known] if armatures else []
     if spare:
         ours = set(objects)

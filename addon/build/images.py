@@ -62,7 +62,7 @@ class Images:
             names = ", ".join(f'"{storable(name)}"' for name in self.missing)
             self.context.report.warn(
                 f"{self.context.path.name}: texture not found: {names}. Its name is kept. "
-                f"Add {self.game.label}'s data folder in the preferences"
+                f"Add {self.game.label}'s data folder in the preferences, or with --data"
             )
 
 

@@ -25,16 +25,19 @@ def show_hiding(model: Scene, placements: Mapping[int, Placement], nodes: Iterab
         if switches[node.id] and node.kind == "mesh" and not obj.hide_render:
             styles = obj.bl_rna.properties["display_type"].enum_items
             box, usual = styles["BOUNDS"].value, styles["TEXTURED"].value
-            _drive(obj, "hide_render", switches[node.id], "{}")
-            _drive(obj, "display_type", switches[node.id], f"{box} if {{}} else {usual}")
+            keyed = [(each.object, f"{each.prefix}oldbones.hidden") for each in switches[node.id]]
+            _drive(obj, "hide_render", keyed, "{}")
+            # To Blender, drawing that depends on the object's own property is a cycle.
+            if above := [each for each in keyed if each[0] != obj]:
+                _drive(obj, "display_type", above, f"{box} if {{}} else {usual}")
 
 
-def _drive(obj: Object, name: str, switches: list[Placement], expression: str) -> None:
+def _drive(obj: Object, name: str, switches: list[tuple[Object, str]], expression: str) -> None:
     obj.driver_remove(name)
     driver = obj.driver_add(name).driver
-    for index, switch in enumerate(switches[:_MAX_SWITCHES]):
+    for index, (owner, path) in enumerate(switches[:_MAX_SWITCHES]):
         variable = driver.variables.new()
         variable.name = f"h{index}"
-        variable.targets[0].id = switch.object
-        variable.targets[0].data_path = f"{switch.prefix}oldbones.hidden"
+        variable.targets[0].id = owner
+        variable.targets[0].data_path = path
     driver.expression = expression.format(" or ".join(driver.variables.keys()))

@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 from bpy.types import Action, FCurve
 
-from ...core.scene import Animation, Channel, Curve, Floats, Marker, Target
+from ...core.scene import Animation, Channel, Curve, Floats, Target
 from ...core.scene.fitting import fit_linear
 from ...core.scene.spaces import Space
 from ..placement import Placement, frames_a_second, morph_path, spaces_of
@@ -50,15 +50,14 @@ class KeyReader:
         lead = take.lead
         result = Animation(id, take.name, timeline=take.timeline, playing=take.playing)
         result.rate = rate_of(lead)
-        markers: dict[Marker, None] = {}
         for holder, action in take.actions.items():
-            if action is None:
-                continue
-            rate = rate_of(action)
-            markers |= {read_marker(each, rate): None for each in action.pose_markers}
-            read = self._morph_tracks if holder.shape_keys else self._node_tracks
-            result.tracks.update(read(holder, action, curves_by_path(action, holder)))
-        result.markers = list(markers)
+            if action is not None:
+                read = self._morph_tracks if holder.shape_keys else self._node_tracks
+                result.tracks.update(read(holder, action, curves_by_path(action, holder)))
+        actions = filter(None, (lead, *take.actions.values()))
+        markers = (read_marker(m, rate_of(each)) for each in actions for m in each.pose_markers)
+        # A duplicated object brings a copy of its action, markers and all.
+        result.markers = list(dict.fromkeys(markers))
         if lead is not None:
             result.properties = read_values(lead.oldbones, declared("animation"))
             if lead.use_frame_range:
