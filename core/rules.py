@@ -1,8 +1,7 @@
 """The rules that every game has, and the way from a file to those beside it."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
-from functools import lru_cache
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -11,7 +10,7 @@ import numpy as np
 
 from .context import Context
 from .errors import FormatError
-from .files import read
+from .files import parse
 from .lookup import Lookup
 from .report import Finding
 from .scene import Floats, Ints
@@ -20,7 +19,7 @@ from .text import shown
 Findings = Iterator[Finding]
 
 WEIGHT_TOLERANCE = 0.02
-KEPT_NEIGHBOURS = 64
+KEPT_NEIGHBOURS = 256
 _NAMES_SHOWN = 5
 _PATH_SHOWN = 40
 
@@ -117,28 +116,24 @@ def missing_texture(part: Part, name: str, folder: str) -> Finding:
 
 
 # A Lookup lasts for one run, so a model is read once for all of its animations.
-_READERS: WeakKeyDictionary[Lookup, Callable[[Path], Any]] = WeakKeyDictionary()
-
-
-def _read_if_possible(path: Path) -> Any:
-    try:
-        return read(path)
-    except FormatError:
-        return None
+_NEIGHBOURS: WeakKeyDictionary[Lookup, dict[Path, Any]] = WeakKeyDictionary()
 
 
 def neighbour(context: Context, path: Path | None) -> Any:
     """Another file's Document, as an export is about to leave it; None if it cannot be read."""
-    if path is None or path in context.outputs:
-        return path and context.outputs[path]
-    if context.lookup not in _READERS:
-        _READERS[context.lookup] = lru_cache(KEPT_NEIGHBOURS)(_read_if_possible)
-    return _READERS[context.lookup](path)
+    if path is None:
+        return None
+    known = _NEIGHBOURS.setdefault(context.lookup, {})
+    if path not in known:
+        if len(known) == KEPT_NEIGHBOURS:
+            known.clear()
+        try:
+            known[path] = parse(context.lookup.read(path), path)
+        except FormatError:
+            known[path] = None
+    return known[path]
 
 
 def beside(context: Context, *names: str) -> Path | None:
     """The first of these files that is, or is about to be, in the checked file's folder."""
-    folder = context.path.parent
-    coming = {path.name.lower(): path for path in context.outputs if path.parent == folder}
-    found = (coming.get(name.lower()) or context.lookup.find(folder, name) for name in names)
-    return next(filter(None, found), None)
+    return context.lookup.first_file([context.path.absolute().parent], names)

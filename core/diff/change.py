@@ -51,8 +51,8 @@ def evidence_of(old: Any, new: Any) -> tuple[Evidence, ...]:
     # Switches go between 0 and 1 too often to tell one from another.
     if ((pairs == 0) | (pairs == 1)).all():
         return ()
-    is_round = np.abs(pairs * 100 - np.round(pairs * 100)) < 0.01
-    return (Evidence(np.unique(pairs.view(np.uint64)).tobytes(), not is_round.all()),)
+    is_odd = np.abs(pairs * 100 - np.round(pairs * 100)) > 0.01
+    return (Evidence(np.unique(pairs.view(np.uint64)).tobytes(), bool(is_odd.any())),)
 
 
 def changed_rows(old: Floats, new: Floats) -> Any:

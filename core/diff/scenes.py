@@ -159,7 +159,7 @@ class Comparison:
 def _transform(place: str, prefix: str, old: Floats, new: Floats) -> Changes:
     if not len(changed_rows(old, new)):
         return
-    whole = evidence_of(old, new)
+    whole = evidence_of(old[:3], new[:3])
     start, end = old[:3, 3], new[:3, 3]
     if not np.allclose(start, end, 1e-8, _ROUNDING, equal_nan=True):
         yield Change(place, f"{prefix}moved {from_to(start, end)}", whole + evidence_of(start, end))

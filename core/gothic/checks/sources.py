@@ -20,14 +20,21 @@ _SCENE = re.compile(rb'(?i)\*SCENE\s*+\{(?>"[^"\r\n]*+"|[^}"])*\}')
 @dataclass
 class Sources:
     context: Context
+    _paths: dict[str, Path | None] = field(default_factory=dict)
     _timings: dict[Path, asc.Timing | None] = field(default_factory=dict)
     _missing: set[str] = field(default_factory=set)
 
     def path(self, name: str) -> Path | None:
         """The game knows a source by its file name alone, anywhere under Anims."""
+        if name not in self._paths:
+            self._paths[name] = self._find(name)
+        return self._paths[name]
+
+    def _find(self, name: str) -> Path | None:
         context, lookup = self.context, self.context.lookup
         name = f"{PureWindowsPath(name).stem}.asc"
-        trees = [context.path.parent, *lookup.above(context.path, "anims"), *context.data_folders]
+        trees = [context.path.absolute().parent, *lookup.above(context.path, "anims")]
+        trees += context.data_folders
         found = (lookup.anywhere_under(tree, name) for tree in trees)
         return rules.beside(context, name) or next(filter(None, found), None)
 

@@ -48,10 +48,9 @@ def numbered_rows(document: SectionFile[R]) -> Iterator[tuple[int, R]]:
 
 def definitions_beside(context: Context) -> Iterator[tuple[Path, ide.Definition]]:
     """Those of the other IDE files in the same folder."""
-    folder = context.path.parent
-    names = context.lookup.listing(folder)
-    paths = [folder / name for key, name in names.items() if key.endswith(".ide")]
-    paths += [path for path in context.outputs if path.suffix.lower() == ".ide"]
-    for path in dict.fromkeys(paths):
-        if path != context.path and (document := rules.neighbour(context, path)):
-            yield from ((path, each) for each in document.definitions)
+    own = context.path.absolute()
+    for key, name in context.lookup.listing(own.parent).items():
+        if key.endswith(".ide") and key != own.name.lower():
+            path = own.parent / name
+            if document := rules.neighbour(context, path):
+                yield from ((path, each) for each in document.definitions)

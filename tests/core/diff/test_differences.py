@@ -152,3 +152,9 @@ def test_an_odd_line_is_not_lost_in_the_sum_of_many(lines):
     rows = b"".join(b"103, lamp, %d, 0, 0, 1, 1, 1, 0, 0, 0, 1\n" % x for x in range(9))
     old, new = b"inst\n" + rows + b"end\n# keep the gate clear\n", b"inst\nend\n"
     assert lines(old, new, "a.ipl")[-1] == 'line 12: "# keep the gate clear" removed'
+
+
+def test_a_hidden_infinity_is_told_beside_a_visible_one(lines):
+    edited = compiled.static_mesh()
+    edited.mesh.positions[1, 0] = edited.mesh.submeshes[0].material.wave_grid_size = np.inf
+    assert any("wave grid size" in line for line in lines(compiled.static_mesh(), edited, "a.mrm"))

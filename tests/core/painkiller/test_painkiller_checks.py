@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from oldbones.core import write
+from oldbones.core.lookup import Lookup
 from oldbones.core.painkiller.codecs import pkmdl
 from support.findings import assert_found, check, faults
 from support.painkiller_samples import animation, model
@@ -51,8 +52,8 @@ def test_an_export_checks_an_animation_against_the_model_that_it_is_about_to_wri
     write(model(), tmp_path / "imp.pkmdl")
     edited, document = model(), animation()
     edited.models[0].bones[1].name = document.tracks[1].name = "wing"
-    outputs = {tmp_path / "imp.pkmdl": edited}
-    assert faults(document, tmp_path / "imp.walk.ani", outputs=outputs) == []
+    lookup = Lookup({tmp_path / "imp.pkmdl": pkmdl.serialise(edited)})
+    assert faults(document, tmp_path / "imp.walk.ani", lookup=lookup) == []
 
 
 @pytest.mark.parametrize(
