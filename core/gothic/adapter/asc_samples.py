@@ -15,8 +15,8 @@ from ...scene.transforms import (
     compose,
     continuous,
     decompose,
+    determinant,
     from_axis_angle,
-    inverse,
 )
 from ..codecs import asc
 from .asc_meshes import LENGTH_NOISE, with_edits
@@ -102,10 +102,18 @@ def read_poses(document: asc.Document, clock: Clock, frames: Ints) -> Poses:
             if track:
                 values = finite(track.values, 1e9)
                 values = _quaternions(values) if index == 1 else values[:, :3]
-                times, rows = np.unique(clock.frame_at(track.ticks), return_index=True)
-                parts[index] = Curve(times, values[rows]).sample(frames)
+                parts[index] = _at_frames(clock.frame_at(track.ticks), values, frames)
         poses[id] = compose(*parts)
     return poses
+
+
+def _at_frames(own_frames: Ints, values: Floats, frames: Ints) -> Floats:
+    if len(values) == 1:
+        return np.broadcast_to(values, (len(frames), values.shape[1]))
+    if np.array_equal(own_frames, frames):
+        return values
+    times, rows = np.unique(own_frames, return_index=True)
+    return Curve(times, values[rows]).sample(frames)
 
 
 def _quaternions(axes_and_angles: Floats) -> Floats:
@@ -131,13 +139,26 @@ def add_tracks(animation: Animation, scene: Scene, poses: Poses, times: Floats) 
     if not keyed:
         return
     above = np.array([world[node.parent] for node in keyed])
-    shifts, turns, scales = decompose(finite(inverse(above) @ [world[node.id] for node in keyed]))
+    local = _relative(np.array([world[node.id] for node in keyed]), above)
+    shifts, turns, scales = decompose(finite(local))
     at_rest = decompose(np.array([node.matrix for node in keyed])).scale[:, None]
     stretched = rows_differ(scales, at_rest, _SCALE_NOISE)
     for row, node in enumerate(keyed):
         values = [shifts[row], continuous(turns[row]), scales[row]][: 2 + int(stretched[row])]
         for channel, keys in zip(TRANSFORM_CHANNELS, values, strict=False):
             animation.tracks[Target(node.id, channel)] = Curve(times, keys)
+
+
+def _relative(world: Floats, above: Floats) -> Floats:
+    """Cross products invert thousands of small matrices far quicker than LAPACK does."""
+    x, y, z = (above[..., :3, axis] for axis in range(3))
+    volume = determinant(above)[..., None, None]
+    back = np.stack([np.cross(y, z), np.cross(z, x), np.cross(x, y)], axis=-2)
+    back /= np.where(volume == 0, 1, volume)
+    local = world.copy()
+    local[..., :3, 3] -= above[..., :3, 3]
+    local[..., :3, :] = back @ local[..., :3, :]
+    return local
 
 
 def differs(old: Floats, new: Floats) -> Flags:

@@ -8,7 +8,7 @@ from ..codecs import mds
 from ..properties import BODY
 from .asc_model import model_scene
 from .asc_samples import report_keys
-from .mds_clips import find_clips, matches, read_clip
+from .mds_clips import find_clips, matches, read_clips
 from .mds_writing import ScriptWriter
 from .script_edits import MAX_SCRIPT_POSES, placeholder, write_model
 from .script_sources import Sources, file_name
@@ -30,7 +30,7 @@ def to_scene(document: mds.Document, context: Context) -> Scene:
         if not matches(scene, source.document):
             context.report.warn(f"{source.source} moves none of the model's nodes")
     if context.options.get("animations", True):
-        scene.animations = {id: read_clip(id, clip, scene) for id, clip in clips.items()}
+        scene.animations = read_clips(clips, scene)
     return scene
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...report import Report
-from ...scene import Animation, Floats, Ints, Scene
+from ...scene import Animation, Curve, Floats, Ints, Scene
 from ...scene.transforms import inverse
 from ..codecs import asc, mds
 from .asc_model import hierarchy, own_nodes
@@ -96,15 +96,29 @@ def matches(model: Scene, document: asc.Document) -> dict[int, int]:
     return {mine[name]: id for name, id in ids.items() if name in mine}
 
 
-def read_clip(id: int, clip: Clip, model: Scene) -> Animation:
-    definition = clip.definition
-    animation = Animation(id, definition.name, rate=clip.clock.fps)
-    animation.properties = read_properties(definition)
-    animation.markers = read_markers(definition, clip.time_at)
-    poses = read_poses(clip.document, clip.clock, clip.frames)
-    matched = {mine: poses[theirs] for mine, theirs in matches(model, clip.document).items()}
-    add_tracks(animation, model, matched, clip.times)
-    return animation
+def read_clips(clips: dict[int, Clip], model: Scene) -> dict[int, Animation]:
+    """Clips of one source are cut from the same tracks, which are worked out once."""
+    by_source: dict[asc.Document, dict[int, Clip]] = {}
+    for id, clip in clips.items():
+        by_source.setdefault(clip.document, {})[id] = clip
+    animations = {}
+    for document, own in by_source.items():
+        frames = np.unique(np.concatenate([clip.frames for clip in own.values()]))
+        poses = read_poses(document, next(iter(own.values())).clock, frames)
+        matched = {mine: poses[theirs] for mine, theirs in matches(model, document).items()}
+        whole = Animation(0, "")
+        add_tracks(whole, model, matched, frames)
+        for id, clip in own.items():
+            rows, times = np.searchsorted(frames, clip.frames), clip.times
+            animations[id] = Animation(
+                id,
+                clip.definition.name,
+                {at: Curve(times, curve.values[rows]) for at, curve in whole.tracks.items()},
+                read_markers(clip.definition, clip.time_at),
+                clip.clock.fps,
+                properties=read_properties(clip.definition),
+            )
+    return {id: animations[id] for id in clips}
 
 
 class ClipEdit:

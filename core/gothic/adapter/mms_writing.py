@@ -45,6 +45,9 @@ class ScriptWriter:
         self.script.name = writable(self.context.path.stem, self.report)
         self.script.reference = name = self.sources.free_name(self.context.path.stem)
         self.sources.add(name, without_morphs(self._alone(self.node)), None, self.turn)
+        source = self.context.source and self.context.source.path
+        if source and source.suffix.lower() == ".mmb":
+            self.report.warn("The MMB's blend times, hold and flags are not carried over. Set them")
         if sum(node.mesh is not None for node in self.after.nodes.values()) > 1:
             self.report.warn(f'An MMS holds one mesh, "{self.node.name}". Join the others to it')
 

@@ -10,6 +10,7 @@ from ...changes import Changes
 from ...report import Report
 from ...scene import Animation, Ints, Node, Scene
 from ..codecs.script import Definition, Script
+from ..compiled_properties import LAYER, NEXT
 from ..properties import SCRIPT_FIELDS
 from .asc_names import unique, writable
 from .asc_nodes import ModelWriter
@@ -50,8 +51,11 @@ def read_properties(definition: Definition) -> dict[str, Any]:
 def write_properties(
     definition: Definition, new: Animation, old: Animation | None, report: Report
 ) -> None:
+    compiled = {"layer": LAYER.of(new.properties), "next": NEXT.of(new.properties)}
     for name, each in SCRIPT_FIELDS.items():
         value = each.of(new.properties)
+        if old is None and value == each.default:
+            value = compiled.get(name, value)
         if value == each.of(old.properties if old else {}):
             continue
         if name not in definition.FIELDS:
