@@ -10,8 +10,9 @@ import numpy as np
 
 from ...changes import Changes
 from ...report import Report
-from ...scene import Animation, Channel, Curve, Floats, Mesh, Morph, Node, Target
+from ...scene import Animation, Channel, Curve, Floats, Mesh, Node, Target
 from ...scene.animation import TRANSFORM_CHANNELS
+from ...scene.flatten import transformed
 from ...scene.transforms import (
     IDENTITY,
     affine,
@@ -19,8 +20,6 @@ from ...scene.transforms import (
     determinant,
     inverse,
     to_matrix,
-    transform_normals,
-    transform_points,
 )
 from ...scene.tree import parents_first
 from ..codecs import nif
@@ -54,9 +53,9 @@ class Conformer:
     def conform(self, name: str) -> tuple[Changes, dict[Target, Curve]]:
         """`name` is for a new root."""
         self._even_out_scales()
-        parents = {node.parent for node in self.nodes.values()}
-        for node in list(self.nodes.values()):
-            self._fit_node(self.nodes[node.id], has_children=node.id in parents)
+        children = self.changes.after.children()
+        for id in list(self.nodes):
+            self._fit_node(self.nodes[id], [child.id for child in children[id]])
         self._gather_roots(name)
         self.changes.after.nodes = parents_first(self.nodes.values())
         return self.changes, self.tracks
@@ -111,7 +110,7 @@ class Conformer:
             pose=None if node.pose is None else outer @ node.pose @ undo,
             mesh=node.mesh
             if node.mesh is None or inner is IDENTITY
-            else _stretched(with_origins(node.mesh, was.mesh if was else None), inner),
+            else transformed(with_origins(node.mesh, was.mesh if was else None), inner),
         )
         gains = {"translation": outer[:3, :3].T, "scale": np.diag(np.diag(outer @ undo)[:3])}
         for channel in TRANSFORM_CHANNELS:
@@ -119,35 +118,37 @@ class Conformer:
             if target in self.tracks and channel in gains:
                 self.tracks[target] = mapped(self.tracks[target], gains[channel])
 
-    def _fit_node(self, node: Node, *, has_children: bool) -> None:
+    def _fit_node(self, node: Node, children: list[int]) -> None:
         was = self.changes.was(node)
         if node.kind == "sphere":
             self.report.note(f'"{node.label}" is written as a plain node: a NIF has no spheres')
         if node.mesh is None:
-            if has_children and was and was.kind == "empty" and not node_class(was):
-                self._wrap(node, [None])
+            if children and was and was.kind == "empty" and not node_class(was):
+                self._wrap(node, [None], children)
             return
         old = was.mesh if was else None
         if (node.mesh, old) not in self._parts:
             whole = node.mesh is old
             self._parts[node.mesh, old] = [node.mesh] if whole else _by_material(node.mesh, old)
         parts = self._parts[node.mesh, old]
+        if parts and not parts[0].in_file_order and (loose := _loose_vertices(node.mesh)):
+            self.report.note(f'"{node.label}": {loose:,} vertices without faces are left out')
         if not parts:
             self.report.note(f'"{node.label}" has no faces, so it is written as a plain node')
             self.nodes[node.id] = replace(node, kind="empty", mesh=None)
-        elif len(parts) > 1 or has_children or node_class(node) not in (nif.NiNode, None):
-            self._wrap(node, list(parts))
+        elif len(parts) > 1 or children or node_class(node) not in (nif.NiNode, None):
+            self._wrap(node, list(parts), children)
         elif parts[0] is not node.mesh:
             self.nodes[node.id] = replace(node, mesh=parts[0])
 
-    def _wrap(self, node: Node, parts: list[Mesh | None]) -> None:
+    def _wrap(self, node: Node, parts: list[Mesh | None], children: list[int]) -> None:
         """Put a node in its place that has its children, its motion and a shape for each part."""
         outer = {TYPE.key, LOD_RANGE.key} if node.mesh else {LOD_RANGE.key}
         holder = Node(next(self._ids), node.name, parent=node.parent, matrix=node.matrix)
         holder.label = node.label
         holder.properties = {key: node.properties[key] for key in outer & node.properties.keys()}
-        for child in [each for each in self.nodes.values() if each.parent == node.id]:
-            self.nodes[child.id] = replace(child, parent=holder.id)
+        for id in children:
+            self.nodes[id] = replace(self.nodes[id], parent=holder.id)
         self.nodes[holder.id] = holder
         for channel in _NODE_CHANNELS:
             if curve := self.tracks.pop(Target(node.id, channel), None):
@@ -178,8 +179,9 @@ class Conformer:
         new = [node for node in roots if node.id not in before or before[node.id].parent]
         if roots and not new:
             return
-        hosts = [node for node in roots if node not in new or len(roots) == 1]
-        host = next((each for each in hosts if self._can_host(each, is_new=each in new)), None)
+        added = set(new)
+        hosts = [node for node in roots if node not in added or len(roots) == 1]
+        host = next((each for each in hosts if self._can_host(each, is_new=each in added)), None)
         if host is None:
             host, new = Node(next(self._ids), name), roots
             self.nodes = self.changes.after.nodes = {host.id: host, **self.nodes}
@@ -208,24 +210,8 @@ def _stretch_of(matrix: Floats) -> Floats:
     return IDENTITY if is_close(stretch, IDENTITY, _NOISE) else stretch
 
 
-def _stretched(mesh: Mesh, matrix: Floats) -> Mesh:
-    mesh = replace(
-        mesh,
-        positions=transform_points(matrix, mesh.positions),
-        normals=None if mesh.normals is None else transform_normals(matrix, mesh.normals),
-        morphs=[Morph(m.name, m.offsets @ matrix[:3, :3].T, m.origin) for m in mesh.morphs],
-    )
-    if determinant(matrix) > 0:
-        return mesh
-    corners = np.arange(mesh.triangles.size).reshape(-1, 3)[:, ::-1].ravel()
-    return replace(
-        mesh,
-        triangles=mesh.triangles[:, ::-1],
-        normals=None if mesh.normals is None else mesh.normals[corners],
-        uvs=[uv[corners] for uv in mesh.uvs],
-        colours=None if mesh.colours is None else mesh.colours[corners],
-        in_file_order=False,
-    )
+def _loose_vertices(mesh: Mesh) -> int:
+    return int((np.bincount(mesh.triangles.ravel(), minlength=len(mesh.positions)) == 0).sum())
 
 
 def _by_material(mesh: Mesh, old: Mesh | None) -> list[Mesh]:

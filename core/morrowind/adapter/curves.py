@@ -56,19 +56,13 @@ def _rotation(keys: nif.NiRotData) -> Curve | None:
         curve.interpolation = "step"
     elif keys.key_type != KeyType.LINEAR and len(rows) > 2 and _is_sound(curve):
         tcb = _column(rows, "tcb") if keys.key_type == KeyType.TCB else np.zeros((len(rows), 3))
-        return _with_own_keys(tcb_rotation(curve, finite(tcb, 10)), curve)
+        return tcb_rotation(curve, finite(tcb, 10))
     return curve
 
 
 def _is_sound(curve: Curve) -> bool:
     in_order = (np.diff(curve.times) > 0).all() and np.abs(curve.times).max() < _LATEST
     return bool(in_order and np.abs(curve.values).max() < 2)
-
-
-def _with_own_keys(fitted: Curve, own: Curve) -> Curve:
-    """Fitting normalises the keys, but an edit must leave the file's other keys as they are."""
-    fitted.values[np.searchsorted(fitted.times, own.times)] = own.values
-    return fitted
 
 
 def _euler_rotation(keys: nif.NiRotData) -> Curve | None:

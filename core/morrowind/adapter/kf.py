@@ -92,7 +92,7 @@ def _report_model_tracks(
 
 
 def _edit(changes: Changes, document: nif.Document, context: Context) -> None:
-    before, after = old_timeline(changes.before), edited_timeline(changes)
+    before, after = old_timeline(changes.before), edited_timeline(changes, context.report)
     if after is before and changes.after.nodes == changes.before.nodes:
         return
     _report_model_tracks(after, before, context)

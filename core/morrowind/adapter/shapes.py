@@ -77,6 +77,9 @@ class ShapeWriter:
         self.fresh = np.ones(len(mesh.positions), bool)
         if self.old and self.old.skin and mesh.skin and self.in_order:
             self.fresh = repainted(self.old.skin, mesh.skin)
+        if self.skin is None and self.bends:
+            # Without its skin it keeps the shape in which it was shown, not the file's.
+            self.in_order = False
 
     def write(self) -> None:
         if self.reshaped:

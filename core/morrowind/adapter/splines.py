@@ -2,10 +2,14 @@
 
 import numpy as np
 
-from ...scene import Curve, Floats
+from ...scene import Curve, Floats, Ints
 from ...scene.arrays import unit
-from ...scene.fitting import fit_rotation
+from ...scene.fitting import ROTATION_TOLERANCE
 from ...scene.transforms import conjugate, continuous, from_axis_angle, multiply, normalised, slerp
+
+_CLOSEST_KEYS = 0.004
+"""Seconds."""
+_MOST_PIECES = 64
 
 
 def tcb_tangents(times: Floats, values: Floats, tcb: Floats) -> tuple[Floats, Floats]:
@@ -37,14 +41,24 @@ def tcb_rotation(keys: Curve, tcb: Floats) -> Curve:
     incoming, outgoing = _tangents(times, steps, tcb)
     leaving = multiply(rotations[:-1], _turn((outgoing[:-1] - steps) / 2))
     arriving = multiply(rotations[1:], _turn((steps - incoming[1:]) / 2))
+    pieces = np.append(_pieces(times, outgoing[:-1] - steps, incoming[1:] - steps), 1)
+    key = np.repeat(np.arange(len(times)), pieces)
+    shares = (np.arange(len(key)) - (np.cumsum(pieces) - pieces)[key]) / pieces[key]
+    # The file's own keys are not normalised, so that an edit leaves the others as they are.
+    values, added = keys.values[key], shares > 0
+    left, share = key[added], shares[added]
+    straight = slerp(rotations[left], rotations[left + 1], share)
+    inner = slerp(leaving[left], arriving[left], share)
+    values[added] = slerp(straight, inner, 2 * share * (1 - share))
+    return Curve(times[key] + shares * np.diff(times, append=0)[key], values)
 
-    def sample(at: Floats) -> Floats:
-        left = (np.searchsorted(times, at, side="right") - 1).clip(0, len(steps) - 1)
-        share = (at - times[left]) / (times[left + 1] - times[left])
-        straight = slerp(rotations[left], rotations[left + 1], share)
-        return slerp(straight, slerp(leaving[left], arriving[left], share), 2 * share * (1 - share))
 
-    return fit_rotation(sample, times)
+def _pieces(times: Floats, start: Floats, end: Floats) -> Ints:
+    """How many slerps follow each segment, whose tangents differ from a slerp's by so much."""
+    bends = np.linalg.norm([4 * start + 2 * end, 2 * start + 4 * end], axis=2).max(axis=0)
+    # A chord strays by an eighth of the second derivative times its length squared.
+    needed = np.ceil(np.sqrt(bends / (8 * ROTATION_TOLERANCE)))
+    return np.minimum(needed, np.diff(times) / _CLOSEST_KEYS).clip(1, _MOST_PIECES).astype(np.intp)
 
 
 def _turn(vectors: Floats) -> Floats:

@@ -1,8 +1,8 @@
 """Text keys as one Marker for each line, and back."""
 
-import copy
 import re
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -94,14 +94,42 @@ def write_markers(editor: Editor, holders: Sequence[Any], markers: Sequence[Mark
     edited = edited_keys(editor, [block for *_, block in found], markers)
     if not found and edited[0]:
         editor.append(holders[0], "extra_data", nif.NiTextKeyExtraData(keys=edited[0]))
-    # From the last, since a change renumbers what comes before it in a chain.
-    for (holder, number, block), keys in reversed(list(zip(found, edited, strict=False))):
+    successors: dict[int, list[int]] = {}
+    for (_, number, block), keys in zip(found, edited, strict=False):
         if keys != block.keys:
-            block = copy.copy(block)
-            block.keys = keys
-            chain = chained(editor.document, holder.extra_data, nif.NiTextKeyExtraData)
-            number = number if number in dict(chain) else chain[0][0]
-            editor.replace(holder, "extra_data", number, block if keys else None)
+            successors[number] = [editor.add(replace(block, keys=keys), number)] if keys else []
+    for holder in holders:
+        chain = list(editor.document.chain(holder.extra_data))
+        if not successors.keys().isdisjoint(chain):
+            numbers = [new for old in chain for new in successors.get(old, [old])]
+            editor.set_chain(holder, "extra_data", numbers)
+
+
+class ModelTextKeys:
+    """A model's text keys, which are edited before its tree is and must outlast their node."""
+
+    def __init__(self, editor: Editor, holders: Sequence[Any]) -> None:
+        self.editor = editor
+        self.holders = holders
+        self._sets: list[list[nif.TextKey]] = []
+
+    def _sets_on(self, holders: Sequence[Any]) -> list[list[nif.TextKey]]:
+        return [block.keys for *_, block in text_key_blocks(self.editor.document, holders)]
+
+    def edit(self, old: Sequence[Marker], new: Sequence[Marker]) -> None:
+        if not self._sets_on(self.holders):
+            self._sets = [keys for keys in edited_keys(self.editor, [], new) if keys]
+            return
+        if new != old:
+            write_markers(self.editor, self.holders, new)
+        self._sets = self._sets_on(self.holders)
+
+    def rehouse(self, holders: Sequence[Any]) -> None:
+        """The root, which comes first, takes a new set and that of a node which was deleted."""
+        kept = self._sets_on(holders)
+        for keys in self._sets:
+            if keys not in kept:
+                self.editor.append(holders[0], "extra_data", nif.NiTextKeyExtraData(keys=keys))
 
 
 def group_span(markers: Iterable[Marker], group: str) -> tuple[float, float] | None:

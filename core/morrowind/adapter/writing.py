@@ -1,6 +1,6 @@
 """An edited Scene into a NIF. Only the nodes that an edit touches are visited."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import replace
 from typing import Any
 
@@ -16,10 +16,11 @@ from .conforming import Conformer
 from .controllers import TrackWriter
 from .editor import Editor
 from .materials import MaterialWriter
+from .morphs import HEAD_GROUPS
 from .nodes import write_properties
 from .shapes import ShapeWriter, Surroundings
 from .skeleton import ARMATURE_ID
-from .text_keys import group_span, text_key_blocks, write_markers
+from .text_keys import ModelTextKeys, group_span
 from .tree import Look, file_worlds, is_close, look_of, matrix_of, read_tree, set_matrix
 
 
@@ -29,7 +30,7 @@ def old_timeline(scene: Scene) -> Animation | None:
 
 def write_model(changes: Changes, document: nif.Document, context: Context) -> None:
     before, after = changes.before, changes.after
-    timeline = edited_timeline(changes)
+    timeline = edited_timeline(changes, context.report)
     edited = (
         after.nodes != before.nodes
         or after.materials != before.materials
@@ -46,12 +47,14 @@ class _Writer:
         self, changes: Changes, timeline: Animation | None, document: nif.Document, context: Context
     ) -> None:
         self.changes = changes
-        self.timeline = timeline
+        old = old_timeline(changes.before)
+        self.old_markers = old.markers if old else []
+        self.markers = timeline.markers if timeline else []
         self.document = document
         self.editor = Editor(document, context)
         self.tree = read_tree(document)
         self.old_worlds = file_worlds(self.tree) | {ARMATURE_ID: IDENTITY}
-        self.tracks = TrackWriter(self.editor, old_timeline(changes.before), timeline)
+        self.tracks = TrackWriter(self.editor, old, timeline)
         self.nodes = dict(changes.after.nodes)
         if self._armature_is_only_for_show():
             del self.nodes[ARMATURE_ID]
@@ -64,7 +67,8 @@ class _Writer:
         self.worlds = {0: IDENTITY}
 
     def write(self) -> None:
-        self._write_markers()
+        text_keys = ModelTextKeys(self.editor, [place.block for place in self.tree.values()])
+        text_keys.edit(self.old_markers, self.markers)
         touched = self._touched()
         self._assign_blocks(touched)
         around = Surroundings(
@@ -83,10 +87,13 @@ class _Writer:
                 self._write_node(self.nodes[id], around)
             self.worlds[id] = self.worlds[self.parents[id]] @ matrix_of(self._block(id))
         self._write_shapes(touched, around)
-        for id in [0, *touched]:
-            self._write_children(id)
+        for id in reversed(self._depth_first(step=1)):
+            if id in touched:
+                self._write_children(id)
+                self._share_again(id)
+        self._write_children(0)
         self._put_morphs_first()
-        self._rehouse_markers()
+        text_keys.rehouse([self._block(id) for id in self.order])
         self._drop_removed_effects()
         self.editor.finish()
 
@@ -98,12 +105,12 @@ class _Writer:
 
     def _armature_is_only_for_show(self) -> bool:
         before = self.changes.before.nodes
-        if ARMATURE_ID not in self.nodes or self.nodes[ARMATURE_ID] is not before[ARMATURE_ID]:
+        if ARMATURE_ID not in before or self.nodes.get(ARMATURE_ID) is not before[ARMATURE_ID]:
             return False
         return not any(target.node == ARMATURE_ID for target in self.tracks.new) and all(
             node.id in self.tree
             and before[node.id].parent == ARMATURE_ID
-            and self.tree[node.id].parent in (0, *self.nodes)
+            and (self.tree[node.id].parent or ARMATURE_ID) in self.nodes
             for node in self.nodes.values()
             if node.parent == ARMATURE_ID
         )
@@ -117,11 +124,12 @@ class _Writer:
                 return own
         return node.parent
 
-    def _depth_first(self) -> list[int]:
-        order, waiting = [], self.children[0][::-1]
+    def _depth_first(self, step: int = -1) -> list[int]:
+        """With a `step` of 1, the last child comes first."""
+        order, waiting = [], self.children[0][::step]
         while waiting:
             order.append(waiting.pop())
-            waiting += self.children[order[-1]][::-1]
+            waiting += self.children[order[-1]][::step]
         return order
 
     def _touched(self) -> dict[int, None]:
@@ -170,7 +178,8 @@ class _Writer:
             if place.id in self.nodes and not (place.id in touched and place.number in taken):
                 self.numbers[place.id] = place.number
                 taken.add(place.number)
-        families: dict[int, dict[int, int]] = {}
+        generations: dict[int, dict[int, int]] = defaultdict(dict)
+        copied: Counter[int] = Counter()
         for id in touched:
             node = self.nodes[id]
             if id in self.numbers:
@@ -178,18 +187,18 @@ class _Writer:
             if was := self._was(node):
                 number = self.tree[was.id].number
                 copies = self.editor.private_copy(number)
-                families[id] = families.get(self.parents[id], {})
-                families[id] |= copies
+                copied[number] += 1
+                generations[copied[number]] |= copies
                 self.numbers[id] = copies[number]
                 self.editor.remove(self._block(id), "extra_data", nif.NiTextKeyExtraData)
             else:
                 blank = nif.NiTriShape(flags=2) if node.mesh else nif.NiNode(flags=2)
                 self.numbers[id] = self.editor.add(blank)
-        for family in (each for id, each in families.items() if self.parents[id] not in families):
-            self._point_within(family)
+        for generation in generations.values():
+            self._point_within(generation)
 
     def _point_within(self, copies: dict[int, int]) -> None:
-        """Nodes that were copied together, such as particles and their emitter, stay together."""
+        """The nth copy of some particles comes from the nth copy of their emitter, if any."""
 
         def target(link: nif.Link) -> int:
             follows = not link.owning or link.field == "effects"
@@ -223,9 +232,11 @@ class _Writer:
             return new
         parent = self.parents[node.id]
         old = was.matrix if was.pose is None else was.pose
+        if was.mesh and was.mesh.skin and not (node.mesh and node.mesh.skin):
+            return inverse(self.worlds[parent]) @ around.new_rest[node.id]
         if parent == self.tree[was.id].parent and is_close(new, old, 1e-9):
             return None
-        if not (was.mesh and was.mesh.skin and node.mesh and node.mesh.skin):
+        if not (was.mesh and was.mesh.skin):
             return new
         move = around.new_rest[node.id] @ inverse(around.old_rest[was.id])
         return inverse(self.worlds[parent]) @ move @ self.old_worlds[was.id]
@@ -259,6 +270,12 @@ class _Writer:
             entries = list(zip(indices, map(by_number.get, links), strict=True))
             write_switch(self.editor, block, self.nodes[id], was.properties if was else {}, entries)
 
+    def _share_again(self, id: int) -> None:
+        """A node under two parents stays one block while it is the same in both places."""
+        first = self.tree[id].number + 1 if id in self.tree else id
+        if first != id and first in self.numbers and self._block(id) == self._block(first):
+            self.numbers[id] = self.numbers[first]
+
     def _old_place(self, id: int) -> Any:
         """Its place in the file, or that of the shape which it was made to hold."""
         node = self.nodes[id]
@@ -281,8 +298,7 @@ class _Writer:
 
     def _put_morphs_first(self) -> None:
         """The game makes a head's first shape talk and blink, and loops the morphs of any other."""
-        markers = self.timeline.markers if self.timeline else []
-        if not (group_span(markers, "Talk") or group_span(markers, "Blink")):
+        if not any(group_span(self.markers, group) for group in HEAD_GROUPS):
             return
         morphed = [id for id in self.order if (mesh := self.nodes[id].mesh) and mesh.morphs]
         if any(
@@ -295,29 +311,6 @@ class _Writer:
             if not isinstance(block := self._block(parent), nif.NiSwitchNode):
                 block.children.sort(key=self.numbers[id].__ne__)
             id = parent
-
-    def _write_markers(self) -> None:
-        """Before blocks are assigned, while the sets of text keys are where they were read."""
-        old = old_timeline(self.changes.before)
-        self._markers = self.timeline.markers if self.timeline else []
-        holders = [place.block for place in self.tree.values()]
-        self._text_keys = text_key_blocks(self.document, holders)
-        if self._text_keys and self._markers != (old.markers if old else []):
-            write_markers(self.editor, holders, self._markers)
-            self._text_keys = text_key_blocks(self.document, holders)
-            self._markers = []
-
-    def _rehouse_markers(self) -> None:
-        """The root takes a file's first text keys, and those of a node that was deleted."""
-        root = self._block(self.order[0])
-        if not self._text_keys:
-            write_markers(self.editor, [root], self._markers)
-        kept = [
-            each.keys for *_, each in text_key_blocks(self.document, map(self._block, self.order))
-        ]
-        for *_, block in self._text_keys:
-            if block.keys not in kept:
-                self.editor.append(root, "extra_data", nif.NiTextKeyExtraData(keys=block.keys))
 
     def _drop_removed_effects(self) -> None:
         """A light is linked from the nodes that it lights as well as from its parent."""

@@ -53,4 +53,7 @@ def test_models_come_back_the_same_tomorrow_without_their_files(part, tmp_path):
     shutil.rmtree(sources)
     save_and_reopen(tmp_path)
     for path, name in zip(paths, names, strict=True):
-        assert exported(tmp_path / path.name, collection=bpy.data.collections[name]) == path.read_bytes()
+        assert (
+            exported(tmp_path / path.name, collection=bpy.data.collections[name])
+            == path.read_bytes()
+        )
