@@ -1,5 +1,7 @@
 """`blender --background --command oldbones`."""
 
+import os
+
 import bpy
 
 from .. import main
@@ -13,7 +15,10 @@ def _execute(words: list[str]) -> int:
         from .worker import serve
 
         serve()
-    return main(words)
+    status = main(words)
+    # Into a pipe or a file, Blender's banner is written only at exit. It is not a result.
+    os.dup2(2, 1)
+    return status
 
 
 def register() -> None:
