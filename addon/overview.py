@@ -1,4 +1,4 @@
-"""What the sidebar shows of the active model, worked out once for each change to the scene.
+"""What the sidebar shows of the active model, worked out again only when it may differ.
 
 It holds names alone: after an undo, a reference to a datablock would crash Blender.
 """
@@ -11,9 +11,10 @@ from typing import Any
 import bpy
 
 from ..core.errors import FormatError
-from .playback import Take, find_takes
+from .playback import Take, find_takes, holders
 from .scope import choose_scope
-from .takes import current_take, model_of
+from .stored.source import Source
+from .takes import current_take, home_of, model_of
 
 
 @dataclass(frozen=True)
@@ -22,7 +23,8 @@ class Overview:
     """The file that an export would go back to."""
     problem: str
     """Why its record cannot be read."""
-    has_objects: bool
+    can_animate: bool
+    """Whether it has objects, and is no still model of a game without animation."""
     animations: dict[str, bool]
     """The leading action of each animation, and whether it is a file's timeline."""
     playing: tuple[str, ...]
@@ -35,22 +37,30 @@ def active_takes() -> list[Take]:
     return find_takes(model_of(bpy.context.view_layer.objects.active))
 
 
+def _state() -> tuple[object, ...]:
+    """Quick to get. It stays the same while the user selects and moves parts of a large map."""
+    active = bpy.context.view_layer.objects.active
+    record = active and active.oldbones.source
+    assigned = (holder.animation for holder in holders([active] if active else []))
+    parts = [bpy.context.scene, home_of(active), record, *(at.action for at in assigned if at)]
+    return len(bpy.data.objects), len(bpy.data.actions), *(at and at.name for at in parts)
+
+
 def overview() -> Overview:
-    data, active = bpy.data, bpy.context.view_layer.objects.active
-    state = (bpy.context.scene.name, active and active.name, len(data.objects), len(data.actions))
-    found = _overview(state)
-    if not all(name in data.actions for name in (*found.animations, *found.playing)):
+    found = _overview(_state())
+    if not all(name in bpy.data.actions for name in (*found.animations, *found.playing)):
         forget()
-        found = _overview(state)
+        found = _overview(_state())
     return found
 
 
 @lru_cache(maxsize=1)
 def _overview(state: object) -> Overview:
-    objects = model_of(bpy.context.view_layer.objects.active)
+    active = bpy.context.view_layer.objects.active
+    home = home_of(active)
     try:
-        source = choose_scope().source
-        path, takes = source.path if source else None, find_takes(objects)
+        source = Source(home.oldbones.source) if home else choose_scope().source
+        path, takes = source.path if source else None, active_takes() if bpy.data.actions else []
     except FormatError as error:
         return Overview(None, str(error), False, {}, (), ())
     animations = {take.lead.name: take.timeline for take in takes if take.lead}
@@ -58,21 +68,22 @@ def _overview(state: object) -> Overview:
     actions = list(filter(None, dict.fromkeys([take.lead, *take.actions.values()]))) if take else []
     marked = [action for action in actions if action is actions[0] or action.pose_markers]
     playing, with_text_keys = (tuple(each.name for each in some) for some in (actions, marked))
-    return Overview(path, "", bool(objects), animations, playing, with_text_keys)
+    formats = source.kind.game.formats if source and home else ()
+    is_still = formats and not any(each.animated or each.role == "animation" for each in formats)
+    can_animate = bool(takes or (not is_still and (home or model_of(active))))
+    return Overview(path, "", can_animate, animations, playing, with_text_keys)
 
 
 def forget(*_: Any) -> None:
     _overview.cache_clear()
 
 
-def _forget_unless_dragging(*_: Any) -> None:
-    window = bpy.context.window
-    running = (each.bl_idname for each in window.modal_operators) if window else ()
-    if not any(name.startswith("TRANSFORM_OT") for name in running):
+def _forget_if_touched(scene: Any, graph: Any) -> None:
+    if any(graph.id_type_updated(kind) for kind in ("ACTION", "COLLECTION", "KEY", "ARMATURE")):
         forget()
 
 
 HANDLERS = (
-    ("depsgraph_update_post", _forget_unless_dragging),
+    ("depsgraph_update_post", _forget_if_touched),
     *((event, forget) for event in ("undo_post", "redo_post", "load_post")),
 )

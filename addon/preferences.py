@@ -84,7 +84,7 @@ class Preferences(AddonPreferences):
     __annotations__ = {f"{key}_data_folders": CollectionProperty(type=DataFolder) for key in GAMES}
 
     def draw(self, context: Any) -> None:
-        self.layout.label(text="Data folders are searched for textures, from the top down.")
+        self.layout.label(text="Data folders, searched from the top down:")
         for game in GAMES.values():
             box = self.layout.box()
             header = box.row()

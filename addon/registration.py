@@ -1,10 +1,12 @@
 """Adds Oldbones to Blender and takes it away again."""
 
+import atexit
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
 from pkgutil import iter_modules
 from types import ModuleType
+from typing import Any
 
 import bpy
 
@@ -12,6 +14,7 @@ from . import journal, operators, overview, panels, preferences
 from .stored import groups
 
 _undo_steps: list[Callable[[], None]] = []
+_set_aside: dict[type, dict[str, Any]] = {}
 
 
 def _modules() -> list[ModuleType]:
@@ -23,6 +26,20 @@ def _modules() -> list[ModuleType]:
     return [preferences, journal, overview, *found]
 
 
+def _add_class(cls: type) -> None:
+    annotations = vars(cls).get("__annotations__", {})
+    annotations.update(_set_aside.pop(cls, {}))
+    bpy.utils.register_class(cls)
+
+    def remove() -> None:
+        bpy.utils.unregister_class(cls)
+        # Blender never frees the class, and bpy 4.2 crashes at exit if that keeps a callback alive.
+        _set_aside[cls] = dict(annotations)
+        annotations.clear()
+
+    _undo_steps.append(remove)
+
+
 def _add(module: ModuleType) -> None:
     """A module may have any of these:
 
@@ -30,8 +47,7 @@ def _add(module: ModuleType) -> None:
     name and a function to add to it; `HANDLERS`, each an event's name and a function.
     """
     for cls in getattr(module, "CLASSES", ()):
-        bpy.utils.register_class(cls)
-        _undo_steps.append(partial(bpy.utils.unregister_class, cls))
+        _add_class(cls)
     for owner, name, definition in getattr(module, "PROPERTIES", ()):
         setattr(owner, name, definition)
         _undo_steps.append(partial(delattr, owner, name))
@@ -57,6 +73,10 @@ def register() -> None:
         # Blender does not call `unregister` after a failure, and a second try would then fail too.
         unregister()
         raise
+    if not bpy.app.binary_path:
+        # The bpy module hangs or crashes at exit while an add-on is registered.
+        atexit.register(unregister)
+        _undo_steps.append(partial(atexit.unregister, unregister))
 
 
 def unregister() -> None:

@@ -4,26 +4,34 @@ from collections.abc import Sequence
 from math import ceil, floor
 
 import bpy
-from bpy.types import Object
+from bpy.types import Collection, Object
 
 from .placement import frames_a_second
 from .playback import Holder, Take, find_takes, play
-from .scope import imported_collections, scope_of
+from .scope import imported_collections, objects_in, scope_of
 from .versions import CurveMaker
 
 _LAST_FRAME = 1_000_000
 
 
-def model_of(obj: Object | None) -> list[Object]:
-    """The objects of the imported model that `obj` is part of, or else all that are in none."""
+def home_of(obj: Object | None) -> Collection | None:
+    """The imported collection that holds `obj`. Without an object, the only one."""
     imported = imported_collections()
     if obj is None and len(imported) == 1:
-        return scope_of(imported[0].all_objects).objects
+        return imported[0]
     while obj is not None:
-        if holding := [each for each in imported if obj.name in each.all_objects]:
-            return scope_of(holding[-1].all_objects).objects
+        homes = set(obj.users_collection)
+        if holding := [each for each in imported if homes & {each, *each.children_recursive}]:
+            return holding[-1]
         obj = obj.parent
-    taken = set(scope_of(obj for each in imported for obj in each.all_objects).objects)
+    return None
+
+
+def model_of(obj: Object | None) -> list[Object]:
+    """The objects of the imported model that `obj` is part of, or else all that are in none."""
+    if home := home_of(obj):
+        return scope_of(objects_in(home), home.oldbones.source).objects
+    taken = set(scope_of(obj for at in imported_collections() for obj in objects_in(at)).objects)
     return scope_of(obj for obj in bpy.context.scene.objects if obj not in taken).objects
 
 

@@ -19,7 +19,7 @@ class _ModelOperator:
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return overview().has_objects
+        return overview().can_animate
 
     def invoke(self, context: Any, event: Any) -> set[str]:
         return context.window_manager.invoke_props_dialog(self, confirm_text="Add")

@@ -15,10 +15,11 @@ from ...core.report import Report
 from ..exporting import export_file
 from ..journal import counted
 from ..overview import overview
-from ..panels.sections import split_labels
+from ..panels.sections import game_of, split_labels
 from ..progress import with_progress
 from ..review import export_to_source
 from ..scope import choose_scope
+from ..stored.source import Source
 from . import dialogs
 
 _OPTIONS = ["scope", "scale", "backup"]
@@ -52,6 +53,10 @@ def _suggested_path(game: Game | None) -> Path:
         return blend.parent / source.name
     stem = source.stem if source else blend.stem or bpy.path.clean_name(getattr(active, "name", ""))
     return blend.parent / f"{stem or 'untitled'}{dialogs.extensions(game)[0]}"
+
+
+def _source_path(collection: Any) -> Path | None:
+    return Source(collection.oldbones.source).path if collection and game_of(collection) else None
 
 
 def _with_extension(path: Path, extension: str) -> Path:
@@ -124,7 +129,9 @@ class ExportFile(Operator):
         if self.shown_format:
             split_labels(self.layout).prop(self, "format")
         own = _OPTIONS if self.shown_format else _OPTIONS[1:]
-        dialogs.draw_options(self, own, "export_options", [Path(self.filepath)])
+        # Until an exporter is given a path, its collection's own file tells the game.
+        path = Path(self.filepath) if self.filepath else _source_path(context.collection)
+        dialogs.draw_options(self, own, "export_options", [path] if path else [])
 
     def execute(self, context: Any) -> set[str]:
         self.check(context)

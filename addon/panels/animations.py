@@ -11,7 +11,7 @@ from ..operators.animations import active_marker
 from ..overview import active_takes, forget, overview
 from ..placement import frames_a_second
 from ..stored.markers import read_marker, set_text, set_time
-from ..takes import switch_to
+from ..takes import current_take, switch_to
 from .model import SidebarPanel, draw_paragraph
 from .sections import draw_sections, game_of
 
@@ -38,7 +38,8 @@ def _rate(scene: Scene) -> float:
 
 
 def _set_rate(scene: Scene, rate: float) -> None:
-    for action in _playing():
+    take = current_take(active_takes())
+    for action in filter(None, take.actions.values()) if take else ():
         action.oldbones.rate = rate
 
 
@@ -88,7 +89,7 @@ class AnimationsPanel(SidebarPanel, Panel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return overview().has_objects
+        return overview().can_animate
 
     def draw(self, context: Any) -> None:
         layout, scene, animations = self.layout, context.scene, overview().animations
@@ -135,7 +136,7 @@ class TextKeysPanel(SidebarPanel, Panel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return overview().has_objects
+        return overview().can_animate
 
     def draw(self, context: Any) -> None:
         actions = [bpy.data.actions[name] for name in overview().with_text_keys]

@@ -15,7 +15,7 @@ class MorphsPanel(SidebarPanel, Panel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return overview().has_objects
+        return overview().can_animate
 
     def draw(self, context: Any) -> None:
         column = self.layout.column(align=True)

@@ -1,5 +1,7 @@
 """Every panel and menu entry draws, whatever is open."""
 
+import subprocess
+import sys
 from types import SimpleNamespace
 
 import bpy
@@ -11,7 +13,7 @@ from oldbones.addon.stored.declared import declared, row_key
 from oldbones.core.formats import GAMES
 from oldbones.core.report import Finding
 from support import rigs
-from support.blender import activate
+from support.blender import activate, meshes
 from support.corpus import CORPUS, corpus_file, needs_corpus
 from support.layouts import EditorContext, Layout, draw
 
@@ -135,12 +137,25 @@ def test_rows_of_a_table_are_added_moved_and_removed():
     assert press("REMOVE") == ([1, 3, 2], 1)
 
 
-def test_redrawing_does_not_search_the_scene_again(monkeypatch):
+def test_selecting_and_moving_parts_does_not_search_the_scene_again(monkeypatch):
     import_file(corpus_file("demon.pkmdl"))
-    activate(bpy.context.object)
+    name = bpy.context.object.animation_data.action.name
+    activate(meshes()[0])
+    bpy.context.view_layer.update()
     draw(bpy.types.OLDBONES_PT_animations)
     monkeypatch.setattr(overview, "find_takes", None)
-    assert bpy.context.object.animation_data.action.name in draw(bpy.types.OLDBONES_PT_animations)
+    activate(meshes()[1])
+    meshes()[1].location.x += 1
+    bpy.context.view_layer.update()
+    assert name in draw(bpy.types.OLDBONES_PT_animations)
+
+
+def test_an_action_assigned_in_blenders_own_editor_shows_as_playing():
+    import_file(corpus_file("demon.pkmdl"))
+    animation = bpy.context.object.animation_data
+    for action in bpy.data.actions:
+        animation.action = action
+        assert overview.overview().playing == (action.name,)
 
 
 def test_every_operator_and_option_has_a_tooltip():
@@ -173,3 +188,9 @@ def test_disabling_leaves_nothing_behind_and_enabling_again_keeps_the_model(tmp_
     assert traces() == before
     bpy.ops.oldbones.export_file(filepath=str(tmp_path / path.name))
     assert (tmp_path / path.name).read_bytes() == path.read_bytes()
+
+
+@pytest.mark.skipif(bool(bpy.app.binary_path), reason="this is about the bpy module")
+def test_a_script_that_never_unregisters_ends_cleanly():
+    script = "import bpy, oldbones; oldbones.register(); oldbones.unregister(); oldbones.register()"
+    assert subprocess.run([sys.executable, "-c", script], timeout=60, check=False).returncode == 0
