@@ -57,3 +57,14 @@ def test_real_files_strike_their_expected_poses_in_a_glb(tmp_path):
         for pose in entry["poses"]:
             cloud = gltf.vertices(next(iter(gltf.animations), None), pose["time"])
             assert gap(pose["points"], cloud) <= entry["tolerance"], path.name
+
+
+def test_a_creatures_own_timeline_and_its_kf_become_one_animation(blender, tmp_path):
+    from oldbones.addon import import_file
+    from support.blender import seen_vertices
+
+    path = corpus_file("xr0_s-fish_blind.nif")
+    assert oldbones("convert", path, "-o", tmp_path / "fish.glb").returncode == 0
+    import_file(path)
+    pose = Gltf(tmp_path / "fish.glb").vertices(path.stem, 11.8)
+    assert gap(pose[::7], seen_vertices(11.8)) < 2e-3
