@@ -63,7 +63,14 @@ def _marker_rate(marker: TimelineMarker) -> float:
     return rate_of(marker.id_data if isinstance(marker.id_data, Action) else None)
 
 
-class AnimationRows(UIList):
+class _Searchable:
+    """A list that sorts itself, and so offers only a search."""
+
+    def draw_filter(self, context: Any, layout: Any) -> None:
+        layout.prop(self, "filter_name", text="", icon="VIEWZOOM")
+
+
+class AnimationRows(_Searchable, UIList):
     bl_idname = "OLDBONES_UL_animations"
 
     def draw_item(
@@ -77,9 +84,6 @@ class AnimationRows(UIList):
         names = getattr(data, name).keys()
         shown = [each in ours and wanted in each.lower() for each in names]
         return [self.bitflag_filter_item * each for each in shown], []
-
-    def draw_filter(self, context: Any, layout: Any) -> None:
-        layout.prop(self, "filter_name", text="", icon="VIEWZOOM")
 
 
 class AnimationsPanel(SidebarPanel, Panel):
@@ -107,7 +111,7 @@ class AnimationsPanel(SidebarPanel, Panel):
             draw_sections(layout, lead.oldbones, "animation", game_of(lead))
 
 
-class TextKeyRows(UIList):
+class TextKeyRows(_Searchable, UIList):
     bl_idname = "OLDBONES_UL_text_keys"
 
     def draw_item(
@@ -124,9 +128,6 @@ class TextKeyRows(UIList):
         shown = [self.bitflag_filter_item * (wanted in each.text.lower()) for each in markers]
         times = [(index, each.time) for index, each in enumerate(markers)]
         return shown, bpy.types.UI_UL_list.sort_items_helper(times, lambda pair: pair[1])
-
-    def draw_filter(self, context: Any, layout: Any) -> None:
-        layout.prop(self, "filter_name", text="", icon="VIEWZOOM")
 
 
 class TextKeysPanel(SidebarPanel, Panel):

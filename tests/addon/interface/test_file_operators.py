@@ -178,6 +178,14 @@ def test_a_dialog_shows_the_options_of_its_game(cls):
         assert {"scale", *always} <= shown
 
 
+def test_a_preset_holds_the_options_but_no_path_or_format():
+    for operator, options in ((ops.import_file, {"weld"}), (ops.export_file, {"scope", "backup"})):
+        known = operator.get_rna_type().properties
+        saved = {each.identifier for each in known if not each.is_hidden and not each.is_skip_save}
+        assert {"scale", *options} <= saved
+        assert not saved & {"filepath", "format", "game", "collection"}
+
+
 def test_all_extensions_fit_blenders_filter():
     assert len(";".join(f"*{each}" for each in dialogs.extensions())) < 256
 
