@@ -26,6 +26,11 @@ class Bounds(NamedTuple):
         return cls(*(each.of(properties) for each in BOUNDS))
 
     @classmethod
+    def stated_by(cls, component: Any) -> "Bounds":
+        """An A3D's component has fields of the same names."""
+        return cls(*(getattr(component, key) for key in cls._fields))
+
+    @classmethod
     def fitted(cls, balls: Floats) -> "Bounds":
         centre, size = _box(*_extremes(balls))
         return cls(centre, size, centre, _reach(balls, centre))

@@ -1,15 +1,26 @@
 """What all lossless text formats share."""
 
-from .lines import decode, encode, line_at, line_end, shown, split_lines
+from .lines import (
+    count_lines,
+    decode,
+    encode,
+    line_at,
+    line_end,
+    refuse_no_break_space,
+    shown,
+    split_lines,
+)
 from .numbers import parse_float, parse_int, spell_float
 
 __all__ = [
+    "count_lines",
     "decode",
     "encode",
     "line_at",
     "line_end",
     "parse_float",
     "parse_int",
+    "refuse_no_break_space",
     "shown",
     "spell_float",
     "split_lines",

@@ -12,6 +12,8 @@ from ..errors import FormatError
 _LINE_END = re.compile(r"\r\n?|\n")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SHOWN_LENGTH = 40
+_NO_BREAK_SPACE = re.compile("\xc2?\xa0")
+"""As UTF-8 and the Windows code pages store it."""
 
 
 def decode(data: bytes) -> tuple[str, bool]:
@@ -35,6 +37,11 @@ def line_at(text: str, offset: int) -> int:
     return 1 + ends - text.count("\r\n", 0, offset + 1)
 
 
+def count_lines(text: str) -> int:
+    """Quickly, so that a limit is tested before any line is read."""
+    return line_at(text, len(text)) - 1
+
+
 def line_end(text: str) -> str:
     """The first line end of the text; without one CRLF, which the games' own tools write."""
     found = _LINE_END.search(text)
@@ -46,7 +53,21 @@ def split_lines(text: str) -> list[str]:
     return _LINE.findall(text)
 
 
+def _has_no_break_space(text: str) -> bool:
+    """Among other letters outside ASCII, its byte is more likely part of a word."""
+    return "\xa0" in text and _NO_BREAK_SPACE.sub("", text).isascii()
+
+
+def refuse_no_break_space(text: str, *, line: int | None = None, offset: int | None = None) -> None:
+    """Text that is copied from a web page has them, and no editor shows them."""
+    if _has_no_break_space(text):
+        cause = "this line has a no-break space. Type a plain space in its place"
+        raise FormatError(cause, line=line, offset=offset)
+
+
 def shown(word: str) -> str:
     """A word of a file, quoted and short enough for a one-line message."""
+    if _has_no_break_space(word):
+        word = _NO_BREAK_SPACE.sub("<no-break space>", word)
     letters = (letter if letter.isprintable() else "?" for letter in word[:_SHOWN_LENGTH])
     return f'"{"".join(letters)}{"..." if len(word) > _SHOWN_LENGTH else ""}"'

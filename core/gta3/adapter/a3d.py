@@ -25,7 +25,7 @@ def to_scene(document: a3d.Document, context: Context) -> Scene:
     meshes: dict[Hashable, Mesh] = {}
     for index, (component, parent) in enumerate(zip(components, document.parents(), strict=True)):
         name = component.name
-        bounds = Bounds(*(getattr(component, key) for key in Bounds._fields))
+        bounds = Bounds.stated_by(component)
         shapes = [
             _shape(builder, shape, (name.lower(), at), meshes)
             for at, shape in enumerate(component.shapes)
@@ -49,9 +49,8 @@ def _shape(
     node = Node(0, shape.name, "mesh", matrix=shifted(shape.position))
     if isinstance(shape, a3d.ColBox):
         node.kind = "box"
-        node.mesh = meshes.setdefault(
-            (place, surface, shape.size), builder.box(shape.size, surface)
-        )
+        size = shape.size
+        node.mesh = meshes.setdefault((place, surface, size), builder.box(size, surface))
     elif isinstance(shape, a3d.ColMesh):
         vertices, faces = shape.vertices, shape.faces
         key = place, surface, vertices.tobytes(), faces.tobytes()

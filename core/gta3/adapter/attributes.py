@@ -30,7 +30,7 @@ OBJECT_ROWS = {
 }
 SHAPE_ROWS = {"Surface Type": declared.SURFACE, "Piece Type": declared.PIECE}
 _DISTANCES = (declared.DISTANCE, *declared.FURTHER_DISTANCES)
-_NAMED_BITS = (1 << len(declared.FLAGS)) - 1
+NAMED_BITS = (1 << len(declared.FLAGS)) - 1
 
 
 def read_rows(part: View, rows: Mapping[str, Property]) -> dict[str, Any]:
@@ -56,7 +56,7 @@ def read_definition(definition: Definition) -> dict[str, Any]:
     for bit, each in enumerate(declared.FLAGS):
         if definition.flags >> bit & 1:
             values[each.key] = True
-    if other := definition.flags & ~_NAMED_BITS:
+    if other := definition.flags & ~NAMED_BITS:
         values[declared.OTHER_FLAGS.key] = other
     if definition.hours:
         values[declared.TIMED.key] = True
@@ -66,7 +66,7 @@ def read_definition(definition: Definition) -> dict[str, Any]:
 
 def flags_of(values: Values) -> int:
     named = sum(each.of(values) << bit for bit, each in enumerate(declared.FLAGS))
-    return named | declared.OTHER_FLAGS.of(values) & ~_NAMED_BITS
+    return named | declared.OTHER_FLAGS.of(values) & ~NAMED_BITS
 
 
 def hours_of(values: Values) -> tuple[int, int] | None:

@@ -7,8 +7,8 @@ from typing import Any
 from ...context import Context
 from ...errors import FormatError
 from ...files import parse, read_bytes
+from ...rules import listed
 from ..codecs import ide
-from .names import listed
 
 MAX_NEIGHBOURS = 5000
 """How many files of one kind are looked into."""

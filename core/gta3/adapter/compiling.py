@@ -7,19 +7,24 @@ from typing import Any
 from ...changes import Changes
 from ...context import Context
 from ...errors import FormatError
+from ...rules import listed
 from ..codecs import col, ide, ipl
 from ..codecs.sections import SectionFile
 from ..properties import ALL_THREE
 from .collision import save_collision
 from .companions import stored_companions
 from .definitions import save_definitions
-from .district import District, Model
+from .district import NO_COMPONENT, District, Model
 from .ids import assign_ids
 from .instances import write_instances
 from .library import Collisions, Definitions, Library
-from .names import listed
+from .overwriting import overwrite
 
-_KINDS = (".ipl", ".ide", ".col")
+_HOLDS = {
+    ".ipl": "an IPL holds the place",
+    ".ide": "an IDE holds the attributes",
+    ".col": "a COL holds the collision",
+}
 
 
 class Compiler:
@@ -35,13 +40,15 @@ class Compiler:
         """The Document for the path that the user named. Others go in the context's outputs."""
         path = self.context.path
         if not self.district.placements and not self.is_saving:
-            raise FormatError("there is no component to write. Add one with Add > GTA III")
+            raise FormatError(NO_COMPONENT)
         files = self._files(kind, path)
         if path not in files:
             raise FormatError(f"none of the models has anything for a {kind[1:].upper()} file")
         document = files.pop(path)
+        if not self.is_saving:
+            document = overwrite(path, document, self.district)
         if self.all_three:
-            self.context.outputs |= files
+            self._add_outputs(files)
             self._write_others(kind)
         else:
             self._report_unwritten(kind, files)
@@ -52,7 +59,7 @@ class Compiler:
             self._write_others(".a3d")
         elif isinstance(self.source, SectionFile):
             documents = [self.source, *self._companions(".ide").values()]
-            names = (name for each in documents for name in each.row_counts())
+            names = dict.fromkeys(name for each in documents for name in each.row_counts())
             lost = [
                 name for name in names if name not in (*ipl.Document.TYPED, *ide.Document.TYPED)
             ]
@@ -61,11 +68,28 @@ class Compiler:
 
     def _write_others(self, written: str) -> None:
         path = self.context.path
-        for kind in _KINDS:
+        for kind in _HOLDS:
             if kind != written:
                 beside = self.context.lookup.first_file([path.parent], [path.stem + kind])
                 spelled = kind.upper() if path.suffix.isupper() else kind
-                self.context.outputs |= self._files(kind, beside or path.with_suffix(spelled))
+                if beside is None or self._may_replace(kind, beside):
+                    self._add_outputs(self._files(kind, beside or path.with_suffix(spelled)))
+
+    def _may_replace(self, kind: str, path: Path) -> bool:
+        """An IDE or COL opened alone knows nothing of what the other two files hold."""
+        own = {ide.Document: ".ide", col.Document: ".col"}.get(type(self.source), kind)
+        if kind == own:
+            return True
+        opened = f"The {own[1:].upper()} was opened without {path.name}"
+        if self._edited(kind):
+            self.report.warn(f"{opened}, which is replaced whole. Open the IPL to edit a map")
+            return True
+        self.report.note(f"{opened}, which stays as it is")
+        return False
+
+    def _add_outputs(self, files: dict[Path, Any]) -> None:
+        for path, document in files.items():
+            self.context.outputs[path] = overwrite(path, document, self.district)
 
     def _files(self, kind: str, path: Path) -> dict[Path, Any]:
         if kind == ".ipl":
@@ -95,19 +119,21 @@ class Compiler:
         ids = assign_ids(models, known, self.context)
         return {model: ids[model] for model in models}
 
-    def _report_unwritten(self, written: str, files: dict[Path, Any]) -> None:
+    def _edited(self, kind: str) -> list[str]:
+        """The objects with edits that only this kind of file holds."""
         placements = self.district.placements
-        is_map = isinstance(self.source, ipl.Document)
+        if kind == ".ipl":
+            return [each.label for each in placements if each.moved and each.was]
+        if kind == ".col":
+            return [each.label for each in placements if each.collision_edited]
+        edited = [each.label for each in placements if each.attributes_edited]
+        return edited + self._undefined() if isinstance(self.source, ipl.Document) else edited
+
+    def _report_unwritten(self, written: str, files: dict[Path, Any]) -> None:
         tell = self.report.warn if self.is_saving else self.report.note
-        if written != ".ipl":
-            moved = (each for each in placements if each.moved and each.was)
-            self._tell(tell, "the place", (each.label for each in moved), "an IPL")
-        if written != ".ide":
-            edited = [each.label for each in placements if each.attributes_edited]
-            self._tell(tell, "the attributes", edited + self._undefined() * is_map, "an IDE")
-        if written != ".col":
-            edited = [each.label for each in placements if each.collision_edited]
-            self._tell(tell, "the collision", edited, "a COL")
+        for kind, holds in _HOLDS.items():
+            if kind != written and (names := listed(dict.fromkeys(self._edited(kind)))):
+                tell(f'Only {holds} of {names}. To write it, turn on "{ALL_THREE.label}"')
         if files:
             names = listed(path.name for path in files)
             self.report.warn(f'Edits to {names} are not written. Turn on "{ALL_THREE.label}"')
@@ -118,7 +144,3 @@ class Compiler:
         documents = self._companions(".ide").values() if new else ()
         known = {row.model.lower() for each in documents for row in each.definitions}
         return [model.name for model in new if model.key not in known]
-
-    def _tell(self, tell: Any, what: str, labels: Any, holder: str) -> None:
-        if names := listed(labels):
-            tell(f'Only {holder} holds {what} of {names}. To write it, turn on "{ALL_THREE.label}"')

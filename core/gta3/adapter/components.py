@@ -7,24 +7,25 @@ import numpy as np
 
 from ...errors import FormatError
 from ...report import Report
+from ...rules import listed
 from ...scene import Floats, Ints
 from ..codecs import a3d
-from ..properties import FURTHER_DISTANCES, OTHER_FLAGS
+from ..properties import FURTHER_DISTANCES, OTHER_FLAGS, TXD
 from ..shapes import Surface
 from . import geometry
-from .attributes import OBJECT_ROWS, SHAPE_ROWS, read_rows, write_rows
-from .district import District
-from .names import SUFFIX, for_a3d, listed
+from .attributes import OBJECT_ROWS, SHAPE_ROWS, Values, read_rows, write_rows
+from .district import NO_COMPONENT, District
+from .names import SUFFIX, for_a3d, for_row
 from .placements import Placement, Shape
 from .rounding import settled, tidy, vector
 
-BLOCKS = {"mesh": a3d.ColMesh, "box": a3d.ColBox, "sphere": a3d.ColSphere}
+_BLOCKS = {"mesh": a3d.ColMesh, "box": a3d.ColBox, "sphere": a3d.ColSphere}
 
 
 def write_components(district: District, document: a3d.Document | None) -> a3d.Document:
     placements = district.placements
     if not placements and (document is None or document.components):
-        raise FormatError("there is no component to write. Add one with Add > GTA III")
+        raise FormatError(NO_COMPONENT)
     writer = _Writer(district, document)
     components = [writer.write(placement) for placement in placements]
     document = document or a3d.Document()
@@ -47,7 +48,7 @@ def _report_extras(placements: list[Placement], report: Report) -> None:
     if numbered:
         report.warn(f"An A3D holds no model id, so it is not saved for {listed(numbered)}")
     if having:
-        names = listed(each.name for each in having)
+        names = listed(dict.fromkeys(each.name for each in having))
         report.warn(f"An A3D has one LOD distance and seven flags; the rest are lost for {names}")
 
 
@@ -98,7 +99,7 @@ class _Writer:
         )
         if key not in self.templates:
             component = self.templates[key] = a3d.Component.new(self._name(placement))
-            write_rows(component, OBJECT_ROWS, {}, placement.node.properties)
+            self._write_attributes(component, {}, placement.node.properties)
             self._write_collision(component, placement, in_file=False)
         return self.templates[key].copy()
 
@@ -110,12 +111,17 @@ class _Writer:
         if placement.renamed:
             component.name = self._name(placement)
         if placement.was and placement.attributes_edited:
-            write_rows(component, OBJECT_ROWS, placement.was.properties, placement.node.properties)
+            self._write_attributes(component, placement.was.properties, placement.node.properties)
         if placement.collision_edited or len(placement.shapes) != len(placement.old_shapes):
             self._write_collision(component, placement, in_file=True)
         for shape in placement.shapes:
             if shape.was and shape in self.blocks and shape.node.name != shape.was.name:
                 self.blocks[shape].name = for_a3d(shape.node.name, self.report)
+
+    def _write_attributes(self, component: a3d.Component, old: Values, new: Values) -> None:
+        if (txd := TXD.of(new)) != TXD.of(old):
+            txd = for_row(for_a3d(txd or TXD.default, self.report), self.report)
+        write_rows(component, OBJECT_ROWS, old, {**new, TXD.key: txd})
 
     def _write_collision(
         self, component: a3d.Component, placement: Placement, *, in_file: bool
@@ -134,7 +140,7 @@ class _Writer:
     def _write_shape(self, shape: Shape) -> list[a3d.Shape]:
         block = self.blocks.get(shape)
         if block is None:
-            block = BLOCKS[shape.node.kind].new("")
+            block = _BLOCKS[shape.node.kind].new("")
             shape = replace(shape, was=None)
         elif not shape.edited:
             return [block]

@@ -10,10 +10,20 @@ import numpy as np
 from ...changes import Changes
 from ...context import Context, Edit
 from ...report import Report
+from ...rules import listed
+from ...scene import Floats, Node
+from ...scene.transforms import transform_points
 from ..codecs import a3d, ipl
-from .names import for_row, listed, without_suffix
+from .names import for_row, without_suffix
 from .placements import Placement, find_placements, signature
-from .poses import Pose, is_sheared
+from .poses import Pose, is_sheared, matrices
+
+NO_COMPONENT = (
+    "there is no component to write. Export shapes together with their empty, "
+    "or add one with Add > GTA III"
+)
+_UNMOVED = 1e-3
+"""In metres."""
 
 
 @dataclass(eq=False)
@@ -76,6 +86,26 @@ def _collision(placement: Placement) -> Hashable:
     return placement.bounds, frozenset(map(signature, placement.shapes))
 
 
+def _left_its_shapes(placement: Placement, old: Pose) -> bool:
+    shapes = placement.shapes
+    if not shapes or not all(shape.reshaped and shape.at_home for shape in shapes):
+        return False
+    shape, world = shapes[0], matrices([old])[0]
+    if shape.was is None or np.allclose(world, placement.world, 0, _UNMOVED):
+        return False
+    then, now = (
+        _corner(shape.was, world @ shape.was.matrix),
+        _corner(shape.node, placement.world @ shape.matrix),
+    )
+    return np.allclose(then, now, 0, _UNMOVED)
+
+
+def _corner(shape: Node, world: Floats) -> Floats:
+    """The least of its points in the world."""
+    points = shape.mesh.positions if shape.mesh else np.zeros((1, 3))
+    return transform_points(world, points).min(axis=0, initial=np.inf)
+
+
 class District:
     def __init__(self, changes: Changes, document: Any, context: Context) -> None:
         self.context = context
@@ -89,6 +119,19 @@ class District:
             self._posed = self.source.document.components
         elif isinstance(self.source.document, ipl.Document):
             self._posed = self.source.document.instances
+            self._leave_out_groups()
+
+    def _leave_out_groups(self) -> None:
+        """A map has no tree, so a new, bare empty above placements only holds them together."""
+        parents = {each.parent for each in self.placements}
+        groups = {
+            each: each.label
+            for each in self.placements
+            if each in parents and not (each.was or each.shapes or each.node.properties)
+        }
+        if groups:
+            self.placements = [each for each in self.placements if each not in groups]
+            self.report.note(f"Taken for groups, and not placed: {listed(groups.values())}")
 
     def pose(self, placement: Placement) -> Pose:
         was = placement.was if self._posed else None
@@ -98,6 +141,12 @@ class District:
         if is_sheared(placement.world):
             cause = f'"{placement.label}" is sheared by the scale above it'
             self.report.warn(f"{cause}, and is written without the shear", placement.name)
+        if was and placement.is_original and _left_its_shapes(placement, old):
+            self.report.warn(
+                f'"{placement.label}" has moved but its shapes have not, as after Object > Apply. '
+                "The visible model follows the empty, and so leaves its collision",
+                placement.name,
+            )
         # In a tree, Blender works a place out from larger numbers, each with its rounding.
         nested = placement.parent or (was and was.parent)
         worlds = [each.world[:3, 3] for each in (placement, placement.parent) if each]

@@ -57,7 +57,7 @@ def box_of(shape: Shape, report: Report) -> tuple[Floats, Floats]:
     on_a_side = (corners <= low + slack).all(axis=1) | (corners >= high - slack).all(axis=1)
     if not on_a_side.any(axis=1).all():
         report.warn(
-            f'The box "{shape.label}" is rotated or bent, which the game cannot do, so the file '
+            f'The box "{shape.label}" is rotated, or is no longer one box, so the file '
             f"has the upright box round it. {_OFFER}",
             shape.node.name,
         )

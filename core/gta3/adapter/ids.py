@@ -6,10 +6,10 @@ from itertools import count
 from ...context import Context
 from ...errors import FormatError
 from ...files import read
+from ...rules import listed
 from ..codecs import ide
 from ..properties import FIRST_ID, ID, IDS_FROM
 from .district import Model
-from .names import listed
 
 DEFAULT_FIRST_ID = 4000
 
@@ -37,7 +37,7 @@ def assign_ids(
     new = {model: next(free) for model in models if model not in ids}
     if new:
         names = listed(model.name for model in new)
-        context.report.note(f"New ids, {min(new.values())} to {max(new.values())}, for {names}")
+        context.report.note(f"New ids from {min(new.values())} for {names}")
     return ids | new
 
 

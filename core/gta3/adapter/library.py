@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
+from ...rules import listed
 from ..codecs import col, ide, ipl
 from ..properties import ALL_THREE
 from . import effects
@@ -12,7 +13,6 @@ from .collision import edit_collision, new_collision
 from .companions import named_records
 from .definitions import add_definition, edit_definition
 from .district import District, Model
-from .names import listed
 from .placements import Placement
 
 

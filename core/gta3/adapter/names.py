@@ -1,15 +1,13 @@
-"""Names that the formats can hold, and lists of names for messages."""
+"""Names that the formats can hold."""
 
 import re
-from collections.abc import Iterable
 
 from ... import text
 from ...report import Report
 
 SUFFIX = "_l0"
-_LISTED = 5
 _NOT_IN_QUOTES = re.compile(r'["\0-\x1f\u0100-\U0010ffff]')
-_NOT_IN_A_ROW = re.compile(r"[\0- ,\u0100-\U0010ffff]|^#|^/(?=/)")
+_NOT_IN_A_ROW = re.compile(r"[\0- ,\xa0\u0100-\U0010ffff]|^#|^/(?=/)")
 
 
 def without_suffix(name: str) -> str:
@@ -30,9 +28,3 @@ def _reported(name: str, fitted: str, report: Report) -> str:
             f"The file cannot spell {text.shown(name)}, so it has {text.shown(fitted)}", name
         )
     return fitted
-
-
-def listed(names: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    first = ", ".join(map(text.shown, distinct[:_LISTED]))
-    return first if len(distinct) <= _LISTED else f"{first} and {len(distinct) - _LISTED:,} more"

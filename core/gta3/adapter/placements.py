@@ -9,12 +9,12 @@ import numpy as np
 
 from ...changes import Changes
 from ...report import Report
+from ...rules import listed
 from ...scene import Floats, Mesh, Node, Scene
 from ...scene.transforms import IDENTITY, affine, decompose, inverse, to_matrix
 from ..bounds import Bounds
 from ..properties import ATTRIBUTES, ID
 from ..shapes import Surface
-from .names import listed
 
 _SHAPES = ("mesh", "box", "sphere")
 
@@ -129,7 +129,7 @@ class _Finder:
         self.spaces: dict[int, tuple[Placement | None, Floats]] = {0: (None, IDENTITY)}
         """For each node, the component that it is in and its matrix there."""
         self.variants: dict[str, dict[Hashable, int]] = defaultdict(dict)
-        self.loose: list[str] = []
+        self.loose: dict[str, None] = {}
         self.abandoned: list[str] = []
         self.faceless: list[str] = []
 
@@ -184,7 +184,7 @@ class _Finder:
         if number := variants.setdefault(signature(owner.shapes[0]), len(variants)):
             owner.name = f"{node.name}_{number + 1}"
         self.spaces[node.id] = owner, local
-        self.loose.append(owner.name)
+        self.loose[owner.name] = None
 
     def report(self, report: Report) -> None:
         scene = self.changes.after

@@ -7,8 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ...errors import FormatError
 from ...scene import Floats, Ints, Mesh, Node, Scene
 from ...scene.arrays import finite
+from ...scene.limits import MAX_NODES
 from ...scene.transforms import IDENTITY
 from ..bounds import Bounds
 from ..codecs import col
@@ -29,6 +31,8 @@ class SceneBuilder:
         self, index: int, name: str, properties: dict[str, Any], shapes: Sequence[Node] = ()
     ) -> Node:
         """The same `shapes` may be given for many components, which then share their meshes."""
+        if self._last_id + len(shapes) > MAX_NODES:
+            raise FormatError(f"it has over {MAX_NODES:,} components and shapes. Split it")
         node = self.scene.add(Node(index + 1, name, radius=COMPONENT_SIZE, properties=properties))
         for shape in shapes:
             self._last_id += 1
@@ -54,10 +58,12 @@ class SceneBuilder:
         shapes = []
         if len(model.vertices):
             kinds, pieces = (model.faces[key].astype(np.int32) for key in ("surface", "piece"))
-            used, slots = np.unique(kinds * 256 + pieces, return_inverse=True)
-            surfaces = [Surface(*divmod(code, 256)) for code in used.tolist()]
+            codes = kinds * 256 + pieces
+            used = sorted(set(codes.tolist()))
+            surfaces = [Surface(*divmod(code, 256)) for code in used]
             mesh = self.mesh(model.vertices, model.faces["indices"], surfaces)
-            mesh.face_slots = slots.astype(np.int32) if len(used) > 1 else None
+            if len(used) > 1:
+                mesh.face_slots = np.searchsorted(used, codes).astype(np.int32)
             shapes.append(Node(0, f"{model.name}_mesh", "mesh", mesh=mesh))
         for row in model.boxes:
             low, high = _sane(row["minimum"]), _sane(row["maximum"])
@@ -81,10 +87,10 @@ def shifted(position: ArrayLike) -> Floats:
 
 
 def bounds_of(model: col.Model) -> Bounds:
-    numbers = _sane([*model.minimum, *model.maximum, *model.centre, model.radius])
-    low, high, centre = numbers[:9].reshape(3, 3)
-    middle, size = ((low + high) / 2).tolist(), (high - low).tolist()
-    return Bounds(tuple(middle), tuple(size), tuple(centre.tolist()), float(numbers[9]))
+    numbers = _sane([*model.minimum, *model.maximum, *model.centre, model.radius]).tolist()
+    ends = list(zip(numbers[:3], numbers[3:6], strict=True))
+    middle, size = [(low + high) / 2 for low, high in ends], [high - low for low, high in ends]
+    return Bounds(tuple(middle), tuple(size), tuple(numbers[6:9]), numbers[9])
 
 
 def _surface(row: Any) -> Surface:

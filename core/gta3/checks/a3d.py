@@ -9,12 +9,15 @@ from ...context import Context
 from ...rules import Findings, Part
 from ...text import shown
 from ..adapter.names import SUFFIX, without_suffix
+from ..bounds import Bounds
 from ..codecs import a3d
 from ..codecs.a3d.parts import NULL, OBJECT_ATTRIBUTES, ROOT, SHAPE_ATTRIBUTES
 from . import collision, objects
 from .collision import Collision, Shapes
 
 _LARGEST_BYTE = 255
+_BOUNDLESS = (1e30, 0, 0, 0, *[-1e30] * 3, *[1e30] * 3)
+"""For a component without bounds, as compiling fits them."""
 
 
 def check(document: a3d.Document, context: Context) -> Findings:
@@ -82,8 +85,9 @@ def _collision(parts: Sequence[Part], components: Sequence[a3d.Component]) -> Co
     bounds, spheres, boxes, vertices, faces = [], [], [], [], []
     no_points, no_faces = np.empty((0, 3)), np.empty((0, 3), np.int64)
     for each in components:
-        box = _corners(each.box_centre, each.box_size)
-        bounds.append((each.sphere_radius, *each.sphere_centre, *box))
+        own = Bounds.stated_by(each)
+        box = _corners(own.box_centre, own.box_size)
+        bounds.append(_BOUNDLESS if own.is_unset else (own.sphere_radius, *own.sphere_centre, *box))
         spheres.append(np.array([(one.radius, *one.position) for one in each.spheres], float))
         boxes.append(np.array([_corners(one.position, one.size) for one in each.boxes], float))
         points, triangles, count = [no_points], [no_faces], 0

@@ -1,16 +1,15 @@
 """What holds for a model's name, settings and placement, in an A3D as in an IDE or IPL."""
 
-import re
 from collections.abc import Sequence
 from math import hypot
 
 from ...rules import Findings, Part
 from ...text import shown
 from ..codecs.col import NAME_BYTES
+from ..codecs.sections import NAME
 
 LAST_HOUR = 24
 _UNIT_TOLERANCE = 0.01
-_ONE_COLUMN = re.compile(r"(?!#|//)[^\0- ,]+")
 
 
 def model_name(part: Part, name: str) -> Findings:
@@ -21,7 +20,7 @@ def model_name(part: Part, name: str) -> Findings:
 
 
 def column(part: Part, what: str, name: str) -> Findings:
-    if not _ONE_COLUMN.fullmatch(name):
+    if not NAME.fullmatch(name):
         message = f"the {what} {shown(name)} is empty or has a space, comma or comment sign"
         yield part.error(f"{message}, which an IDE cannot hold", "Rename it")
 

@@ -110,10 +110,10 @@ def make_rows(dtype: np.dtype[np.void], **columns: ArrayLike) -> Rows:
 
 def parse(data: bytes) -> Document:
     reader = Reader(data)
+    if data.count(SIGNATURE) > MAX_MODELS:
+        raise FormatError(f"the file has more than {MAX_MODELS:,} models. Split it")
     models: list[Model] = []
     while data.startswith(SIGNATURE, reader.offset):
-        if len(models) == MAX_MODELS:
-            raise reader.error(f"the file has more than {MAX_MODELS:,} models. Split it")
         reader.skip(len(SIGNATURE))
         models.append(reader.section(reader.read(U32), f"model {len(models) + 1}").read(Model))
     start, rest = reader.offset, reader.rest()

@@ -10,11 +10,12 @@ from ... import text
 from ...errors import FormatError
 from .words import Value, open_text, respell
 
-MAX_LINES = 1_000_000
+MAX_LINES = 200_000
 
 _WORD = re.compile(r"([^\t-\r\x1c- ,]+)")  # The spaces are those of str.split() in ASCII.
 _COMMENT = re.compile(r"(?<![^ \t,])(?:#|//)")
-_NAME = re.compile(r"(?!#|//)[^\0- ,]+")
+NAME = re.compile(r"(?!#|//)[^\0- ,]+")
+"""What one column can hold."""
 _SECTION_NAME = re.compile(r"[a-z2][a-z]{2,3}")
 _NUMBER_START = frozenset("0123456789+-.")
 
@@ -94,20 +95,23 @@ def _comment_start(line: str) -> int:
     return found.start() if found else len(line)
 
 
-def _words(line: str) -> list[str]:
+def _words(line: str, number: int | None = None) -> list[str]:
     row = line[: _comment_start(line)]
-    return row.replace(",", " ").split() if row.isascii() else _WORD.findall(row)
+    if row.isascii():
+        return row.replace(",", " ").split()
+    text.refuse_no_break_space(row, line=number)
+    return _WORD.findall(row)
 
 
 def read_into(document: SectionFile[R], data: bytes) -> None:
     source, document.bom, document.final_line_end = open_text(data)
     document.line_end = text.line_end(source)
-    if max(source.count("\n"), source.count("\r")) > MAX_LINES:
+    if text.count_lines(source) > MAX_LINES:
         raise FormatError(f"the file has more than {MAX_LINES:,} lines. Split it")
     lines = enumerate(text.split_lines(source), 1)
     has_other_text = False
     for number, line in lines:
-        words = _words(line)
+        words = _words(line, number)
         name = words[0].lower() if words else ""
         if len(words) == 1 and name != "end" and _SECTION_NAME.fullmatch(name):
             document.parts.append(_read_section(document, Section(name, [], line), number, lines))
@@ -126,7 +130,7 @@ def _read_section(
 ) -> Section[R]:
     typed = section.name in document.TYPED
     for number, line in lines:
-        words = _words(line)
+        words = _words(line, number)
         if len(words) == 1 and words[0].lower() == "end":
             section.closing = line
             return section
@@ -181,7 +185,8 @@ def _spell(columns: list[Value], line: str) -> str:
 
 
 def _spell_name(name: str, old: str) -> str:
-    if name != old and not _NAME.fullmatch(name):
+    if name != old and not NAME.fullmatch(name):
         cause = f"the name {text.shown(name)} is empty, or has a space, a comma or a comment sign"
         raise FormatError(f"{cause}. Rename it")
+    text.refuse_no_break_space(name if name != old else "")
     return name

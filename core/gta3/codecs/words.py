@@ -26,7 +26,8 @@ def parse_floats(words: Sequence[str], line: int | None = None) -> Vector:
     """As `parse_float` on each word, several times faster."""
     try:
         values = tuple(map(float, words))
-        if math.isfinite(sum(values)) and "_" not in "".join(words):
+        spelled = "".join(words)
+        if math.isfinite(sum(values)) and spelled.isascii() and "_" not in spelled:
             return values
     except ValueError:
         pass

@@ -1,5 +1,7 @@
 """One WEAR table of an NRes archive."""
 
+import re
+
 from ... import files
 from ...changes import Changes
 from ...context import Context
@@ -12,6 +14,7 @@ from .table import edited_table, entry_table, slot_holder, table_scene
 
 _EXTENSION = ".wea"
 _LISTED = 30
+_NOT_IN_A_NAME = re.compile(r"[\0-\x1f/\\]")
 
 
 def to_scene(document: nres.Document, context: Context) -> Scene:
@@ -47,6 +50,9 @@ def apply(changes: Changes, document: nres.Document | None, context: Context) ->
     if entry := _named(archive.tables, name):
         entry.data = data
         return archive
+    if _NOT_IN_A_NAME.search(name):
+        cause = f"the entry name {shown(name)} has a slash or a control character"
+        raise FormatError(f"{cause}. Set the option Entry to a plain name")
     name = name if "." in name else name + _EXTENSION
     if archive.find(name):
         raise FormatError(f"the entry {shown(name)} is not a table. Give the table another name")

@@ -107,6 +107,8 @@ def _slot_names(node: Node, scene: Scene, report: Report) -> list[str]:
 
 def _one_word(name: str, report: Report) -> str:
     word = _SPACES.sub("_", name.strip(wear.BLANK))
+    if word and (letter := max(word)) > "\xff":
+        raise FormatError(f'a table cannot hold the "{letter}" of {shown(name)}. Use Latin letters')
     if word and word != name:
         report.warn(f"A name in a table is one word, so {shown(name)} is written as {shown(word)}")
     return word

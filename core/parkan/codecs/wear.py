@@ -6,10 +6,11 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ...errors import FormatError
-from ...text import decode, encode, line_end, parse_int, shown, split_lines
+from ...text import count_lines, decode, encode, line_end, parse_int, shown, split_lines
 
 MAX_ROWS = 1 << 16
 """The game refers to a row with 16 bits."""
+MAX_LINES = 3 * MAX_ROWS
 MAX_TABLE_BYTES = 4 << 20
 
 _HEADING = "LIGHTMAPS"
@@ -75,6 +76,8 @@ def parse(data: bytes) -> Document:
     if len(data) > MAX_TABLE_BYTES:
         raise FormatError(f"the table has {len(data):,} bytes; the limit is {MAX_TABLE_BYTES:,}")
     text, bom = decode(data)
+    if count_lines(text) > MAX_LINES:
+        raise FormatError(f"the table has more than {MAX_LINES:,} lines. Split it")
     document = Document(line_end=line_end(text), bom=bom)
     last_word_end = len(text.rstrip(BLANK))
     rest, *blank_lines = split_lines(text[last_word_end:]) or [""]

@@ -202,3 +202,21 @@ def test_a_broken_file_is_refused_with_its_line(blender, tmp_path, old, new, mes
     with pytest.raises(FormatError, match=message):
         import_file(path)
     assert inventory() == before
+
+
+def test_applying_a_components_transform_is_warned_of_but_moving_it_is_not(dock):
+    named("pier_l0").location.x += 1
+    named("Pier deck").location.z += 1
+    assert not warnings(dock)
+    named("pier_l0").location.x -= 1
+    named("Pier deck").location.z -= 1
+    activate(named("pier_l0"))
+    bpy.ops.object.transform_apply()
+    assert '"pier_l0" has moved but its shapes have not' in warnings(dock)
+
+
+@pytest.mark.parametrize("name", ['a"b', "a\r\nb", "a, b", "дом", "a\xa0b", "#a"])
+def test_a_texture_dictionarys_name_cannot_break_a_file(dock, name):
+    panel(named("pier_l0")).gta3_txd = name
+    assert "cannot spell" in warnings(dock)
+    assert saved(dock).components[0].attributes["TXD"].replace("_", "") in ("ab", "a", "")

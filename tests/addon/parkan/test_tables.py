@@ -240,3 +240,13 @@ def test_damaged_tables_are_refused_or_come_back_the_same(path):
         accepted += 1
         assert exported(path.with_name("out.wea")) == data
     assert accepted
+
+
+def test_a_name_that_a_table_or_an_archive_cannot_hold_is_named(path, pack):
+    material = cube("стена").active_material
+    with pytest.raises(FormatError, match='of "стена"'):
+        export_file(path)
+    material.name = "WALL"
+    for name in ("../a", "a\nb"):
+        with pytest.raises(FormatError, match="slash or a control character"):
+            export_file(pack, entry=name)

@@ -19,7 +19,7 @@ from support.gta3_samples import A3D, COL, IDE, IPL, col_model
         (b'Type" 22', b'Type" 256', "error", "does not fit in a COL", "pier_l0"),
         (b"Radius 0.5", b"Radius -1", "error", "negative radius", "lamp_l0"),
         (b"Size 0.2,", b"Size -0.2,", "error", "box has a negative size", "lamp_l0"),
-        (b"Radius 0.5", b"Radius 5", "warning", "9 m past its bounds", "lamp_l0"),
+        (b"ColBox {", b"BoundSphere { Radius 1 }\nColBox {", "warning", "past its", "lamp_l0"),
     ],
 )
 def test_a_fault_names_its_component(old, new, severity, words, subject, tmp_path):

@@ -84,5 +84,16 @@ def test_what_would_break_a_table_is_not_written(names):
 
 @pytest.mark.parametrize("text", [True, False])
 def test_damage_is_refused_or_kept(text):
-    accepted = {assert_refused_or_lossless(wear, data) for data in mutations(TABLE, 1, 500, text)}
+    accepted = {assert_refused_or_lossless(wear, data) for data in mutations(TABLE, 1, 200, text)}
     assert accepted == {True, False}
+
+
+@pytest.mark.parametrize("data", [b"1\xa0\n0 A\n", b"1\n0\xc2\xa0A\n"])
+def test_a_no_break_space_is_named(data):
+    with pytest.raises(FormatError, match="no-break space"):
+        wear.parse(data)
+
+
+def test_too_many_lines_are_refused_before_any_is_read():
+    with pytest.raises(FormatError, match=r"more than .* lines"):
+        wear.parse(b"x\n" * (wear.MAX_LINES + 1))

@@ -17,6 +17,7 @@ _COMMENT = re.compile(r"(?:[#]|//)[^\r\n]*+")
 TAIL = rf"[ \t,]*+(?:{_COMMENT.pattern})?(?:\r\n?+|\n)"
 """What may follow the last word of a line."""
 
+_ROW_END = re.compile(r"[#/\r\n]")
 _NUMBER = re.compile(r"(?<=[ \t,])([-+.0-9eE]+)")
 
 
@@ -32,6 +33,9 @@ class ArrayKind:
         """All the rows that follow one another from `start`."""
         found = self.rows.match(source, start)
         if found is None:
+            text.refuse_no_break_space(
+                _UNCOMMENTED.findall(source[start : start + 200])[0], offset=start
+            )
             raise FormatError(f"a {self.key} row needs {self.wanted}", offset=start)
         rows = found[0]
         bare = _COMMENT.sub("", rows) if "#" in rows or "/" in rows else rows

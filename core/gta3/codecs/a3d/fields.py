@@ -51,6 +51,7 @@ class Field(Generic[T]):
         count = len(self.default) if isinstance(self.default, tuple) else 1
         try:
             if len(words) != count:
+                text.refuse_no_break_space(row.body)
                 named = isinstance(self.default, str)
                 wanted = "one name, in quotes if it has spaces" if named else f"{count} number(s)"
                 raise FormatError(f"{self.key} needs {wanted}, but has {len(words)} values")
@@ -156,6 +157,8 @@ def _read(row: Row) -> tuple[str, Attribute]:
 def _parse(key: str, body: str) -> tuple[str, Attribute]:
     """Most of these rows are the same in every component."""
     kind, words = key.lower(), Row(key, body).words
+    if len(words) != 2:
+        text.refuse_no_break_space(body)
     if kind == "string" and len(words) == 1:
         words.append("")
     if len(words) != 2:

@@ -12,6 +12,7 @@ MAX_DEPTH = 64
 MAX_STATEMENTS = 1_000_000
 """Rows, braces and comments. A run of `Vertex` or `Face` rows counts once."""
 
+_TOO_LONG = f"the file has more than {MAX_STATEMENTS:,} rows besides Vertex and Face. Split it"
 _LINE_ENDS = ("\r", "\n")
 _ROW = rf"({BARE_WORD})((?>(?:[ \t,]*+(?:{WORD}))*))"
 _BRACE = rf"((?>(?:{TAIL})*)[ \t]*+\{{)"
@@ -21,6 +22,8 @@ _GAP = re.compile(r"[ \t]+")
 
 def read_tree(source: str) -> Block:
     """The statements of a text that ends in a line end. Errors give offsets in the text."""
+    if len(source) > MAX_STATEMENTS and _is_too_long(source):
+        raise FormatError(_TOO_LONG)
     stack = [Block("", indent="")]
     block, kind, at = stack[0], None, 0
     for _ in range(MAX_STATEMENTS):
@@ -30,6 +33,8 @@ def read_tree(source: str) -> Block:
             return block
         start, at = found.span()
         indent, key, body, brace, close, tail = found.groups("")
+        if not key.isascii():
+            text.refuse_no_break_space(key, offset=start)
         if brace:
             opened = Block(key, [], body + brace + tail, "", indent, start)
             block.children.append(opened)
@@ -50,7 +55,16 @@ def read_tree(source: str) -> Block:
             kind = KINDS.get(block.key.lower())
         else:
             block.children.append(Remark(found[0]))
-    raise FormatError(f"the file has more than {MAX_STATEMENTS:,} rows. Split it", offset=at)
+    raise FormatError(_TOO_LONG, offset=at)
+
+
+def _is_too_long(source: str) -> bool:
+    """A quick estimate, which spares reading such a file up to the limit."""
+    if source.count("\n") + source.count("\r") + source.count("{") * 2 <= MAX_STATEMENTS:
+        return False
+    lower = source.lower()
+    bulk = sum(lower.count(kind.key.lower()) for kind in KINDS.values())
+    return max(text.count_lines(source) - bulk, source.count("{") * 2) > MAX_STATEMENTS
 
 
 def _check_end(source: str, at: int, stack: list[Block]) -> None:

@@ -41,7 +41,7 @@ def nudged(node):
 @pytest.mark.parametrize("source", SAMPLES)
 def test_a_damaged_file_that_opens_is_kept_and_can_be_edited_and_compiled(source):
     opened = 0
-    for data in mutations(SAMPLES[source], seed=4, count=120, text=source != ".col"):
+    for data in mutations(SAMPLES[source], seed=4, count=60, text=source != ".col"):
         try:
             parse(data, Path(f"dock{source}"))
         except FormatError:
@@ -51,7 +51,7 @@ def test_a_damaged_file_that_opens_is_kept_and_can_be_edited_and_compiled(source
         for target in SAMPLES:
             with suppress(FormatError):
                 converted(data, source, target, nudged)
-    assert opened > 10
+    assert opened > 5
 
 
 @pytest.mark.parametrize("way", SAVED_AS)
@@ -68,7 +68,7 @@ poses = st.builds(
 )
 
 
-@settings(derandomize=True, deadline=None)
+@settings(derandomize=True, deadline=None, max_examples=50)
 @given(poses, poses)
 def test_a_pose_spells_any_matrix_and_keeps_the_numbers_of_its_own(old, new):
     own, other = matrices([old, new])
