@@ -33,9 +33,8 @@ class ArrayKind:
         """All the rows that follow one another from `start`."""
         found = self.rows.match(source, start)
         if found is None:
-            text.refuse_no_break_space(
-                _UNCOMMENTED.findall(source[start : start + 200])[0], offset=start
-            )
+            row = _ROW_END.split(source[start:], maxsplit=1)[0]
+            text.refuse_no_break_space(row, offset=start)
             raise FormatError(f"a {self.key} row needs {self.wanted}", offset=start)
         rows = found[0]
         bare = _COMMENT.sub("", rows) if "#" in rows or "/" in rows else rows
