@@ -11,24 +11,52 @@ import numpy as np
 from bpy.types import Image
 
 from ...core.errors import FormatError
-from ...core.scene import Floats
-from ..placement import frames_a_second
-from .images import stand_for
+from ...core.formats import game_module
+from ...core.scene import Floats, Material
+from ..shader import base_image_node, principled
+from .images import Images, stand_for
+from .transaction import Transaction
 
 MAX_HEIGHT = 16384
 """The tallest image that every graphics card draws."""
+MAX_WIDTH = 1024
 
 _STILL = "oldbones still"
 _UVS, _WRAP, _SLIDE = "oldbones frames uv", "oldbones frames wrap", "oldbones frames slide"
+
+
+def texture_node(material: bpy.types.Material | None) -> Any:
+    shader = principled(material) if material else None
+    return base_image_node(shader) if shader else None
 
 
 def is_playing(node: Any) -> bool:
     return _STILL in node.image
 
 
-def play(node: Any, frames: Sequence[Image], rate: float, name: str) -> None:
-    """Show the frames in an image node. An export goes on taking it for the texture `name`."""
-    strip = _strip(frames)
+def play_if_sequence(made: bpy.types.Material, material: Material, images: Images) -> None:
+    """Start a new material's base texture, if its game plays that as a sequence of frames."""
+    texture, context = material.textures.get("base"), images.context
+    if texture is None:
+        return
+    textures = game_module(images.game, "textures")
+    names = textures.frames(texture.name, context) if hasattr(textures, "frames") else []
+    if len(names) > 1:
+        node, rate = texture_node(made), textures.frame_rate(material.properties)
+        try:
+            play(node, names, rate, texture.name, images)
+            images.transaction.made(node.image)
+        except FormatError as error:
+            context.report.warn(f'The frames of "{texture.name}" do not play: {error}')
+
+
+def play(node: Any, frames: Sequence[str], rate: float, name: str, images: Images) -> None:
+    """Show those textures in an image node. An export goes on taking it for the texture `name`."""
+    with Transaction() as transaction:
+        loader = Images(images.game, images.context, transaction)
+        pictures = [loader.get(frame) for frame in frames]
+        strip = _strip(pictures)
+    bpy.data.batch_remove(pictures)
     strip.filepath_raw = node.image.filepath_raw
     strip[_STILL] = node.image
     stand_for(strip, name)
@@ -45,9 +73,21 @@ def play(node: Any, frames: Sequence[Image], rate: float, name: str) -> None:
     tree.links.new(uvs, wrap.inputs[0])
     tree.links.new(wrap.outputs[0], slide.inputs["Vector"])
     tree.links.new(slide.outputs[0], socket)
-    step, count = rate / frames_a_second(bpy.context.scene), len(frames)
     driver = slide.inputs["Location"].driver_add("default_value", 1).driver
-    driver.expression = f"fmod(floor(frame * {step:.9f} + 0.001), {count}) / {count}"
+    for setting in ("fps", "fps_base"):
+        variable = driver.variables.new()
+        variable.name, variable.type = setting, "CONTEXT_PROP"
+        variable.targets[0].context_property = "ACTIVE_SCENE"
+        variable.targets[0].data_path = f"render.{setting}"
+    step, count = f"floor(frame * fps_base / fps * {rate:.6f} + 0.001)", len(frames)
+    driver.expression = f"fmod({step}, {count}) / {count}"
+
+
+def stop_all() -> None:
+    """Other programs would show the whole strip, so they get the first frame."""
+    for material in bpy.data.materials:
+        if node := texture_node(material):
+            stop(node)
 
 
 def stop(node: Any) -> None:
@@ -78,7 +118,7 @@ def _strip(frames: Sequence[Image]) -> Image:
         if not all(frame.size):
             raise FormatError(f'Blender cannot read the image "{frame.name}"')
     width, height = frames[0].size
-    height = min(height, MAX_HEIGHT // len(frames))
+    width, height = min(width, MAX_WIDTH), min(height, MAX_HEIGHT // len(frames))
     strip = bpy.data.images.new(f"{frames[0].name} frames", width, height * len(frames), alpha=True)
     strip.alpha_mode = frames[0].alpha_mode
     strip.pixels.foreach_set(np.concatenate([_pixels(each, width, height) for each in frames]))

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
@@ -15,26 +14,13 @@ from ...core.errors import FormatError
 from ...core.formats import game_module
 from ...core.gothic import GAME
 from ...core.gothic.compiled_properties import TEXTURE_FPS
-from ...core.gothic.texture_names import (
-    FRAME,
-    MAX_SET_NUMBERS,
-    channels,
-    game_name,
-    set_member,
-)
+from ...core.gothic.texture_names import FRAME, channels, game_name, set_member
 from ..build import flipbook
+from ..build.flipbook import texture_node
 from ..build.images import Images, is_repainted, name_in_file, stand_for
 from ..build.transaction import Transaction
 from ..preferences import data_folders
-from ..shader import base_image_node, principled
 from ..stored.source import Source
-
-_USUAL_FPS = 15.0
-
-
-def texture_node(material: Material | None) -> Any:
-    shader = principled(material) if material else None
-    return base_image_node(shader) if shader else None
 
 
 def shown_path(node: Any) -> str:
@@ -57,10 +43,7 @@ def _images(material: Material) -> Iterator[Images]:
 
 
 def _members(name: str, letter: str, images: Images) -> list[str]:
-    """Those that the game finds: it counts from 0 and stops at the first gap."""
-    locate = game_module(GAME, "textures").locate
-    names = (set_member(name, letter, number) for number in range(MAX_SET_NUMBERS))
-    found = list(takewhile(lambda each: locate(each, images.context), names))
+    found: list[str] = game_module(GAME, "textures").members(name, letter, images.context)
     if not found:
         raise FormatError(
             f'"{set_member(name, letter, 0)}" was not found, and a set starts with it. '
@@ -91,11 +74,11 @@ def step_texture(material: Material, letter: str, step: int) -> None:
 def play_texture(material: Material) -> None:
     node = texture_node(material)
     flipbook.stop(node)
-    rate = getattr(material.oldbones, TEXTURE_FPS.key)
+    own = {TEXTURE_FPS.key: getattr(material.oldbones, TEXTURE_FPS.key)}
+    rate = game_module(GAME, "textures").frame_rate(own)
     with _images(material) as images:
-        frames = [images.get(name) for name in _members(shown_path(node), FRAME, images)]
-        flipbook.play(node, frames, rate if rate > 0 else _USUAL_FPS, _exported_name(node))
-    bpy.data.batch_remove(frames)
+        frames = _members(shown_path(node), FRAME, images)
+        flipbook.play(node, frames, rate, _exported_name(node), images)
 
 
 def active_material(context: Any) -> Material | None:

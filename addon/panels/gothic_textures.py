@@ -7,7 +7,7 @@ from bpy.types import Panel
 from ...core.gothic import GAME
 from ...core.gothic.texture_names import CHANNEL_LABELS, FRAME, channels, game_name, hints
 from ..build import flipbook
-from ..operators.gothic_textures import PlayTexture, StepTexture, shown_path, texture_node
+from ..operators.gothic_textures import PlayTexture, StepTexture, shown_path
 from .sections import PropertiesPanel, game_of
 
 
@@ -18,14 +18,14 @@ class GothicTexturePanel(PropertiesPanel, Panel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        node = texture_node(context.material)
+        node = flipbook.texture_node(context.material)
         if node is None:
             return False
         game, path = game_of(context.material), shown_path(node)
         return game is GAME or (game is None and bool(channels(path) or hints(path)))
 
     def draw(self, context: Any) -> None:
-        layout, node = self.layout, texture_node(context.material)
+        layout, node = self.layout, flipbook.texture_node(context.material)
         path, is_playing = shown_path(node), flipbook.is_playing(node)
         layout.label(text=game_name(path), icon="TEXTURE")
         for letter, number in channels(path).items():

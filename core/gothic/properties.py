@@ -1,15 +1,12 @@
 """What a modder edits on Gothic's source files: ASC, MDS and MMS."""
 
+from dataclasses import replace
+
 from ..game import Property, Section
+from .compiled_properties import LAYER
 
 SCRIPT_FIELDS = {
-    "layer": Property(
-        "gothic_script_layer",
-        "Layer",
-        1,
-        "An animation replaces those on its own layer, and plays over those on lower ones",
-        limits=(0, 100),
-    ),
+    "layer": replace(LAYER, key="gothic_script_layer"),
     "blend_in": Property(
         "gothic_script_blend_in", "Blend In", 0.0, "Seconds in which it fades in", limits=(0, 5)
     ),
@@ -48,7 +45,14 @@ WRITE_SOURCES = Property(
     False,
     "With an MDS or MMS, also write edited meshes and keys into the ASC files that it names",
 )
+RESTORE_SOURCES = Property(
+    "gothic_restore_sources",
+    "Restore ASC Files",
+    False,
+    "With an MDS or MMS, put ASC files that changed on disk back as they were imported, "
+    "such as after undoing an exported edit",
+)
 
 SECTIONS = (Section("Script", "animation", tuple(SCRIPT_FIELDS.values())),)
 IMPORT_OPTIONS = (BODY,)
-EXPORT_OPTIONS = (WRITE_SOURCES,)
+EXPORT_OPTIONS = (WRITE_SOURCES, RESTORE_SOURCES)

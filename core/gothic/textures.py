@@ -1,15 +1,19 @@
-"""Finding a texture as the game does: by its file name alone, compiled or as a TGA."""
+"""Finding a texture as the game does: compiled or as a TGA, and with the rest of its set."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
+from itertools import takewhile
 from pathlib import Path
+from typing import Any
 
 from ..context import Context, FoundImage
 from ..errors import about_file
 from ..files import read
 from .codecs import tex
-from .texture_names import COMPILED_ENDING, stem_of
+from .compiled_properties import TEXTURE_FPS
+from .folders import nearest, trees
+from .texture_names import COMPILED_ENDING, FRAME, MAX_SET_NUMBERS, channels, set_member, stem_of
 
-_UNDER_GAME_FOLDER = ("_work/data/textures", "data/textures", "textures")
+_USUAL_FPS = 15.0
 
 
 def find(name: str, context: Context) -> FoundImage | None:
@@ -27,19 +31,25 @@ def locate(name: str, context: Context) -> Path | None:
     stem = stem_of(name)
     if not stem:
         return None
-    lookup, own = context.lookup, context.path
+    own = context.path
     if own.suffix.lower() == ".tex" and stem_of(own.name) == stem and own.is_file():
         return own
-    names = (stem + COMPILED_ENDING, f"{stem}.TGA")
-    if beside := lookup.first_file([own.absolute().parent], names):
-        return beside
-    found = (lookup.anywhere_under(tree, each) for tree in _trees(context) for each in names)
-    return next((path for path in found if path and path.is_file()), None)
+    return nearest(context, (stem + COMPILED_ENDING, f"{stem}.TGA"), trees(context, "textures"))
 
 
-def _trees(context: Context) -> Iterator[Path]:
-    """Folders to search with all their subfolders: the mod's own, then the game's."""
-    yield from context.lookup.above(context.path, "textures")
-    for folder in context.data_folders:
-        inside = (context.lookup.find(folder, name) for name in _UNDER_GAME_FOLDER)
-        yield next(filter(None, inside), folder)
+def members(name: str, letter: str, context: Context) -> list[str]:
+    """Those of one channel that the game finds: it counts from 0 and stops at the first gap."""
+    names = (set_member(name, letter, number) for number in range(MAX_SET_NUMBERS))
+    return list(takewhile(lambda each: locate(each, context), names))
+
+
+def frames(name: str, context: Context) -> list[str]:
+    """The textures that the game plays in turn in place of this one. A TEX shows itself alone."""
+    plays = FRAME in channels(name) and context.path.suffix.lower() != ".tex"
+    return members(name, FRAME, context) if plays else []
+
+
+def frame_rate(properties: Mapping[str, Any]) -> float:
+    """Of a material with these properties."""
+    rate: float = TEXTURE_FPS.of(properties)
+    return rate if 0 < rate <= 1000 else _USUAL_FPS

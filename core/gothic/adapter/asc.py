@@ -1,20 +1,17 @@
 """ASC: static meshes, hierarchies with slots, soft skins, node animation and vertex animation."""
 
-import numpy as np
-
 from ...changes import Changes
 from ...context import Context
 from ...scene import Floats, Scene
 from ...scene.transforms import IDENTITY
-from ..codecs import asc
-from ..compiled_properties import TURNED
+from ..codecs import asc, mdm
 from .asc_model import model_scene
 from .asc_nodes import ModelWriter
 from .asc_samples import Clock, report_keys
 from .asc_timeline import add_timeline, write_timeline
+from .compiled_axes import HALF_TURN, is_turned
 
-_HALF_TURN = np.diag([-1.0, -1.0, 1.0, 1.0])
-_COMPILED_WITHOUT_ARMATURE = (".mrm", ".mmb")
+_COMPILED_WITHOUT_ARMATURE = (".mrm", ".mmb", ".mdm")
 
 
 def to_scene(document: asc.Document, context: Context) -> Scene:
@@ -30,6 +27,7 @@ def apply(changes: Changes, document: asc.Document | None, context: Context) -> 
     clock = Clock.of(document)
     model = ModelWriter(document, changes, context.report, turn)
     model.write()
+    _report_unseen_weights(changes.after, context)
     animations = changes.after.animations.values()
     timeline = max(animations, key=lambda each: (each.playing, each.timeline), default=None)
     write_timeline(model, clock, timeline)
@@ -41,11 +39,21 @@ def apply(changes: Changes, document: asc.Document | None, context: Context) -> 
     return document
 
 
+def _report_unseen_weights(scene: Scene, context: Context) -> None:
+    source = context.source and context.source.document
+    has_bones = any(node.kind == "bone" for node in scene.nodes.values())
+    if isinstance(source, mdm.Document) and source.skins and not has_bones:
+        context.report.warn(
+            "The MDM's weights are left out, since it has no bones here. "
+            "Import it with its MDH beside it to keep them"
+        )
+
+
 def undoing_turn(scene: Scene, context: Context) -> Floats:
     """The compiler turns a model half round, so a compiled one is turned back for it."""
     source = context.source and context.source.path
     compiled = source and source.suffix.lower() in _COMPILED_WITHOUT_ARMATURE
-    if not compiled and not any(TURNED.of(node.properties) for node in scene.nodes.values()):
+    if not compiled and not is_turned(scene):
         return IDENTITY
     context.report.note("The model is written half turned, since the game's compiler turns it back")
-    return _HALF_TURN
+    return HALF_TURN

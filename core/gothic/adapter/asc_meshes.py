@@ -18,10 +18,6 @@ def with_edits(own: Floats, old: Floats, new: Floats, noise: Floats | float) -> 
     return np.where(np.abs(new - old) > noise, new, own)
 
 
-def shape_of(node: asc.Node) -> asc.Mesh | None:
-    return node.mesh or next(iter(node.mesh_frames), None)
-
-
 def _wound(corners: Floats, world: Floats) -> Floats:
     """A mirroring matrix turns faces inside out, so they are reversed on the way through it."""
     return corners[:, ::-1] if determinant(world) < 0 else corners
@@ -78,7 +74,7 @@ def write_new_mesh(node: asc.Node, mesh: Mesh, world: Floats, report: Report) ->
 def write_mesh_edits(
     node: asc.Node, new: Mesh, old: Mesh, world: Floats, old_world: Floats, report: Report
 ) -> None:
-    own = shape_of(node)
+    own = node.shape
     if own is None:
         return
     before = transform_points(old_world, old.positions)

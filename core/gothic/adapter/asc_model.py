@@ -9,7 +9,7 @@ from ...scene.transforms import IDENTITY, determinant, inverse
 from ...scene.tree import parents_first
 from ..codecs import asc
 from .asc_materials import read_materials, slot_ids
-from .asc_meshes import read_mesh, shape_of
+from .asc_meshes import read_mesh
 from .asc_skins import read_skin
 
 ARMATURE = 1
@@ -32,8 +32,11 @@ def rest_worlds(nodes: tuple[asc.Node, ...]) -> Floats:
 
 def hierarchy(document: asc.Document) -> dict[int, Node]:
     """Each node as an empty, parents first."""
+    return _hierarchy(document, rest_worlds(document.nodes))
+
+
+def _hierarchy(document: asc.Document, worlds: Floats) -> dict[int, Node]:
     nodes, parents = document.nodes, document.parent_indices()
-    worlds = rest_worlds(nodes)
     above = np.append(worlds, [IDENTITY], axis=0)[[-1 if at is None else at for at in parents]]
     local = inverse(above) @ worlds
     return parents_first(
@@ -47,8 +50,8 @@ def own_nodes(document: asc.Document) -> dict[int, asc.Node]:
 
 
 def model_scene(document: asc.Document, name: str, report: Report) -> Scene:
-    own, nodes = own_nodes(document), hierarchy(document)
-    worlds = dict(zip(own, rest_worlds(document.nodes), strict=True))
+    own, at_rest = own_nodes(document), rest_worlds(document.nodes)
+    nodes, worlds = _hierarchy(document, at_rest), dict(zip(own, at_rest, strict=True))
     skins = {skin.mesh_name.upper(): skin for skin in reversed(document.skins)}
     bones = _bones(nodes, own, {bone.upper() for skin in skins.values() for bone in skin.bones})
     bone_ids = {nodes[id].name.upper(): id for id in sorted(bones, reverse=True)}
@@ -60,7 +63,7 @@ def model_scene(document: asc.Document, name: str, report: Report) -> Scene:
         holder = scene.add(node)
         if id in bones:
             node.kind, node.parent = "bone", node.parent or ARMATURE
-        if (shape := shape_of(own[id])) is None:
+        if (shape := own[id].shape) is None:
             continue
         if id in bones:
             holder = scene.add(Node(id + 1, node.name, parent=id))
@@ -79,13 +82,15 @@ def model_scene(document: asc.Document, name: str, report: Report) -> Scene:
 def _bones(nodes: dict[int, Node], own: dict[int, asc.Node], weighted: set[str]) -> set[int]:
     """In a skeleton: what skins and bones need, and the helpers that hang on those."""
     names = {id: node.name.upper() for id, node in nodes.items()}
-    bones = {id for id, name in names.items() if name in weighted or name.startswith("BIP01")}
+    bones = {
+        id for id, name in names.items() if name in weighted or name.startswith(asc.BONE_PREFIX)
+    }
     if not bones:
         return bones
     for node in reversed(nodes.values()):
         if node.id in bones:
             bones.add(node.parent)
     for id, node in nodes.items():
-        if node.parent in bones and not shape_of(own[id]):
+        if node.parent in bones and not own[id].shape:
             bones.add(id)
     return bones - {0}

@@ -3,14 +3,16 @@
 import re
 
 from ...report import Report
+from ...text import shown
 
-_UNWRITABLE = re.compile(r"[^ !#-~\x80-\xff]")
+_UNWRITABLE = re.compile(r'[^ -~\x80-\xff]|["{}]')
 
 
 def writable(name: str, report: Report) -> str:
     safe = _UNWRITABLE.sub("_", name) or "Unnamed"
     if safe != name:
-        report.warn(f'"{name}" is written as "{safe}": a name holds Latin letters and no quotes')
+        cause = "a name holds Latin letters, and no quotes or braces"
+        report.warn(f'{shown(name)} is written as "{safe}": {cause}')
     return safe
 
 

@@ -13,7 +13,7 @@ from .asc_model import own_nodes
 from .asc_names import unique
 from .asc_skins import blank_skin, repainted, written_skin
 
-_PREFIXES = ("BIP01", "ZS_", "ZM_")
+_PREFIXES = (asc.BONE_PREFIX, "ZS_", "ZM_")
 _MATRIX_NOISE = np.array([1e-4, 1e-4, 1e-4, 4 * LENGTH_NOISE])
 
 
@@ -64,15 +64,18 @@ class ModelWriter:
         return {mesh: bone for bone, mesh in hosts.items()}
 
     def _remove_nodes(self) -> None:
+        gone = []
         for id, old in self.before.nodes.items():
             new = self.after.nodes.get(id)
             holder = self.own.get(id) or self.own.get(id - 1)
             keeps_mesh = new and new.mesh and (id in self.own or id in self.hosts)
             if id in self.own and new is None:
-                self.document.remove_node(self.own.pop(id))
+                gone.append(self.own.pop(id))
             elif holder and old.mesh and not keeps_mesh:
                 self.document.set_skin(holder, None)
                 holder.discard("MESH", "MESH_SOFTSKIN", "MESH_ANIMATION", "MATERIAL_REF")
+        if gone:
+            self.document.remove_nodes(*gone)
 
     def _write_nodes(self) -> None:
         nodes = [node for node in self.after.nodes.values() if node.kind != "armature"]

@@ -21,9 +21,8 @@ from ...scene.transforms import (
 from ..codecs import asc
 from .asc_meshes import LENGTH_NOISE, with_edits
 from .asc_model import hierarchy, own_nodes
+from .frames import check_size, rotations_differ
 
-MAX_POSES = 2_000_000
-"""Frames times nodes."""
 MAX_FRAME = 1_000_000
 TICKS_A_SECOND = 4800
 TURN_NOISE = 2e-5
@@ -67,12 +66,6 @@ class Clock:
     def tick_at(self, frames: Ints) -> Ints:
         steps = np.round((frames - self.first_frame) * self.ticks_per_frame)
         return self.first_tick + steps.astype(np.int64)
-
-
-def check_size(frames: float, nodes: int) -> None:
-    if not frames * max(nodes, 1) <= MAX_POSES:
-        cause = f"{frames:,.0f} frames of {nodes:,} nodes are more than the limit of {MAX_POSES:,}"
-        raise FormatError(f"{cause} poses. Split the animation")
 
 
 def tracks_of(node: asc.Node) -> tuple[asc.Track | None, ...]:
@@ -181,9 +174,7 @@ def write_samples(node: asc.Node, ticks: Ints, new: Floats, old: Floats | None =
         tracks[2] = None
     if old is not None:
         before = decompose(old)
-        # A quaternion and its negative are the same rotation.
-        turned = rows_differ(before.rotation, after.rotation, TURN_NOISE / 2)
-        turned &= rows_differ(before.rotation, -after.rotation, TURN_NOISE / 2)
+        turned = rotations_differ(before.rotation, after.rotation, TURN_NOISE / 2)
         changed = [
             np.abs(after.translation - before.translation) > LENGTH_NOISE,
             turned[:, None],

@@ -1,7 +1,6 @@
 """An ASC's one animation. Its frames keep their numbers, which are those that scripts use."""
 
 from dataclasses import replace
-from math import ceil, floor
 
 import numpy as np
 
@@ -12,25 +11,23 @@ from ...scene.arrays import finite
 from ...scene.posing import world_matrices
 from ...scene.transforms import decompose, inverse, transform_points
 from ..codecs import asc
-from .asc_meshes import shape_of
 from .asc_model import own_nodes
-from .asc_morphs import in_turn, morph_tracks, morphed
+from .asc_morphs import morph_tracks, morphed
 from .asc_nodes import ModelWriter
 from .asc_samples import (
     TICKS_A_SECOND,
     Clock,
     Poses,
     add_tracks,
-    check_size,
     differs,
     read_poses,
     tracks_of,
     write_frames,
     write_samples,
 )
+from .frames import check_size, frame_range, in_turn, whole_rate
 
 TIMELINE = 1
-USUAL_FPS = 25
 
 
 def add_timeline(document: asc.Document, scene: Scene, report: Report) -> None:
@@ -69,16 +66,6 @@ def _add_frames(
     timeline.tracks |= in_turn(holder.id, names, frames / clock.fps)
 
 
-def frame_range(animation: Animation, fps: float) -> tuple[int, int]:
-    """The first and the last frame of its keys. Markers do not lengthen an animation."""
-    start, end = replace(animation, markers=[]).extent()
-    return floor(start * fps + 0.01), ceil(max(start, end) * fps - 0.01)
-
-
-def whole_rate(animation: Animation) -> float:
-    return max(round(animation.rate or USUAL_FPS), 1)
-
-
 def write_timeline(model: ModelWriter, clock: Clock, new: Animation | None) -> None:
     """Call it after the model is written, with the clock that the file had before."""
     old = model.before.animations.get(TIMELINE)
@@ -107,7 +94,7 @@ def report_hiding(animation: Animation, report: Report) -> None:
 
 def _remove_frames(node: asc.Node) -> None:
     """The first frame stays as the mesh where there is no other."""
-    if not node.mesh and (first := shape_of(node)):
+    if not node.mesh and (first := node.shape):
         node.insert(first.entry)
     node.discard("MESH_ANIMATION")
 
@@ -179,5 +166,5 @@ class _Timeline:
         if was and before and node.id not in model.rebuilt:
             worlds = model.old_worlds[node.id] if skinned else before[node.id]
             old = morphed(was, self.old, self.times, worlds)
-        if (shape := shape_of(own)) and (old is None or not np.array_equal(old, new)):
+        if (shape := own.shape) and (old is None or not np.array_equal(old, new)):
             write_frames(own, self.ticks, new, shape.faces, old)

@@ -3,15 +3,20 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...scene import Floats
+from ...scene import Floats, Scene
 from ...scene.arrays import finite
 from ...scene.transforms import IDENTITY
+from ..compiled_properties import TURNED
 
 HALF_TURN = np.diag([-1.0, -1.0, 1.0, 1.0])
 """About a Scene's Z: what the compiler does to a model's root."""
 
 _AXES = [0, 2, 1, 3]
 _LARGEST = 1e9
+
+
+def is_turned(scene: Scene) -> bool:
+    return any(TURNED.of(node.properties) for node in scene.nodes.values())
 
 
 def swapped(vectors: Floats) -> Floats:

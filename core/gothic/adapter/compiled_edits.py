@@ -5,15 +5,16 @@ from typing import TypeVar
 from ...changes import Changes
 from ...errors import FormatError
 from ...report import Report
-from ...scene import Floats, Node, Scene
-from ...scene.transforms import IDENTITY, determinant, inverse
+from ...scene import Floats, Node
+from ...scene.transforms import determinant, inverse
 
 Document = TypeVar("Document")
 
 
 def needs_source(cause: str) -> FormatError:
     return FormatError(
-        f"{cause}, which only the game's compiler can do. Export as ASC, and the game compiles it"
+        f"{cause}, which only the game's compiler can do. Export as ASC, and the game compiles it. "
+        "An MDS or MMS export writes an ASC for each animation"
     )
 
 
@@ -47,13 +48,8 @@ def displacement(changes: Changes, id: int) -> Floats | None:
     old, new = changes.before.nodes[id], changes.after.nodes[id]
     if new.matrix is old.matrix and new.parent == old.parent:
         return None
-    matrix = new.matrix if new.parent == old.parent else _world(changes.after, id)
+    matrix = new.matrix if new.parent == old.parent else changes.after.world_matrices()[id]
     matrix = inverse(old.matrix) @ matrix
     if determinant(matrix) <= 0:
         raise needs_source(f"{quoted(new)} is mirrored, so its faces would have to be turned over")
     return matrix
-
-
-def _world(scene: Scene, id: int) -> Floats:
-    node = scene.nodes.get(id)
-    return _world(scene, node.parent) @ node.matrix if node else IDENTITY

@@ -10,9 +10,10 @@ import numpy as np
 
 from ...context import Context
 from ...errors import FormatError
-from ...files import read
+from ...files import parse, read
 from ...scene.transforms import inverse
-from ..codecs import mdh, mdl, mdm
+from ..codecs import asc, mdh, mdl, mdm
+from ..folders import find_source, in_game_folders, own_folder
 from .compiled_axes import HALF_TURN, sane, swapped_matrices
 from .compiled_outline import compiled_outlines
 
@@ -24,7 +25,17 @@ MAX_SOURCE_HINTS = 20
 _COMPANION = "hierarchy"
 
 
-def as_hierarchy(document: Any, checksum: int) -> mdh.Document | None:
+def _stored(path: Path, context: Context) -> bytes:
+    """As much of the file as its hierarchy needs."""
+    data = context.lookup.read(path)
+    return asc.without_samples(data) if path.suffix.lower() == ".asc" else data
+
+
+def hierarchy_in(path: Path, checksum: int, context: Context) -> mdh.Document | None:
+    return _as_hierarchy(parse(_stored(path, context), path), checksum)
+
+
+def _as_hierarchy(document: Any, checksum: int) -> mdh.Document | None:
     """The hierarchy with this checksum that an MDH, an MDL or an ASC holds."""
     if isinstance(document, mdl.Document):
         document = document.hierarchy
@@ -49,19 +60,17 @@ def _compiled(source: Any, checksum: int) -> mdh.Document | None:
     return None
 
 
-def beside(context: Context, ending: str, start: str = "") -> list[Path]:
-    folder = context.path.absolute().parent
+def _beside(context: Context, ending: str, start: str = "") -> list[Path]:
+    folder = own_folder(context)
     names = context.lookup.listing(folder).items()
     start = start.lower()
     return [folder / name for key, name in names if key.startswith(start) and key.endswith(ending)]
 
 
 def _compiled_folders(context: Context) -> list[Path]:
-    inside = ("_work/data/anims/_compiled", "data/anims/_compiled", "anims/_compiled", "_compiled")
-    found = (
-        context.lookup.find(top, name) for top in context.data_folders for name in (*inside, "")
-    )
-    return list(dict.fromkeys([context.path.absolute().parent, *filter(None, found)]))
+    anims = in_game_folders(context, "anims")
+    compiled = filter(None, (context.lookup.find(folder, "_compiled") for folder in anims))
+    return list(dict.fromkeys([own_folder(context), *compiled, *context.data_folders]))
 
 
 def named(context: Context, *names: str) -> Path | None:
@@ -74,16 +83,23 @@ def candidates(context: Context, checksum: int, source: str) -> Iterator[Path]:
         for folder in _compiled_folders(context):
             names = context.lookup.listing(folder).items()
             yield from (folder / name for key, name in names if key.endswith(ending))
-    sources = [source] if context.path.suffix.lower() == ".man" else []
-    for path in islice(beside(context, ".man"), MAX_SOURCE_HINTS):
+    tried = set()
+    for each in _sources(context, checksum, source):
+        name = PureWindowsPath(each).name.lower()
+        if name.endswith(".asc") and name not in tried and (path := find_source(context, name)):
+            yield path
+        tried.add(name)
+
+
+def _sources(context: Context, checksum: int, own: str) -> Iterator[str]:
+    """An animation's source has the whole skeleton, and a mesh's may have only a part."""
+    if context.path.suffix.lower() == ".man":
+        yield own
+    for path in islice(_beside(context, ".man"), MAX_SOURCE_HINTS):
         with suppress(FormatError):
             if (animation := read(path)).checksum == checksum:
-                sources.append(animation.source.path)
-    trees = [context.path.absolute().parent, *context.lookup.above(context.path, "anims")]
-    for name in dict.fromkeys(PureWindowsPath(each).name.lower() for each in (*sources, source)):
-        found = (context.lookup.anywhere_under(tree, name) for tree in trees)
-        if name.endswith(".asc"):
-            yield from islice(filter(None, found), 1)
+                yield animation.source.path
+    yield own
 
 
 def mismatch(path: Path, found: int, wanted: int) -> str:
@@ -98,7 +114,7 @@ def hierarchy_of(meshes: mdm.Document, context: Context) -> mdh.Document | None:
     own = context.companion(_COMPANION, lambda: named(context, f"{context.path.stem}.mdh"))
     if not meshes.skins:
         return own
-    found = own and as_hierarchy(own, meshes.checksum)
+    found = own and _as_hierarchy(own, meshes.checksum)
     if found or context.replaying:
         return found or None
     if own:
@@ -106,15 +122,15 @@ def hierarchy_of(meshes: mdm.Document, context: Context) -> mdh.Document | None:
         context.report.warn(f"{context.path.name}: {mismatch(path, own.checksum, meshes.checksum)}")
     for path in candidates(context, meshes.checksum, meshes.source.path):
         with suppress(FormatError):
-            if found := as_hierarchy(context.companion(_COMPANION, path.absolute), meshes.checksum):
+            if found := hierarchy_in(path, meshes.checksum, context):
+                context.companions[_COMPANION] = path.absolute(), _stored(path, context)
                 context.report.note(f"{context.path.name}: its hierarchy is taken from {path.name}")
                 return found
-        context.companions.pop(_COMPANION, None)
     return None
 
 
 def animation_files(context: Context) -> list[Path]:
-    paths = beside(context, ".man", f"{context.path.stem}-")
+    paths = _beside(context, ".man", f"{context.path.stem}-")
     if len(paths) <= MAX_ANIMATION_FILES:
         return paths
     context.report.warn(

@@ -12,7 +12,6 @@ from ...errors import FormatError
 from ...files import read
 from ...report import Report
 from ...scene import Animation, Curve, Floats, Ints, Marker, Scene, Target
-from ...scene.arrays import rows_differ
 from ...scene.transforms import compose, continuous, decompose
 from ..codecs import man
 from ..codecs.fields import check_indices
@@ -20,8 +19,8 @@ from ..codecs.man import Document
 from ..compiled_properties import LAYER, NEXT
 from .compiled_axes import sane, swapped
 from .compiled_edits import imported, needs_source, quoted
-from .compiled_frames import check_samples, frame_times, playable_rate
-from .compiled_hierarchy import as_hierarchy, candidates, mismatch, named
+from .compiled_hierarchy import candidates, hierarchy_in, mismatch, named
+from .frames import check_size, frame_times, playable_rate, rotations_differ
 from .man_rig import Rig, rig_for
 
 _ID = 1
@@ -42,7 +41,7 @@ def model_file(document: Document, context: Context) -> Path | None:
     for paths in (filter(None, [own]), others):
         for path in paths:
             with suppress(FormatError):
-                if as_hierarchy(read(path), document.checksum):
+                if hierarchy_in(path, document.checksum, context):
                     meshes = path.suffix.lower() == ".mdh" and named(context, f"{path.stem}.mdm")
                     return meshes or path
     if own and own.suffix.lower() == ".mdh":
@@ -69,8 +68,10 @@ def _rotations(document: Document) -> Floats:
 
 def to_scene(document: Document, context: Context) -> Scene:
     rig, rate = _rig(document, context.model), playable_rate(document.fps)
-    check_samples(len(document.samples), len(rig.model.nodes) + len(document.nodes))
-    animation = Animation(_ID, document.name, rate=rate)
+    check_size(len(document.samples), len(rig.model.nodes) + len(document.nodes))
+    animation = Animation(_ID, document.name)
+    # The compiler gives a single pose a rate such as 999, which must not become the scene's.
+    animation.rate = rate if len(document.samples) > 1 else None
     animation.properties = {LAYER.key: document.layer, NEXT.key: document.next_animation}
     animation.markers = [
         Marker(event.frame / rate, event.tag or f"Event {event.type}", id)
@@ -126,7 +127,9 @@ def _apply_samples(document: Document, changes: Changes, new: Animation, report:
     for column, index in enumerate(nodes):
         if index in columns and len(document.samples):
             packed[:, column] = document.samples[frames, columns[index]]
-    document.nodes, document.samples, document.fps = np.array(nodes, np.uint32), packed, rate
+    if max(len(times), len(document.samples)) > 1:
+        document.fps = rate
+    document.nodes, document.samples = np.array(nodes, np.uint32), packed
     _pack(document, rig.samples(edited, new, times), report)
     return float(times[0])
 
@@ -137,9 +140,7 @@ def _pack(document: Document, samples: dict[int, Floats], report: Report) -> Non
         if index in samples:
             translation, rotation, _ = decompose(samples[index])
             positions[:, column], rotation = swapped(translation), rotation[:, _TO_FILE]
-            old = rotations[:, column]
-            turned = rows_differ(old, rotation, _SAME_ROTATION)
-            turned &= rows_differ(old, -rotation, _SAME_ROTATION)
+            turned = rotations_differ(rotations[:, column], rotation, _SAME_ROTATION)
             document.samples["rotation"][turned, column] = man.pack_rotations(rotation[turned])
     step = document.position_step
     man.set_positions(document, positions)

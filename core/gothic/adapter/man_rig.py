@@ -7,8 +7,7 @@ from ...scene import Animation, Floats, Scene
 from ...scene.posing import world_matrices
 from ...scene.transforms import IDENTITY, inverse
 from ..codecs.mdh import NO_PARENT
-from ..compiled_properties import TURNED
-from .compiled_axes import HALF_TURN
+from .compiled_axes import HALF_TURN, is_turned
 from .compiled_outline import HUMANS, Outline, compiled_outlines
 
 
@@ -23,8 +22,7 @@ class Rig:
 
     @cached_property
     def _turn(self) -> Floats:
-        is_compiled = any(TURNED.of(node.properties) for node in self.model.nodes.values())
-        return IDENTITY if is_compiled else HALF_TURN
+        return IDENTITY if is_turned(self.model) else HALF_TURN
 
     def _in_own_space(self, model: Scene) -> Scene:
         """An animation goes along with its armature, wherever the user has put that."""

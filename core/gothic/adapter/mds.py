@@ -5,13 +5,14 @@ from ...context import Context
 from ...errors import FormatError
 from ...scene import Scene
 from ..codecs import mds
+from ..folders import source_name
 from ..properties import BODY
 from .asc_model import model_scene
 from .asc_samples import report_keys
 from .mds_clips import find_clips, matches, read_clips
 from .mds_writing import ScriptWriter
 from .script_edits import MAX_SCRIPT_POSES, placeholder, write_model
-from .script_sources import Sources, file_name
+from .script_sources import Sources
 
 
 def to_scene(document: mds.Document, context: Context) -> Scene:
@@ -41,14 +42,19 @@ def _body(script: mds.Document, sources: Sources) -> str:
     meshes = [each.source for each in skeleton if not each.skeleton_only]
     meshes += [each.source for each in script.meshes]
     if wanted := BODY.of(context.options):
-        meshes = [each for each in meshes if file_name(each).upper() == file_name(wanted).upper()]
+        meshes = [
+            each for each in meshes if source_name(each).upper() == source_name(wanted).upper()
+        ]
         if not meshes:
             raise FormatError(f'the script registers no mesh "{wanted}". Leave {BODY.label} empty')
+    candidates: dict[str, str] = {}
     for source in [*meshes, *(each.source for each in skeleton)]:
+        candidates.setdefault(source_name(source).upper(), source)
+    for source in candidates.values():
         if sources.get(source):
             if len(meshes) > 1:
                 others = f"Name another of the script's {len(meshes)} meshes as {BODY.label}"
-                context.report.note(f"Opened with {file_name(source)}. {others} to see that one")
+                context.report.note(f"Opened with {source_name(source)}. {others} to see that one")
             return source
         loss = "a mesh" if source in meshes else "its skeleton"
         sources.report_missing(source, loss, context.report)
@@ -62,4 +68,5 @@ def apply(changes: Changes, document: mds.Document | None, context: Context) -> 
     else:
         write_model(changes, writer.sources)
     writer.write_animations()
+    writer.sources.settle_stale_files()
     return writer.script

@@ -13,12 +13,12 @@ from .asc_samples import (
     Clock,
     Poses,
     add_tracks,
-    check_size,
     differs,
     read_poses,
     tracks_of,
     write_samples,
 )
+from .frames import check_size, playable_rate
 from .mds_events import read_markers
 from .script_edits import cut, in_force, read_properties
 from .script_sources import Sources
@@ -34,10 +34,16 @@ class Clip:
     clock: Clock
     frames: Ints
     """The source's, in the order in which they play."""
+    speed: float
+
+    @property
+    def fps(self) -> float:
+        """FPS: has no part in it: it only says how many samples a second the compiler keeps."""
+        return playable_rate(self.clock.fps * self.speed)
 
     @property
     def times(self) -> Floats:
-        return np.arange(len(self.frames)) / self.clock.fps
+        return np.arange(len(self.frames)) / self.fps
 
     def time_at(self, frame: int) -> float:
         return float(self.times[np.abs(self.frames - frame).argmin()])
@@ -64,7 +70,7 @@ def find_clips(script: mds.Document, sources: Sources, report: Report) -> dict[i
             frames = cut(ani.name, ani.first_frame, ani.last_frame, clock, report)
             check_size(total := total + len(frames), 1)
             frames = frames[::-1] if reverse else frames
-            clips[id] = Clip(definition, ani.source, document, clock, frames)
+            clips[id] = Clip(definition, ani.source, document, clock, frames, ani.speed)
         else:
             lost.setdefault(ani.source, []).append(f'"{definition.name}"')
     for source, names in lost.items():
@@ -115,7 +121,7 @@ def read_clips(clips: dict[int, Clip], model: Scene) -> dict[int, Animation]:
                 clip.definition.name,
                 {at: Curve(times, curve.values[rows]) for at, curve in whole.tracks.items()},
                 read_markers(clip.definition, clip.time_at),
-                clip.clock.fps,
+                clip.fps,
                 properties=read_properties(clip.definition),
             )
     return {id: animations[id] for id in clips}

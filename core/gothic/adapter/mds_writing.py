@@ -13,7 +13,8 @@ from ...scene.transforms import IDENTITY
 from ..codecs import mds
 from .asc import undoing_turn
 from .asc_names import writable
-from .asc_timeline import USUAL_FPS, frame_range, report_hiding, whole_rate
+from .asc_timeline import report_hiding
+from .frames import USUAL_FPS, frame_range, whole_rate
 from .mds_clips import Clip, ClipEdit, find_clips, matches
 from .mds_events import write_events
 from .script_edits import report_shared, without_morphs, write_names, write_properties
@@ -78,7 +79,7 @@ class ScriptWriter:
 
     def _edit_in_place(self, clip: Clip, new: Animation, old: Animation) -> bool:
         """False where the source has no room for the edit, and may be left for a new file."""
-        fps, what = clip.clock.fps, f'The keys of "{new.name}"'
+        fps, what = clip.fps, f'The keys of "{new.name}"'
         known = matches(self.before, clip.document)
         strangers = (each for each in new.tracks if each.node not in known)
         moves_strangers = any(each.channel not in ("morph", "hidden") for each in strangers)
@@ -121,6 +122,9 @@ class ScriptWriter:
         ani.reverse, ani.first_frame, ani.last_frame = False, first, max(last, -1)
         if old is None and fps != USUAL_FPS:
             ani.fps = fps
+        if ani.speed != 1:
+            # The new file is sampled as the action plays.
+            ani.speed = 1
         self.sources.add(ani.source, self._skeleton(new), replace(new, markers=[]), self.turn)
 
         def frame_at(time: float) -> int:

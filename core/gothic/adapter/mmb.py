@@ -8,16 +8,16 @@ from ...changes import Changes
 from ...context import Context
 from ...errors import FormatError
 from ...report import Report
-from ...scene import Animation, Curve, Floats, Mesh, Morph, Node, Scene, Target
+from ...scene import Animation, Floats, Mesh, Morph, Node, Scene, Target
 from ...scene.arrays import rows_differ
 from ..codecs import mmb
 from ..codecs.mmb import Document
 from ..compiled_properties import LAYER
 from .compiled_axes import sane, swapped
 from .compiled_edits import check_same_parts, imported
-from .compiled_frames import check_samples, frame_times, playable_rate
 from .compiled_materials import MaterialList
 from .compiled_mesh import MeshEdit, apply_mesh, set_vertex_normals, shifted, to_mesh
+from .frames import check_size, frame_times, in_turn, playable_rate
 
 MAX_MORPHS = 5000
 """Blender's time for a new shape key grows with their number."""
@@ -33,7 +33,7 @@ def to_scene(document: Document, context: Context) -> Scene:
     frames = sum(len(each.samples) for each in document.animations)
     if max(frames, len(document.animations)) > MAX_MORPHS:
         raise FormatError(f"more than {MAX_MORPHS:,} frames or animations, too many for shape keys")
-    check_samples(frames, len(document.rest_positions))
+    check_size(frames, len(document.rest_positions))
     scene = Scene(context.path.stem)
     mesh = to_mesh(document.mesh, MaterialList(scene))
     mesh.positions = swapped(document.rest_positions)
@@ -62,9 +62,8 @@ def _add_frames(mesh: Mesh, animation: Animation, stored: mmb.Animation, names: 
             name += f" ({animation.id})"
         names.add(name)
         mesh.morphs.append(Morph(name, offsets))
-        keys = np.arange(max(frame - 1, 0), min(frame + 2, count))
-        curve = Curve(keys / (animation.rate or 1), (keys == frame).astype(float)[:, None])
-        animation.tracks[Target(_MESH, "morph", name)] = curve
+    own = [morph.name for morph in mesh.morphs[len(mesh.morphs) - count :]]
+    animation.tracks = in_turn(_MESH, own, np.arange(count) / (animation.rate or 1))
 
 
 def apply(changes: Changes, document: Document | None, context: Context) -> Document:

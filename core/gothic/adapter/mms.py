@@ -9,14 +9,10 @@ from ...scene.arrays import finite
 from ...scene.transforms import inverse, transform_points
 from ..codecs import mms
 from .asc_model import model_scene
-from .asc_morphs import in_turn
+from .frames import in_turn
 from .mms_clips import find_clips, morphing_node
 from .mms_writing import ScriptWriter
-from .script_edits import (
-    placeholder,
-    read_properties,
-    write_model,
-)
+from .script_edits import placeholder, read_properties, write_model
 from .script_sources import Sources
 
 _MAX_RESTING_TRACKS = 20_000
@@ -63,4 +59,5 @@ def apply(changes: Changes, document: mms.Document | None, context: Context) -> 
     writer.write_animations()
     if document is not None:
         write_model(changes, writer.sources)
+    writer.sources.settle_stale_files()
     return writer.script

@@ -7,13 +7,11 @@ import numpy as np
 from ...report import Report
 from ...scene import Floats, Ints, Node, Scene
 from ..codecs import asc, mms
-from .asc_morphs import check_frames
-from .asc_timeline import USUAL_FPS
-from .script_edits import (
-    cut,
-    in_force,
-)
-from .script_sources import Sources, file_name
+from ..folders import source_name
+from .asc_morphs import MAX_FRAME_VERTICES
+from .frames import check_size, playable_rate
+from .script_edits import cut, in_force
+from .script_sources import Sources
 
 _FEWEST_COUNTED = 2000
 """A shape key costs Blender about as much as this many vertices, however small its mesh."""
@@ -27,7 +25,7 @@ class Clip:
 
     @property
     def fps(self) -> float:
-        return self.definition.fps if 1e-3 <= self.definition.fps <= 1000 else USUAL_FPS
+        return playable_rate(self.definition.fps)
 
     @property
     def times(self) -> Floats:
@@ -58,10 +56,12 @@ def find_clips(
         frames, rows = np.unique(wanted[:1] if len(shapes) == 1 else frames, return_index=True)
         inside = (frames >= wanted[0]) & (frames <= wanted[-1])
         clip = Clip(ani, frames[inside], [shapes[row] for row in rows[inside]])
-        check_frames(total := total + len(clip.shapes), max(count, _FEWEST_COUNTED))
+        total += len(clip.shapes)
+        check_size(total, max(count, _FEWEST_COUNTED), MAX_FRAME_VERTICES)
         if clip.shapes and all(len(shape.vertices) == count for shape in clip.shapes):
             clips[id] = clip
         else:
-            cause = f"{file_name(ani.source)} has no such frames with the mesh's {count:,} vertices"
+            lacking = f"such frames with the mesh's {count:,} vertices"
+            cause = f"{source_name(ani.source)} has no {lacking}"
             report.warn(f'Opened without the animation "{ani.name}": {cause}')
     return clips

@@ -14,16 +14,11 @@ from ...scene.transforms import IDENTITY
 from ..codecs import asc, mms
 from .asc import undoing_turn
 from .asc_meshes import LENGTH_NOISE, with_edits
-from .asc_morphs import in_turn, morph_tracks, morphed
+from .asc_morphs import morph_tracks, morphed
 from .asc_names import unique, writable
-from .asc_timeline import frame_range, whole_rate
+from .frames import frame_range, in_turn, whole_rate
 from .mms_clips import Clip, find_clips, morphing_node
-from .script_edits import (
-    report_shared,
-    without_morphs,
-    write_names,
-    write_properties,
-)
+from .script_edits import report_shared, without_morphs, write_names, write_properties
 from .script_sources import Sources
 
 

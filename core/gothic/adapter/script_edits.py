@@ -1,5 +1,6 @@
 """What MDS and MMS scripts share: a model in one ASC, and animations that are cut from others."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
@@ -11,11 +12,12 @@ from ...report import Report
 from ...scene import Animation, Ints, Node, Scene
 from ..codecs.script import Definition, Script
 from ..compiled_properties import LAYER, NEXT
+from ..folders import source_name
 from ..properties import SCRIPT_FIELDS
 from .asc_names import unique, writable
 from .asc_nodes import ModelWriter
 from .asc_samples import Clock
-from .script_sources import Sources, file_name
+from .script_sources import Sources
 
 D = TypeVar("D", bound=Definition)
 
@@ -61,11 +63,10 @@ def write_properties(
         if name not in definition.FIELDS:
             report.warn(f'"{new.name}" has a value for {each.label}, which this script cannot hold')
         elif name == "flags":
-            setattr(definition, name, "".join(filter(str.isalpha, value.upper())))
+            setattr(definition, name, re.sub("[^A-Z]", "", value.upper()))
         else:
-            setattr(
-                definition, name, writable(value, report) if name == "next" and value else value
-            )
+            is_name = name == "next" and value
+            setattr(definition, name, writable(value, report) if is_name else value)
 
 
 def write_names(
@@ -130,4 +131,6 @@ def _same_at_rest(new: Node, old: Node) -> bool:
 
 def report_shared(name: str, others: Iterable[str], source: str, report: Report) -> None:
     if sharing := ", ".join(others):
-        report.warn(f'The edited frames of "{name}" in {file_name(source)} also play in {sharing}')
+        report.warn(
+            f'The edited frames of "{name}" in {source_name(source)} also play in {sharing}'
+        )

@@ -1,8 +1,7 @@
 """The ASC files that a script names: finding them, and writing edits back into them."""
 
 import re
-from collections.abc import Iterator
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from ...changes import Changes
 from ...context import Context
@@ -10,19 +9,13 @@ from ...errors import FormatError
 from ...report import Report
 from ...scene import Animation, Floats, Scene
 from ..codecs import asc
-from ..properties import WRITE_SOURCES
+from ..folders import find_source, nearest, own_folder, source_name
+from ..properties import RESTORE_SOURCES, WRITE_SOURCES
 from .asc_nodes import ModelWriter
 from .asc_samples import Clock
 from .asc_timeline import write_timeline
 
-_UNDER_GAME_FOLDER = ("_work/data/anims", "data/anims", "anims")
 _NOT_IN_FILE_NAMES = re.compile(r"[^A-Za-z0-9_-]")
-
-
-def file_name(source: str) -> str:
-    """The game knows a source by its file name alone."""
-    name = PureWindowsPath(source).name
-    return name if name.upper().endswith(".ASC") else f"{name}.ASC"
 
 
 class Sources:
@@ -36,15 +29,15 @@ class Sources:
         self._added: set[str] = set()
 
     def get(self, source: str) -> asc.Document | None:
-        key = file_name(source).upper()
+        key = source_name(source).upper()
         if key not in self._documents:
             self._documents[key] = None
             try:
-                if document := self.context.companion(key, lambda: self._find(key)):
+                if document := self.context.companion(key, lambda: find_source(self.context, key)):
                     self._clocks[key] = Clock.of(document)
                     self._documents[key] = document
             except FormatError as error:
-                error.path = error.path or file_name(source)
+                error.path = error.path or source_name(source)
                 self._failures[key] = str(error)
         return self._documents[key]
 
@@ -55,50 +48,55 @@ class Sources:
 
     def clock(self, source: str) -> Clock:
         """Of a file that `get` has found."""
-        return self._clocks[file_name(source).upper()]
+        return self._clocks[source_name(source).upper()]
 
     def report_missing(self, source: str, loss: str, report: Report) -> None:
-        name = file_name(source)
+        name = source_name(source)
         cause = self._failures.get(name.upper()) or (
             f"{name} was not found. Put it in the script's folder or below it, or set the game's "
             "data folder in the preferences"
         )
         report.warn(f"Opened without {loss}: {cause}")
 
-    def _find(self, name: str) -> Path | None:
-        found = (self.context.lookup.anywhere_under(tree, name) for tree in self._trees())
-        return self._beside(name) or next((path for path in found if path and path.is_file()), None)
-
-    def _beside(self, name: str) -> Path | None:
-        return self.context.lookup.first_file([self.context.path.absolute().parent], [name])
-
-    def _trees(self) -> Iterator[Path]:
-        lookup = self.context.lookup
-        yield self.context.path.absolute().parent
-        yield from lookup.above(self.context.path, "anims")
-        for folder in self.context.data_folders:
-            inside = (lookup.find(folder, name) for name in _UNDER_GAME_FOLDER)
-            yield next(filter(None, inside), folder)
-
     def _target(self, name: str) -> Path:
         """Nothing is written outside the script's folder."""
-        folder = self.context.path.absolute().parent
-        below = self._beside(name) or self.context.lookup.anywhere_under(folder, name)
-        return below or folder / name
+        folder = own_folder(self.context)
+        return nearest(self.context, [name], [folder]) or folder / name
 
     def may_write(self, name: str, what: str) -> bool:
         """Whether edits may go into an ASC that exists. If not, the user is told."""
         if WRITE_SOURCES.of(self.context.options):
             return True
         self.context.report.warn(
-            f"{what} are not written: they belong in {file_name(name)}. "
+            f"{what} are not written: they belong in {source_name(name)}. "
             f'Export again with "{WRITE_SOURCES.label}" on'
         )
         return False
 
     def write(self, source: str) -> None:
-        path, _ = self.context.companions[file_name(source).upper()]
+        path, _ = self.context.companions[source_name(source).upper()]
         self._output(path.name, self.get(source))
+
+    def settle_stale_files(self) -> None:
+        """Deal with files that changed on disk since import, although Blender has no edit of them.
+
+        An exported edit that was undone looks the same as another program's work, so ask first.
+        """
+        context = self.context
+        for key, (path, data) in context.companions.items():
+            target = self._target(path.name)
+            if target in context.outputs or not target.is_file():
+                continue
+            if context.lookup.read(target) == data:
+                continue
+            if RESTORE_SOURCES.of(context.options):
+                self._output(path.name, context.companion(key, lambda: None))
+            else:
+                context.report.warn(
+                    f"{target.name} has changed since the import, by an earlier export or another "
+                    "program, so it may differ from what you see. Import the script again, or "
+                    f'export with "{RESTORE_SOURCES.label}" on to put the file back'
+                )
 
     def free_name(self, *words: str) -> str:
         """A name for a new file, which the script does not use yet."""

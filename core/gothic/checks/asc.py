@@ -13,7 +13,6 @@ from .materials import material
 
 MAX_VERTICES = 0x10000
 """A compiled mesh numbers them with 16 bits."""
-BONE_PREFIX = "BIP01"
 
 
 def check(document: asc.Document, context: Context) -> Findings:
@@ -97,7 +96,7 @@ def _skin(skin: asc.Skin, nodes: set[str], meshes: set[str]) -> Findings:
     if unknown := [bone for bone in skin.bones if bone.upper() not in nodes]:
         message = f"it is weighted to bones that are not in the file: {rules.listed(unknown)}"
         yield part.error(message, "Export the skeleton with it")
-    if strays := [bone for bone in skin.bones if not bone.upper().startswith(BONE_PREFIX)]:
+    if strays := [bone for bone in skin.bones if not bone.upper().startswith(asc.BONE_PREFIX)]:
         message = f"it is weighted to nodes that are not named like bones: {rules.listed(strays)}"
         yield part.warning(message, 'Start their names with "Bip01"')
     yield from rules.skin_weights(part, skin.vertex_indices, skin.weights, skin.vertex_count)

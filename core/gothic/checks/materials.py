@@ -4,12 +4,11 @@ from ... import rules
 from ...context import Context
 from ...rules import Findings, Part
 from ...text import shown
-from ..texture_names import channels, set_member
+from ..texture_names import MAX_SET_NUMBERS, channels, set_member
 from ..textures import locate
 
 GAP_SEARCH = 16
 """How many numbers past a missing texture are tried for a later member of its set."""
-_LAST_NUMBER = 1000
 
 
 def material(part: Part, context: Context, *textures: str) -> Findings:
@@ -41,8 +40,8 @@ def texture(part: Part, name: str, context: Context) -> Findings:
 
 def _members(name: str, letter: str, own: int, context: Context) -> list[int]:
     present, number = {own}, 0
-    last = min(own, _LAST_NUMBER)
-    while number <= min(last + GAP_SEARCH, _LAST_NUMBER):
+    last = min(own, MAX_SET_NUMBERS)
+    while number <= min(last + GAP_SEARCH, MAX_SET_NUMBERS):
         if locate(set_member(name, letter, number), context):
             present.add(number)
             last = max(last, number)

@@ -29,6 +29,6 @@ def check(document: mms.Document, context: Context) -> Findings:
 def _vertex_count(source: asc.Document | None) -> int:
     """Of its first mesh; 0 if there is none."""
     for node in source.nodes if source else ():
-        if mesh := node.mesh or next(iter(node.mesh_frames), None):
+        if mesh := node.shape:
             return len(mesh.vertices)
     return 0

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 
 from ... import rules
 from ...context import Context
@@ -12,6 +12,7 @@ from ...rules import Findings, Part
 from ...text import shown
 from ..codecs import asc, mds, mms
 from ..codecs.script import Definition, Script
+from ..folders import find_source
 
 _HEAD_BYTES = 4096
 _SCENE = re.compile(rb'(?i)\*SCENE\s*+\{(?>"[^"\r\n]*+"|[^}"])*\}')
@@ -25,18 +26,9 @@ class Sources:
     _missing: set[str] = field(default_factory=set)
 
     def path(self, name: str) -> Path | None:
-        """The game knows a source by its file name alone, anywhere under Anims."""
         if name not in self._paths:
-            self._paths[name] = self._find(name)
+            self._paths[name] = find_source(self.context, name)
         return self._paths[name]
-
-    def _find(self, name: str) -> Path | None:
-        context, lookup = self.context, self.context.lookup
-        name = f"{PureWindowsPath(name).stem}.asc"
-        trees = [context.path.absolute().parent, *lookup.above(context.path, "anims")]
-        trees += context.data_folders
-        found = (lookup.anywhere_under(tree, name) for tree in trees)
-        return rules.beside(context, name) or next(filter(None, found), None)
 
     def present(self, part: Part, name: str) -> Findings:
         """Names each missing file once."""

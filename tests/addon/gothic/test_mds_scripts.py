@@ -46,6 +46,25 @@ def test_animations_are_cut_and_reversed_as_the_script_says(script):
     assert markers == [(4, 'eventSFX "Step" R:500 EMPTY_SLOT'), (0, 'eventTag "DEF_WINDOW" "6 13"')]
 
 
+def test_spd_changes_how_fast_an_animation_plays_and_edits_still_find_their_frames(tmp_path):
+    path = samples.beetle(tmp_path)
+    path.write_bytes(samples.MDS.replace(b"R 0 -1)", b"R 0 -1 SPD:0.5)"))
+    import_file(path, scale=1)
+    assert [hip_at("t_Back", frame) for frame in (4, 36)] == pytest.approx([17, 1], abs=1e-3)
+    assert changes(path, gothic_write_sources=True)[0] == {}
+    lift_leg("t_Back", 8)
+    lines = changes(path, gothic_write_sources=True)[0]["WALK.ASC"]
+    assert [line.split()[2] for line in lines] == [str(1 + 14 * 192)] * 2
+    lift_leg("t_Back", 50)
+    assert_plays_after_reopening(path, ["t_Back"], (0.4, 1.2, 2), gothic_write_sources=True)
+
+
+def test_fps_only_thins_the_samples_of_a_real_compiled_animation():
+    compiled = read(corpus_file("HUMANS-S_FISTRUN.MAN"))
+    assert compiled.script_line.split()[-3:] == ["1", "50", "FPS:10)"]
+    assert len(compiled.samples) / compiled.fps == 50 / compiled.source_fps
+
+
 def test_the_meatbug_has_every_animation_and_jumps_back_as_it_runs():
     path = corpus_file("MEATBUG.MDS")
     import_file(path)
@@ -127,6 +146,18 @@ def test_on_request_edits_change_their_lines_in_the_asc_files(script):
     assert 'also play in "s_Walk", "s_Run"' in warnings
 
 
+def test_an_exported_edit_that_was_undone_is_named_and_restored_on_request(script):
+    before, vertex = samples.contents(script.parent), meshes()[0].data.vertices[0]
+    vertex.co.z -= 1
+    changes(script, gothic_write_sources=True)
+    vertex.co.z += 1
+    files, warnings = changes(script, gothic_write_sources=True)
+    assert files == {}
+    assert "Beetle_Body.asc has changed since the import" in warnings
+    assert "has changed" not in changes(script, gothic_restore_sources=True)[1]
+    assert samples.contents(script.parent) == before
+
+
 def test_longer_and_conflicting_animations_get_files_of_their_own(script):
     lift_leg("s_Walk", 5)
     lift_leg("t_Back", 5)
@@ -178,6 +209,13 @@ def test_a_missing_or_damaged_asc_is_named_and_the_rest_opens(tmp_path):
     assert "WALK.ASC, line" in warnings[1]
     assert len(armature().data.bones) == 3
     assert changes(path)[0] == {}
+
+
+def test_a_missing_file_that_is_both_mesh_and_skeleton_is_named_once(tmp_path):
+    path = tmp_path / "Rat.mds"
+    path.write_text('Model ("Rat") { meshAndTree ("rat.asc" DONT_USE_MESH) registerMesh ("RAT") }')
+    (warning,) = import_file(path).report.warnings
+    assert "RAT.ASC was not found" in warning
 
 
 def test_another_registered_mesh_can_be_opened_and_edited(tmp_path):

@@ -6,11 +6,11 @@ import bpy
 import numpy as np
 import pytest
 from oldbones.addon import export_file, import_file
-from oldbones.addon.operators.gothic_textures import texture_node
+from oldbones.addon.build.flipbook import stop_all, texture_node
 from oldbones.addon.panels.gothic_textures import GothicTexturePanel
 from oldbones.core import FormatError
 from support import gothic_compiled_samples as samples
-from support.blender import exported, meshes, save_and_reopen
+from support.blender import clear, exported, meshes, save_and_reopen
 
 pytestmark = pytest.mark.usefixtures("blender")
 
@@ -88,18 +88,42 @@ def test_a_set_without_its_first_texture_says_so(tmp_path):
         bpy.ops.oldbones.gothic_step_texture(channel="V")
 
 
-def test_frames_play_at_the_materials_rate_and_that_is_no_edit(tmp_path):
-    textures = {"fire_a0": RED, "fire_a1": GREEN, "fire_a2": BLUE}
-    path = open_mesh(tmp_path, "FIRE_A0.TGA", textures, texture_fps=12.0)
-    nodes = len(meshes()[0].active_material.node_tree.nodes)
-    bpy.ops.oldbones.gothic_play_texture()
+FIRE = {"fire_a0": RED, "fire_a1": GREEN, "fire_a2": BLUE}
+
+
+def test_frames_play_after_import_at_the_materials_rate_and_that_is_no_edit(tmp_path):
+    path = open_mesh(tmp_path, "FIRE_A0.TGA", FIRE, texture_fps=12.0)
     save_and_reopen(tmp_path)
     assert exported(tmp_path / "OUT.MRM") == path.read_bytes()
     assert [rendered_colour(frame, tmp_path) for frame in (1, 2, 4, 6)] == [RED, GREEN, BLUE, RED]
-    bpy.context.view_layer.objects.active = meshes()[0]
+    bpy.context.scene.render.fps = 12
+    assert rendered_colour(2, tmp_path) == BLUE
+
+
+def test_frames_stop_and_start_again_without_a_trace(tmp_path):
+    path = open_mesh(tmp_path, "FIRE_A0.TGA", FIRE)
+    nodes = len(meshes()[0].active_material.node_tree.nodes)
+    stop_all()
+    assert (tuple(image().size), len(bpy.data.images)) == ((4, 4), 1)
+    assert exported(tmp_path / "OUT.MRM") == path.read_bytes()
     bpy.ops.oldbones.gothic_play_texture()
-    assert tuple(image().size) == (4, 4)
+    assert tuple(image().size) == (4, 12)
     assert len(meshes()[0].active_material.node_tree.nodes) == nodes
+
+
+def test_a_damaged_frame_is_named_and_the_first_is_shown(tmp_path):
+    path = open_mesh(tmp_path, "FIRE_A0.TGA", FIRE)
+    (tmp_path / "textures/_compiled/fire_a1-c.tex").write_bytes(b"ZTEX")
+    clear()
+    assert 'The frames of "FIRE_A0.TGA" do not play' in import_file(path).report.warnings[-1]
+    assert (shown_colour(), len(bpy.data.images)) == (RED, 1)
+
+
+def test_a_tex_of_a_sequence_shows_itself_alone(tmp_path):
+    open_mesh(tmp_path, "FIRE_A0.TGA", FIRE)
+    clear()
+    import_file(tmp_path / "textures/_compiled/fire_a1-c.tex")
+    assert (shown_colour(), tuple(image().size)) == (GREEN, (4, 4))
 
 
 def test_a_tex_opens_as_a_plane_and_is_unedited_tomorrow(tmp_path):

@@ -1,16 +1,19 @@
 """ASC: 3ds Max's ASCII export, from which Gothic compiles its models and animations."""
 
+import re
+
 from ....text import decode, encode, line_end
 from ..syntax import first_indent
 from .consistency import check
 from .document import Document, Timing
 from .material import Material
 from .mesh import Mesh
-from .node import Node, Track
+from .node import BONE_PREFIX, Node, Track
 from .skin import Skin
 from .tree import Entry, read_tree, write_tree
 
 __all__ = [
+    "BONE_PREFIX",
     "Document",
     "Entry",
     "Material",
@@ -22,7 +25,10 @@ __all__ = [
     "parse",
     "serialise",
     "summarise",
+    "without_samples",
 ]
+
+_TRACK = re.compile(rb"\*CONTROL_[A-Z]++_TRACK\s*+\{[^}]*+\}")
 
 
 def parse(data: bytes) -> Document:
@@ -33,6 +39,11 @@ def parse(data: bytes) -> Document:
     return document
 
 
+def without_samples(data: bytes) -> bytes:
+    """The file at rest, which is far quicker to parse where only its nodes matter."""
+    return _TRACK.sub(b"", data)
+
+
 def serialise(document: Document) -> bytes:
     text = write_tree(document.root, document.line_end, document.indent)
     check(document)
@@ -41,8 +52,7 @@ def serialise(document: Document) -> bytes:
 
 def summarise(document: Document) -> dict[str, object]:
     nodes, timing = document.nodes, document.timing
-    shapes = (node.mesh or next(iter(node.mesh_frames), None) for node in nodes)
-    meshes = [mesh for mesh in shapes if mesh]
+    meshes = [mesh for node in nodes if (mesh := node.shape)]
     materials = [part for whole in document.materials for part in whole.materials or [whole]]
     return {
         "exporter": document.exporter.strip(),

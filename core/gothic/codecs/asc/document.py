@@ -131,13 +131,16 @@ class Document:
         self.root.children = [*children[:end], node.entry, *children[end:]]
         return node
 
-    def remove_node(self, node: Node) -> None:
-        """Its skin goes with it, and its children go to its parent."""
-        for child in self._children(node):
-            child.parent = node.parent
-        if skin := self.skin_of(node):
-            self._remove_skin(skin)
-        _remove_node_entry(self.root, node.entry)
+    def remove_nodes(self, *unwanted: Node) -> None:
+        """Their skins go with them, and their children go to the nearest ancestor that stays."""
+        nodes, parents, gone = self.nodes, self.parent_indices(), set(unwanted)
+        for node, at in zip(nodes, parents, strict=True):
+            while node not in gone and at is not None and nodes[at] in gone:
+                node.parent, at = nodes[at].parent, parents[at]
+        for node in unwanted:
+            if skin := self.skin_of(node):
+                self._remove_skin(skin)
+        _remove_entries(self.root, {node.entry for node in gone})
 
     def rename_node(self, node: Node, name: str) -> None:
         """Its children, its skin and the weights of a bone follow."""
@@ -163,9 +166,10 @@ class Document:
         return tuple(skin for block in self.root.find_all(SKINS) for skin in block.skins or ())
 
     def skin_of(self, node: Node) -> Skin | None:
+        if not node.mesh:
+            return None
         name = node.name.upper()
-        skins = (skin for skin in self.skins if skin.mesh_name.upper() == name)
-        return next(skins, None) if node.mesh else None
+        return next((skin for skin in self.skins if skin.mesh_name.upper() == name), None)
 
     def set_skin(self, node: Node, skin: Skin | None) -> None:
         """Add, replace or remove a mesh's weights. Lines that say the same stay as they are."""
@@ -197,8 +201,8 @@ def _node_entries(block: Entry) -> list[Entry]:
     return entries
 
 
-def _remove_node_entry(block: Entry, entry: Entry) -> None:
-    if block.children and entry in block.children:
-        block.children.remove(entry)
+def _remove_entries(block: Entry, entries: set[Entry]) -> None:
+    if block.children:
+        block.children = [child for child in block.children if child not in entries]
     for group in block.find_all("GROUP"):
-        _remove_node_entry(group, entry)
+        _remove_entries(group, entries)

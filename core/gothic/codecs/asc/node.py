@@ -12,6 +12,7 @@ from .tree import Entry
 from .view import Integer, Text, View
 
 NODE_KEYS = ("GEOMOBJECT", "HELPEROBJECT", "SHAPEOBJECT", "LIGHTOBJECT", "CAMERAOBJECT")
+BONE_PREFIX = "BIP01"
 
 _MESH_KEYS = ("MESH", "MESH_SOFTSKIN")
 _ROW_KEYS = ("TM_ROW0", "TM_ROW1", "TM_ROW2", "TM_ROW3")
@@ -161,14 +162,19 @@ class Node(View):
         block = self.entry.find("MESH_ANIMATION")
         return tuple(map(Mesh, block.find_all(*_MESH_KEYS))) if block else ()
 
+    @property
+    def shape(self) -> Mesh | None:
+        """The mesh at rest, or else the first frame."""
+        return self.mesh or next(iter(self.mesh_frames), None)
+
     def set_mesh(self, vertices: ArrayLike, faces: ArrayLike) -> Mesh:
         """Give the node a mesh, or its mesh a new shape. The other lists stay as they are."""
         mesh = self.mesh or Mesh(self.insert(Entry("MESH", children=[])))
-        return self._shape(mesh, mesh.tick, vertices, faces)
+        return self._fill(mesh, mesh.tick, vertices, faces)
 
     def add_mesh_frame(self, tick: int, vertices: ArrayLike, faces: ArrayLike) -> Mesh:
         frames = View(self.ensure_block("MESH_ANIMATION"))
-        return self._shape(Mesh(frames.insert(Entry("MESH", children=[]))), tick, vertices, faces)
+        return self._fill(Mesh(frames.insert(Entry("MESH", children=[]))), tick, vertices, faces)
 
     def remove_mesh(self, mesh: Mesh) -> None:
         """Remove the mesh at rest or one of the frames."""
@@ -180,7 +186,7 @@ class Node(View):
         if not self.mesh_frames:
             self.discard("MESH_ANIMATION")
 
-    def _shape(self, mesh: Mesh, tick: int, vertices: ArrayLike, faces: ArrayLike) -> Mesh:
+    def _fill(self, mesh: Mesh, tick: int, vertices: ArrayLike, faces: ArrayLike) -> Mesh:
         if self.entry.key != "GEOMOBJECT":
             self.entry.keyword = "GEOMOBJECT"
         if not mesh.entry.children:

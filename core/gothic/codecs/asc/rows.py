@@ -58,6 +58,15 @@ class Layout:
         source = _COLUMN.sub(lambda kind: _COLUMNS[kind[0]], source.translate(str.maketrans(marks)))
         return re.compile(source, re.ASCII | re.IGNORECASE)
 
+    @cached_property
+    def plain_lines(self) -> re.Pattern[str] | None:
+        """A whole list with a keyword and its numbers on each line, if rows have no other parts."""
+        keyword, *columns = self.template.split()
+        if columns != self.columns:
+            return None
+        row = "".join(r"[ \t]++" + _COLUMNS[kind].replace("(", "(?:", 1) for kind in columns)
+        return re.compile(rf"(?:[ \t\r]*+\n[ \t\r\n]*+{re.escape(keyword)}{row})++", re.ASCII)
+
 
 _XYZ = "\t{float}\t{float}\t{float}"
 _ABC = "\t{int}\t{int}\t{int}"
@@ -120,6 +129,8 @@ def read_table(key: str, text: str, first_line: int) -> Table:
     layout = LAYOUTS[key]
     if text.count("*") > MAX_ROWS * layout.template.count("*"):
         raise FormatError(f"*{key} has more than {MAX_ROWS:,} rows", line=first_line)
+    if (plain := _read_plain_lines(layout, text)) is not None:
+        return Table(key, plain, text, plain.copy(), first_line)
     stride = len(layout.columns) + 1
     parts = layout.pattern.split(text)
     if "".join(parts[::stride]).strip(SPACE):
@@ -130,6 +141,18 @@ def read_table(key: str, text: str, first_line: int) -> Table:
         values[:, column] = _read_column(table, column, parts[column + 1 :: stride])
     table.spelt_values = values.copy()
     return table
+
+
+def _read_plain_lines(layout: Layout, text: str) -> Floats | None:
+    """The quick way for the usual spelling. Other spellings, and all faults, give None."""
+    if not layout.plain_lines or not layout.plain_lines.fullmatch(text):
+        return None
+    columns = range(1, len(layout.columns) + 1)
+    try:
+        values = np.loadtxt(text.splitlines(), comments=None, usecols=columns, ndmin=2)
+    except ValueError:
+        return None
+    return values if np.isfinite(values).all() else None
 
 
 def _misfit(key: str, text: str, first_line: int) -> FormatError:

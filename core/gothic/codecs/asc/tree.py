@@ -78,10 +78,13 @@ class Entry:
         self.set_words(words)
 
     def find(self, *keys: str) -> "Entry | None":
-        return next((child for child in self.children or () if child.key in keys), None)
+        for child in self.children or ():
+            if child.keyword.upper() in keys:
+                return child
+        return None
 
     def find_all(self, *keys: str) -> list["Entry"]:
-        return [child for child in self.children or () if child.key in keys]
+        return [child for child in self.children or () if child.keyword.upper() in keys]
 
     def walk(self) -> Iterator["Entry"]:
         """This entry and all below it, in the file's order."""

@@ -72,7 +72,8 @@ class Script:
             raise FormatError(cause, line=self.statements[0].line if self.statements else 1)
         for statement in self.statements:
             for part in (statement, *statement.block):
-                part.values()
+                if part.FIELDS:
+                    part.values()
 
     def all(self, kind: type[S]) -> tuple[S, ...]:
         return tuple(statement for statement in self.statements if isinstance(statement, kind))

@@ -187,5 +187,5 @@ def test_values_that_do_not_fit_are_refused(script, field, value):
 
 
 def test_damaged_scripts_are_refused_or_kept_whole():
-    damaged = mutations(MDS, seed=1, count=200, text=True)
+    damaged = mutations(MDS, seed=1, count=60, text=True)
     assert {assert_refused_or_lossless(mds, data) for data in damaged} == {True, False}

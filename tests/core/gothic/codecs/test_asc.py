@@ -167,10 +167,10 @@ def test_removing_parts_leaves_a_valid_file(model):
     model.add_material("Second")
     model.nodes[1].material_index = 1
     model.remove_material(model.materials[0])
-    model.remove_node(model.nodes[0])
+    model.remove_nodes(model.nodes[0])
     (skirt,) = asc.parse(asc.serialise(model)).nodes
     assert (skirt.parent, skirt.material_index) == (None, 0)
-    model.remove_node(model.nodes[0])
+    model.remove_nodes(model.nodes[0])
     assert b"SOFTSKIN" not in asc.serialise(model)
 
 
@@ -291,3 +291,11 @@ def test_a_name_cannot_break_the_syntax(model):
 def test_damaged_files_are_refused_or_kept_whole(sample):
     damaged = mutations(sample, seed=1, count=300, text=True)
     assert {assert_refused_or_lossless(asc, data) for data in damaged} == {True, False}
+
+
+def test_the_children_of_removed_nodes_go_to_the_nearest_ancestor_that_stays():
+    document = asc.Document()
+    nodes = [document.add_node(name, parent) for name, parent in zip("abcd", " abc", strict=True)]
+    nodes[0].parent = None
+    document.remove_nodes(nodes[2], nodes[1])
+    assert [(node.name, node.parent) for node in document.nodes] == [("a", None), ("d", "a")]

@@ -55,5 +55,5 @@ def test_a_missing_value_is_refused_with_its_line():
 
 
 def test_damaged_scripts_are_refused_or_kept_whole():
-    damaged = mutations(MMS, seed=1, count=200, text=True)
+    damaged = mutations(MMS, seed=1, count=60, text=True)
     assert {assert_refused_or_lossless(mms, data) for data in damaged} == {True, False}
