@@ -13,22 +13,20 @@ from .district import Model
 from .names import for_row
 
 
-def edit_definition(
-    document: ide.Document, row: ide.Definition, model: Model, id: int, report: Report
-) -> None:
+def edit_definition(row: ide.Definition, model: Model, id: int, report: Report) -> None:
     values = model.with_attributes.node.properties
     row.id = id
     if (txd := TXD.of(values)) != row.txd:
         row.txd = for_row(txd or TXD.default, report)
     row.distances = distances_of(values, row.distances)
     row.flags = flags_of(values)
-    document.set_hours(row, hours_of(values))
+    row.hours = hours_of(values)
 
 
 def add_definition(document: ide.Document, model: Model, id: int, report: Report) -> None:
-    row = ide.Definition(id, model.name, hours=hours_of(model.with_attributes.node.properties))
+    row = ide.Definition(id, model.name)
+    edit_definition(row, model, id, report)
     document.add(row)
-    edit_definition(document, row, model, id, report)
 
 
 def save_definitions(document: ide.Document, ids: Mapping[Model, int], report: Report) -> None:
@@ -46,10 +44,11 @@ def save_definitions(document: ide.Document, ids: Mapping[Model, int], report: R
         if not placement.is_original:
             document.add(row)
         row.model = model.name
-        edit_definition(document, row, model, id, report)
+        edit_definition(row, model, id, report)
         heirs[old[index].id].append(row)
     kept = {model.placements[0].node.id for model in ids}
     document.remove(*(row for id, row in enumerate(rows, 1) if id not in kept))
+    document.regroup()
     before = defaultdict(list)
     for row in old:
         before[row.id].append((row.id, row.model))

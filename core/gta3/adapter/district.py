@@ -12,6 +12,7 @@ from ...context import Context, Edit
 from ...report import Report
 from ...rules import listed
 from ...scene import Floats, Node
+from ...scene.arrays import finite
 from ...scene.transforms import transform_points
 from ..codecs import a3d, ipl
 from .names import for_row, without_suffix
@@ -91,19 +92,20 @@ def _left_its_shapes(placement: Placement, old: Pose) -> bool:
     if not shapes or not all(shape.reshaped and shape.at_home for shape in shapes):
         return False
     shape, world = shapes[0], matrices([old])[0]
-    if shape.was is None or np.allclose(world, placement.world, 0, _UNMOVED):
+    if shape.was is None or np.abs(world - placement.world).max() <= _UNMOVED:
         return False
     then, now = (
         _corner(shape.was, world @ shape.was.matrix),
         _corner(shape.node, placement.world @ shape.matrix),
     )
-    return np.allclose(then, now, 0, _UNMOVED)
+    return bool(np.abs(then - now).max() <= _UNMOVED)
 
 
 def _corner(shape: Node, world: Floats) -> Floats:
     """The least of its points in the world."""
-    points = shape.mesh.positions if shape.mesh else np.zeros((1, 3))
-    return transform_points(world, points).min(axis=0, initial=np.inf)
+    points = shape.mesh.positions if shape.mesh else np.zeros((0, 3))
+    points = finite(points) if len(points) else np.zeros((1, 3))
+    return transform_points(world, points).min(axis=0)
 
 
 class District:
@@ -115,6 +117,7 @@ class District:
         if context.animations():
             self.report.warn("GTA III's maps hold no animation, so everything is written at rest")
         self._posed: Sequence[Any] = ()
+        self._poses: dict[Placement, Pose] = {}
         if isinstance(self.source.document, a3d.Document):
             self._posed = self.source.document.components
         elif isinstance(self.source.document, ipl.Document):
@@ -134,13 +137,15 @@ class District:
             self.report.note(f"Taken for groups, and not placed: {listed(groups.values())}")
 
     def pose(self, placement: Placement) -> Pose:
+        if placement not in self._poses:
+            self._poses[placement] = self._new_pose(placement)
+        return self._poses[placement]
+
+    def _new_pose(self, placement: Placement) -> Pose:
         was = placement.was if self._posed else None
         old = Pose.of(self._posed[was.id - 1]) if was else Pose()
         if was and not placement.moved:
             return old
-        if is_sheared(placement.world):
-            cause = f'"{placement.label}" is sheared by the scale above it'
-            self.report.warn(f"{cause}, and is written without the shear", placement.name)
         if was and placement.is_original and _left_its_shapes(placement, old):
             self.report.warn(
                 f'"{placement.label}" has moved but its shapes have not, as after Object > Apply. '
@@ -149,6 +154,11 @@ class District:
             )
         # In a tree, Blender works a place out from larger numbers, each with its rounding.
         nested = placement.parent or (was and was.parent)
+        if was and not nested and np.array_equal(placement.world[:3, :3], was.matrix[:3, :3]):
+            return old.shifted_to(placement.world, 0.0)
+        if is_sheared(placement.world):
+            cause = f'"{placement.label}" is sheared by the scale above it'
+            self.report.warn(f"{cause}, and is written without the shear", placement.name)
         worlds = [each.world[:3, 3] for each in (placement, placement.parent) if each]
         return old.moved_to(placement.world, float(np.abs(worlds).max()) if nested else 0.0)
 

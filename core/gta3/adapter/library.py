@@ -1,6 +1,7 @@
 """The IDE or COL files that a district's models are compiled into: a map's own, or a new one."""
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar
@@ -33,7 +34,8 @@ class Library(ABC):
     def add(self, document: Any, model: Model) -> None: ...
 
     @abstractmethod
-    def edit(self, document: Any, record: Any, model: Model) -> None: ...
+    def edit(self, document: Any, edits: list[tuple[Any, Model]]) -> None:
+        """Put each model into its record of that document."""
 
     @abstractmethod
     def gather(self, target: Any, source: Any, records: list[Any]) -> None:
@@ -78,7 +80,8 @@ class Library(ABC):
 
     def _write_models(self, main: Any) -> set[int]:
         """Returns the ids of the documents that changed."""
-        records, changed, unknown, taken = self._records(), set(), [], []
+        records, unknown, taken = self._records(), [], []
+        edits: dict[int, list[tuple[Any, Model]]] = defaultdict(list)
         is_map = isinstance(self.district.source.document, ipl.Document)
         for model in self.district.models:
             lead, edited = self.lead(model)
@@ -91,14 +94,16 @@ class Library(ABC):
             elif edited and lead.renamed:
                 taken.append(lead.label)
             elif edited:
-                self.edit(*records[model.key], model)
-                changed.add(id(records[model.key][0]))
+                document, record = records[model.key]
+                edits[id(document)].append((record, model))
+        for document in self.companions.values():
+            self.edit(document, edits.get(id(document), []))
         if unknown:
             self.report.note(f"Other files must hold the {self.HOLDS} of {listed(unknown)}")
         if taken:
             cause = f"Named like a model that exists, and so with its {self.HOLDS}: {listed(taken)}"
             self.report.warn(f"{cause}. Choose a new name for a new model")
-        return changed
+        return set(edits)
 
 
 class Definitions(Library):
@@ -118,11 +123,15 @@ class Definitions(Library):
     def add(self, document: ide.Document, model: Model) -> None:
         add_definition(document, model, self.ids[model], self.report)
 
-    def edit(self, document: ide.Document, record: ide.Definition, model: Model) -> None:
-        old_id = record.id
-        id = self.ids[model] if model.with_attributes.is_renumbered else old_id
-        edit_definition(document, record, model, id, self.report)
-        effects.hand_down(document, {old_id: [record]} if record.id != old_id else {})
+    def edit(self, document: ide.Document, edits: list[tuple[Any, Model]]) -> None:
+        heirs = {}
+        for record, model in edits:
+            id = self.ids[model] if model.with_attributes.is_renumbered else record.id
+            if id != record.id:
+                heirs[record.id] = [record]
+            edit_definition(record, model, id, self.report)
+        document.regroup()
+        effects.hand_down(document, heirs)
 
     def gather(self, target: ide.Document, source: ide.Document, records: list[Any]) -> None:
         target.add(*records)
@@ -140,8 +149,9 @@ class Collisions(Library):
     def add(self, document: col.Document, model: Model) -> None:
         document.models.append(new_collision(model, self.report))
 
-    def edit(self, document: col.Document, record: col.Model, model: Model) -> None:
-        edit_collision(record, model, self.report)
+    def edit(self, document: col.Document, edits: list[tuple[Any, Model]]) -> None:
+        for record, model in edits:
+            edit_collision(record, model, self.report)
 
     def gather(self, target: col.Document, source: col.Document, records: list[Any]) -> None:
         target.models += records

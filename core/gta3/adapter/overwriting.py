@@ -85,7 +85,8 @@ def _redefine(document: ide.Document, new: ide.Document, *, from_a3d: bool) -> N
             definition.distances += row.distances[1:]
         row.id, row.model, row.txd = definition.id, definition.model, definition.txd
         row.distances, row.flags = definition.distances, definition.flags
-        document.set_hours(row, definition.hours)
+        row.hours = definition.hours
     kept = {id(row) for each in heirs.values() for row in each}
     document.remove(*(row for row in rows if id(row) not in kept))
+    document.regroup()
     effects.hand_down(document, heirs)

@@ -32,9 +32,14 @@ class Pose(NamedTuple):
             if getattr(record, key) != value:
                 setattr(record, key, value)
 
+    def shifted_to(self, world: Floats, reach: float) -> "Pose":
+        """With the position of a matrix, whose noise grows with `reach`."""
+        position = settled(self.position, world[:3, 3], FLOAT32_NOISE * reach)
+        return self._replace(position=vector(position))
+
     def moved_to(self, world: Floats, reach: float) -> "Pose":
-        """The pose of a matrix, as like this one as can be. Its noise grows with `reach`."""
-        position = vector(settled(self.position, world[:3, 3], FLOAT32_NOISE * reach))
+        """The pose of a matrix, as like this one as can be."""
+        position = self.shifted_to(world, reach).position
         linear = world[:3, :3]
         old = _rotations(np.array(self.quaternion))
         old_turn = to_matrix(old)

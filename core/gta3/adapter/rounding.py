@@ -12,8 +12,8 @@ LENGTH_NOISE = 5e-6
 def tidy(values: ArrayLike, decimals: int = 5) -> Floats:
     values = np.asarray(values, np.float64)
     whole_digits = np.floor(np.log10(np.maximum(np.abs(values), 1))) + 1
-    steps = 10.0 ** np.clip(_DIGITS - whole_digits, 0, decimals)
-    return np.round(values * steps) / steps + 0.0
+    steps = 10.0 ** np.minimum(np.maximum(_DIGITS - whole_digits, 0), decimals)
+    return np.rint(values * steps) / steps + 0.0
 
 
 def settled(

@@ -20,7 +20,7 @@ class Definition:
     distances: Vector = (300.0,)
     flags: int = 0
     hours: tuple[int, int] | None = None
-    """When a timed object appears and disappears. Change it with `Document.set_hours`."""
+    """When a timed object appears and disappears. After a change, call `Document.regroup`."""
     counted: bool = True
     """False where the row leaves out the number of distances, as it may for just one."""
     spelling: str | None = field(default=None, compare=False, repr=False)
@@ -57,13 +57,12 @@ class Document(SectionFile[Definition]):
         for definition in definitions:
             self.section(definition.section).rows.append(definition)
 
-    def set_hours(self, definition: Definition, hours: tuple[int, int] | None) -> None:
-        """Set the hours, moving the row between `objs` and `tobj` if need be."""
-        section = definition.section
-        definition.hours = hours
-        if definition.section != section:
-            self.remove(definition)
-            self.add(definition)
+    def regroup(self) -> None:
+        """Move the rows that have gained or lost their hours between `objs` and `tobj`."""
+        rows = ((section.name, row) for section in self.sections for row in section.rows)
+        strays = [row for name, row in rows if not isinstance(row, str) and row.section != name]
+        self.remove(*strays)
+        self.add(*strays)
 
     @staticmethod
     def read_row(section: str, words: list[str], spelling: str) -> Definition:

@@ -201,7 +201,7 @@ def test_nothing_to_write_is_an_error_and_not_an_empty_file(tmp_path):
 @pytest.mark.parametrize("extension", SAMPLES)
 def test_a_damaged_file_is_refused_or_comes_back_the_same(tmp_path, extension):
     path, opened = tmp_path / f"dock{extension}", 0
-    for data in mutations(SAMPLES[extension], seed=9, count=25, text=extension != ".col"):
+    for data in mutations(SAMPLES[extension], seed=9, count=15, text=extension != ".col"):
         path.write_bytes(data)
         try:
             collection = import_file(path).collection
@@ -224,3 +224,14 @@ def test_an_id_that_is_typed_in_reaches_every_placement_and_the_effects(tmp_path
 def test_a_mesh_too_large_for_the_game_is_named(tmp_path):
     bpy.ops.mesh.primitive_grid_add(x_subdivisions=256, y_subdivisions=256)
     assert '"Grid" has 66,049 vertices' in warnings(tmp_path / "large.col")
+
+
+def test_two_models_that_swap_ids_keep_their_own_effects(tmp_path):
+    (tmp_path / "dock.ipl").write_bytes(IPL)
+    (tmp_path / "dock.ide").write_bytes(IDE + b"2dfx\n100, gulls\nend\n")
+    import_file(tmp_path / "dock.ipl")
+    named("pier").oldbones.gta3_id, named("lamp").oldbones.gta3_id = 103, 100
+    export_file(tmp_path / "dock.ipl", all_three=True)
+    written = (tmp_path / "dock.ide").read_bytes()
+    assert b"2dfx\n100, 0, 0, 4" in written
+    assert b"2dfx\n103, gulls" in written

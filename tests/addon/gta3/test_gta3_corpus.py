@@ -69,6 +69,8 @@ def test_csite_compiles_to_the_map_that_it_was_derived_from(tmp_path):
     assert solid.keys() == {model.name for model in real_models}
     for real in real_models:
         assert_same_collision(solid[real.name], real)
+    models = pytest.importorskip("rwfury").Col.from_file(str(tmp_path / "site.col")).models
+    assert (len(models), sum(len(model.faces) for model in models)) == (31, 7102)
 
 
 def test_an_independent_reader_opens_the_compiled_collision(tmp_path):
@@ -79,11 +81,6 @@ def test_an_independent_reader_opens_the_compiled_collision(tmp_path):
     assert sum(len(model.faces) for model in models.values()) == 352
     ball = models["ulp_golfball"]
     assert (len(ball.boxes), len(ball.spheres), ball.spheres[0].surface.material) == (1, 1, 12)
-    clear()
-    import_file(corpus_file("csite.a3d"))
-    export_file(tmp_path / "site.col")
-    models = rwfury.Col.from_file(str(tmp_path / "site.col")).models
-    assert (len(models), sum(len(model.faces) for model in models)) == (31, 7102)
 
 
 def test_a_map_goes_to_a3d_and_back(tmp_path):
@@ -101,13 +98,6 @@ def test_a_map_goes_to_a3d_and_back(tmp_path):
         assert_same_collision(solid[model.name], model)
 
 
-@pytest.mark.parametrize("name", ["csite.a3d", "csite.ipl"])
-def test_repeats_of_a_model_share_their_mesh(name):
-    import_file(corpus_file(name))
-    assert len(meshes()) > 170
-    assert len(bpy.data.meshes) < 40
-
-
 def test_the_ground_faces_up():
     import_file(corpus_file("ul_generic.col"))
     faces = named("gtw_road1Bh2_mesh").data.polygons
@@ -116,9 +106,11 @@ def test_the_ground_faces_up():
 
 
 @pytest.mark.parametrize("name", ["csite.a3d", "csite.ipl"])
-def test_moving_one_component_changes_one_line(name, tmp_path):
+def test_repeats_share_their_mesh_and_moving_one_changes_one_line(name, tmp_path):
     source = corpus_file(name)
     import_file(source).objects[0].location.x += 2.5
+    assert len(meshes()) > 170
+    assert len(bpy.data.meshes) < 40
     old, new = source.read_bytes().splitlines(), exported(tmp_path / name).splitlines()
     ((before, after),) = [pair for pair in zip(old, new, strict=True) if pair[0] != pair[1]]
     assert after == before.replace(b"1193.2,", b"1195.7,")

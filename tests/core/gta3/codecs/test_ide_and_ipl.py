@@ -52,7 +52,8 @@ def test_a_new_row_looks_like_its_neighbours():
 
 def test_a_definition_that_becomes_timed_moves_with_its_comment():
     document = ide.parse(IDE)
-    document.set_hours(document.definitions[1], (21, 5))
+    document.definitions[1].hours = (21, 5)
+    document.regroup()
     moved = b"20, 6\n101, crane, docks, 2, 50.0, 250, 128, 21, 5 # two levels\nend"
     assert moved in ide.serialise(document)
     assert ide.serialise(document).count(b"crane") == 1
