@@ -17,6 +17,7 @@ from ..core.lookup import Lookup
 from ..core.report import Report
 from ..core.scene import Scene
 from .edits import Edits
+from .garbage import collector_paused
 from .options import checked_scale, game_options
 from .playback import Take
 from .preferences import data_folders
@@ -52,6 +53,7 @@ def export_file(
     return export.context.report
 
 
+@collector_paused()
 def prepare_export(
     path: Path,
     scope: Scope,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -45,10 +46,16 @@ def morph_path(name: str) -> str:
 
 
 def spaces_of(placements: Sequence[Placement], scale: float) -> list[Space]:
-    if not placements:
-        return []
-    before = np.array([each.before for each in placements])
-    return spaces(before, np.array([each.after for each in placements]), scale)
+    plain = [each.before is IDENTITY and each.after is IDENTITY for each in placements]
+    others = [each for each, is_plain in zip(placements, plain, strict=True) if not is_plain]
+    before, after = np.array([o.before for o in others]), np.array([o.after for o in others])
+    made = iter(spaces(before, after, scale) if others else ())
+    return [_plain_space(scale) if is_plain else next(made) for is_plain in plain]
+
+
+@cache
+def _plain_space(scale: float) -> Space:
+    return spaces(IDENTITY[None], IDENTITY[None], scale)[0]
 
 
 def frames_a_second(scene: Any) -> float:

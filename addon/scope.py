@@ -69,19 +69,22 @@ def imported_collections() -> list[Collection]:
     return [each for each in collections if each.oldbones.source and not _is_empty(each)]
 
 
-def default_collection() -> Collection | None:
-    """The imported collection that holds the active object, else the only imported one."""
+def home_of(obj: Object | None) -> Collection | None:
+    """The imported collection that holds `obj`. Without an object, the only one."""
     imported = imported_collections()
-    if len(imported) == 1:
+    if obj is None and len(imported) == 1:
         return imported[0]
-    holder = bpy.context.view_layer.objects.active
-    while holder is not None:
-        homes = set(holder.users_collection)
-        holding = [each for each in imported if homes & {each, *each.children_recursive}]
-        if holding:
+    while obj is not None:
+        homes = set(obj.users_collection)
+        if holding := [each for each in imported if homes & {each, *each.children_recursive}]:
             return holding[-1]
-        holder = holder.parent
+        obj = obj.parent
     return None
+
+
+def default_collection() -> Collection | None:
+    """The only imported collection, else the one that holds the active object."""
+    return home_of(None) or home_of(bpy.context.view_layer.objects.active)
 
 
 def _bare_collection(kind: FileType | None) -> Collection | None:

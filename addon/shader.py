@@ -24,14 +24,14 @@ def principled(material: Material) -> Any:
 
 def upstream(socket: Any) -> Iterator[Any]:
     """Every node that feeds the input, the nearest first."""
-    sockets, seen = [socket], set()
-    for each in sockets:
-        for link in each.links if each.is_linked else ():
-            node = link.from_node
-            if node not in seen and not link.is_muted:
-                seen.add(node)
-                sockets.extend(node.inputs)
-                yield node
+    if not socket.is_linked:
+        return
+    links = [link for link in socket.id_data.links if not link.is_muted]
+    nodes = [link.from_node for link in links if link.to_socket == socket]
+    for node in nodes:
+        yield node
+        feeding = (link.from_node for link in links if link.to_node == node)
+        nodes += [each for each in dict.fromkeys(feeding) if each not in nodes]
 
 
 def role_of(node: Any) -> str:

@@ -60,6 +60,8 @@ def replacing(path: Path) -> Iterator[Path]:
     with about_file(path):
         if target.is_dir():
             raise FormatError("this is a folder, not a file")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise FormatError("this file is read-only")
         try:
             yield draft
             if target.exists():

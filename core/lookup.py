@@ -17,6 +17,7 @@ class Lookup:
         """`unwritten` are the files of an export, which count as being there already."""
         self._unwritten = {path.absolute(): data for path, data in (unwritten or {}).items()}
         self._listings: dict[Path, dict[str, str]] = {}
+        self._above: dict[tuple[Path, str], list[Path]] = {}
         self._trees: dict[Path, dict[str, Path]] = {}
 
     def listing(self, folder: Path) -> dict[str, str]:
@@ -51,7 +52,11 @@ class Lookup:
 
     def above(self, path: Path, name: str) -> Iterator[Path]:
         """Whatever is at `name` in each folder above `path`, the nearest first."""
-        return (found for folder in path.absolute().parents if (found := self.find(folder, name)))
+        key = path.parent, name
+        if key not in self._above:
+            found = (self.find(folder, name) for folder in path.absolute().parents)
+            self._above[key] = list(filter(None, found))
+        return iter(self._above[key])
 
     def anywhere_under(self, folder: Path, file_name: str) -> Path | None:
         if folder not in self._trees:

@@ -57,7 +57,9 @@ class ActionBuilder:
             holder = Holder(self.placements[target.node].object, target.channel == "morph")
             by_holder.setdefault(holder, []).append(target)
         by_holder = by_holder or {Holder(self._main_object()): []}
-        take = Take(record, animation.id, timeline=animation.timeline, name=storable(animation.name))
+        take = Take(
+            record, animation.id, timeline=animation.timeline, name=storable(animation.name)
+        )
         order = sorted(by_holder, key=lambda each: (each.object.type != "ARMATURE", not each[1]))
         for holder in order:
             action = self._action(animation, holder, record, rate, leads=not take.actions)

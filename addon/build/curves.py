@@ -8,7 +8,6 @@ from bpy.types import FCurve
 from ...core.scene import Curve, Floats
 from ...core.scene.arrays import finite
 from ..keyframes import AUTO_CLAMPED, BEZIER, CONSTANT, FREE, LINEAR
-from .mesh import flat
 
 _CLOSEST_KEYS = 0.02
 """In frames. Blender merges keys that are about half as far apart."""
@@ -39,30 +38,38 @@ def fill_fcurves(fcurves: Iterable[FCurve], curve: Curve, rate: float) -> None:
     points = np.empty((curve.values.shape[1], count, 2), np.float32)
     points[:, :, 0] = frames_of(curve.times, rate)
     points[:, :, 1] = curve.values.T
-    interpolation = np.full(count, _INTERPOLATIONS[curve.interpolation], np.int32)
+    interpolation = np.full(count, _INTERPOLATIONS[curve.interpolation], np.uint8)
+    handles = _handles(curve, points)
     for index, fcurve in enumerate(fcurves):
+        # Set later, this would flatten the handles again.
+        fcurve.auto_smoothing = "CONT_ACCEL"
         keys = fcurve.keyframe_points
         keys.add(count)
         keys.foreach_set("co", points[index].ravel())
         keys.foreach_set("interpolation", interpolation)
-        if curve.incoming is not None and curve.outgoing is not None:
-            _set_handles(fcurve, points[index], curve.incoming[:, index], curve.outgoing[:, index])
-        fcurve.update()
+        for name, values in handles.items():
+            keys.foreach_set(name, values[index].ravel())
+        if not handles:
+            keys.handles_recalc()
 
 
-def _set_handles(fcurve: FCurve, points: Floats, incoming: Floats, outgoing: Floats) -> None:
+def _handles(curve: Curve, points: Floats) -> dict[str, Floats]:
     """A Hermite segment is the Bézier whose handles reach a third of the way."""
-    fcurve.auto_smoothing = "CONT_ACCEL"
-    frames, values = points.astype(np.float64).T
-    widths = np.diff(frames) if len(frames) > 1 else np.ones(1)
-    left = np.append(widths[0], widths)[: len(frames)]
-    right = np.append(widths, widths[-1])[: len(frames)]
-    keys = fcurve.keyframe_points
-    keys.foreach_set("handle_left", flat(np.stack([frames - left / 3, values - incoming / 3], 1)))
-    keys.foreach_set("handle_right", flat(np.stack([frames + right / 3, values + outgoing / 3], 1)))
+    if curve.incoming is None or curve.outgoing is None:
+        return {}
+    steps = np.zeros((len(points), len(curve.times) + 1, 2))
+    steps[:, 1:-1] = points[:, 1:] - points[:, :-1]
+    rises = steps[:, :, 1].copy()
+    steps[:, 0], steps[:, -1] = steps[:, 1], steps[:, -2]
+    left, right = steps[:, :-1].copy(), steps[:, 1:].copy()
+    left[:, :, 1], right[:, :, 1] = curve.incoming.T, curve.outgoing.T
     # Where Blender's own handles are the file's, they stay storable when the user retimes a key.
-    rises = np.diff(values, prepend=values[0], append=values[-1])
-    is_automatic = (rises[:-1] * rises[1:] <= 0) & (incoming == 0) & (outgoing == 0)
-    kinds = flat(np.where(is_automatic, AUTO_CLAMPED, FREE), np.int32)
-    keys.foreach_set("handle_left_type", kinds)
-    keys.foreach_set("handle_right_type", kinds)
+    is_level = (left[:, :, 1] == 0) & (right[:, :, 1] == 0)
+    is_automatic = is_level & (rises[:, :-1] * rises[:, 1:] <= 0)
+    kinds = np.where(is_automatic, AUTO_CLAMPED, FREE).astype(np.uint8)
+    return {
+        "handle_left": (points - left / 3).astype(np.float32),
+        "handle_right": (points + right / 3).astype(np.float32),
+        "handle_left_type": kinds,
+        "handle_right_type": kinds,
+    }

@@ -15,6 +15,7 @@ from ..capture.armature import tail_to_node
 from ..stored.declared import declared, write_values
 from ..stored.names import remember, shown_name
 from .armature import build_bones
+from .flipbook import play_if_sequence
 from .images import Images
 from .material import build_material
 from .mesh import add_shape_keys, add_weights, as_blender_holds, fill_mesh
@@ -62,6 +63,7 @@ class ObjectBuilder:
         if id not in self._materials:
             material = self.scene.materials[id]
             self._materials[id] = build_material(material, self.images)
+            play_if_sequence(self._materials[id], material, self.images)
             remember(self._materials[id], material.name, id, self.record)
         return self._materials[id]
 

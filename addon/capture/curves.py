@@ -7,6 +7,7 @@ import numpy as np
 from bpy.types import FCurve
 
 from ...core.scene import Curve, Floats
+from ...core.scene.arrays import same_bits
 from ...core.scene.fitting import blends_like_slerp, fit_cubic, fit_rotation, just_before
 from ...core.scene.transforms import continuous, from_axis_angle, from_euler, normalised
 from ..keyframes import BEZIER, CONSTANT, LINEAR
@@ -20,11 +21,9 @@ class Channels:
         self.curves = {axis: curve for axis, curve in curves.items() if axis < len(static)}
         self.static = static
         self.rate = rate
-        self.points = [read(each.keyframe_points, "co", 2) for each in self.curves.values()]
-        self.modes = [
-            read(each.keyframe_points, "interpolation", 1, np.int32)[:-1]
-            for each in self.curves.values()
-        ]
+        self.keys = [each.keyframe_points for each in self.curves.values()]
+        self.points = [read(each, "co", 2) for each in self.keys]
+        self.modes = [read(each, "interpolation", 1, np.uint8)[:-1] for each in self.keys]
 
     def vector(self, frame_range: Callable[[], Floats]) -> Curve:
         return self._as_keyed() or fit_cubic(self.sample, self._knots(frame_range))
@@ -65,7 +64,7 @@ class Channels:
         frames = self.points[0][:, 0]
         if not len(frames) or self._has_modifiers() or (frames[1:] <= frames[:-1]).any():
             return None
-        if any(not np.array_equal(points[:, 0], frames) for points in self.points[1:]):
+        if not all(same_bits(points[:, 0], frames) for points in self.points[1:]):
             return None
         values = np.empty((len(frames), len(self.static)))
         values[:] = self.static
@@ -80,24 +79,20 @@ class Channels:
         return self._cubic(curve) if ((modes == LINEAR) | (modes == BEZIER)).all() else None
 
     def _cubic(self, curve: Curve) -> Curve | None:
-        incoming, outgoing = np.zeros_like(curve.values), np.zeros_like(curve.values)
-        for (axis, fcurve), points, modes in zip(
-            self.curves.items(), self.points, self.modes, strict=True
-        ):
-            keys = points.astype(np.float64)
-            left = 3 * (keys - read(fcurve.keyframe_points, "handle_left", 2))
-            right = 3 * (read(fcurve.keyframe_points, "handle_right", 2) - keys)
-            step = np.diff(keys, axis=0)
-            straight = modes == LINEAR
-            right[:-1][straight], left[1:][straight] = step[straight], step[straight]
-            astray = np.maximum(
-                np.abs(right[:-1, 0] - step[:, 0]), np.abs(left[1:, 0] - step[:, 0])
-            )
-            level = (step[:, 1] == 0) & (right[:-1, 1] == 0) & (left[1:, 1] == 0)
-            rounding = 1e-6 * np.abs(keys[:, 0]).max()
-            if (astray > 1e-3 * step[:, 0] + rounding)[~level].any():
-                return None
-            incoming[:, axis], outgoing[:, axis] = left[:, 1], right[:, 1]
+        keys = np.array(self.points, np.float64)
+        left = 3 * (keys - [read(each, "handle_left", 2) for each in self.keys])
+        right = 3 * ([read(each, "handle_right", 2) for each in self.keys] - keys)
+        step, leaving, arriving = keys[:, 1:] - keys[:, :-1], right[:, :-1], left[:, 1:]
+        straight = np.array(self.modes) == LINEAR
+        leaving[straight] = arriving[straight] = step[straight]
+        astray = np.maximum(np.abs(leaving - step), np.abs(arriving - step))[..., 0]
+        slopes = (step[..., 1] != 0) | (leaving[..., 1] != 0) | (arriving[..., 1] != 0)
+        rounding = 1e-6 * np.abs(keys[0, :, 0]).max()
+        if (slopes & (astray > 1e-3 * step[..., 0] + rounding)).any():
+            return None
+        incoming, outgoing = np.zeros((2, *curve.values.shape))
+        axes = list(self.curves)
+        incoming[:, axes], outgoing[:, axes] = left[..., 1].T, right[..., 1].T
         return Curve(curve.times, curve.values, "cubic", incoming, outgoing)
 
 

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -52,12 +52,12 @@ class Source:
             raise FormatError("this .blend was saved with a later Oldbones. Update the extension")
         return json.loads(self.record["about"])
 
-    @property
+    @cached_property
     def path(self) -> Path:
         """Where the file was when it was imported, perhaps on another machine."""
         return _native(self._about["path"])
 
-    @property
+    @cached_property
     def kind(self) -> FileType:
         return file_type(self.path)
 
@@ -89,4 +89,5 @@ class Source:
 
 
 def _native(path: str) -> Path:
-    return Path(PureWindowsPath(path).as_posix() if PureWindowsPath(path).drive else path)
+    """A .blend from Windows may be opened on another system."""
+    return Path(path if path.startswith("/") else path.replace("\\", "/"))

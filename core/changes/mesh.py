@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..scene import Floats, Ints, Mesh, Morph, Skin
-from ..scene.arrays import Flags, rows_differ, unit
+from ..scene.arrays import Flags, rows_differ, same_bits, unit
 from ..scene.mesh import Weld
 from ..scene.splitting import NORMAL_NOISE, split_where_different
 from .values import FLOAT32_NOISE, kept_list, merged, updated
@@ -15,6 +15,8 @@ _CORNER_NOISE = 1e-6
 
 
 def merged_mesh(original: Mesh, baseline: Mesh, current: Mesh) -> Mesh:
+    if _is_untouched(baseline, current):
+        return original
     current = replace(current, morphs=_identified_morphs(original, baseline, current))
     weld = baseline.weld
     reshaded = _any_smooth(current) != _any_smooth(baseline)
@@ -46,6 +48,21 @@ def merged_mesh(original: Mesh, baseline: Mesh, current: Mesh) -> Mesh:
         face_slots=_face_slots(original, baseline, current, weld),
         skin=_skin(original.skin, baseline.skin, current.skin, weld),
         morphs=_morphs(edit, baseline, current),
+    )
+
+
+def _is_untouched(baseline: Mesh, current: Mesh) -> bool:
+    def arrays(mesh: Mesh) -> list[Floats | None]:
+        skin = [mesh.skin.bones, mesh.skin.weights] if mesh.skin else []
+        normals = None if baseline.normals is None else mesh.normals
+        surface = [mesh.triangles, normals, mesh.colours, mesh.face_slots, mesh.flat, *mesh.uvs]
+        return [mesh.positions, *surface, *skin, *(morph.offsets for morph in mesh.morphs)]
+
+    def labels(mesh: Mesh) -> list[object]:
+        return [mesh.materials, len(mesh.uvs), mesh.skin is None, [m.name for m in mesh.morphs]]
+
+    return labels(baseline) == labels(current) and all(
+        map(same_bits, arrays(baseline), arrays(current))
     )
 
 

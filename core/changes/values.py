@@ -50,9 +50,11 @@ def _merged_rows(original: list[Any], baseline: list[Any], current: list[Any]) -
 
 def updated(part: Value, **values: Any) -> Value:
     """The part itself if it has these values already, so that `is` tells what was edited."""
-    if all(_same(getattr(part, name), value) for name, value in values.items()):
-        return part
-    return replace(part, **values)  # type: ignore[type-var]
+    for name, value in values.items():
+        old = getattr(part, name)
+        if old is not value and not _same(old, value):
+            return replace(part, **values)  # type: ignore[type-var]
+    return part
 
 
 def _same(old: Any, new: Any) -> bool:

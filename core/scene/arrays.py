@@ -1,6 +1,8 @@
 """Array types, and row-wise operations that numpy lacks."""
 
 from collections.abc import Iterable
+from functools import cache
+from math import prod
 from typing import Any
 
 import numpy as np
@@ -10,12 +12,10 @@ Floats = NDArray[Any]
 Ints = NDArray[Any]
 Flags = NDArray[Any]
 
-_HASH_STEP = np.uint64(0x9E3779B97F4A7C15)
-
 
 def columns(values: NDArray[Any]) -> NDArray[Any]:
     """The array as a table with one row an element, also when it is empty."""
-    return values.reshape(len(values), int(np.prod(values.shape[1:])))
+    return values.reshape(len(values), prod(values.shape[1:]))
 
 
 def rows_differ(a: NDArray[Any], b: NDArray[Any], tolerance: Any = 0.0) -> Flags:
@@ -30,19 +30,23 @@ def rows_differ(a: NDArray[Any], b: NDArray[Any], tolerance: Any = 0.0) -> Flags
 
 def first_equal_row(tables: Iterable[NDArray[Any]], count: int) -> Ints:
     """For each row, the first one that equals it in every table, compared at 32 bits."""
-    words = [_words(table) for table in tables]
-    digest = np.zeros(count, np.uint64)
-    for table in words:
-        for column in table.T:
-            digest += column
-            digest *= _HASH_STEP
-            digest ^= digest >> np.uint64(29)
-    first = first_occurrence(digest)
+    words = np.concatenate([_words(table) for table in tables], axis=1)
+    first = first_occurrence(np.einsum("ij,j->i", words, _hash_factors(words.shape[1])))
     repeats = np.flatnonzero(first != np.arange(count))
-    for table in words:
-        collisions = repeats[(table[repeats] != table[first[repeats]]).any(axis=1)]
+    unlike = words.take(repeats, axis=0) != words.take(first[repeats], axis=0)
+    if unlike.any():
+        collisions = repeats[unlike.any(axis=1)]
         first[collisions] = collisions
     return first
+
+
+@cache
+def _hash_factors(count: int) -> Ints:
+    """Odd 64-bit numbers that look random."""
+    mixed = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    for shift in (30, 27):
+        mixed = (mixed ^ mixed >> np.uint64(shift)) * np.uint64(0xBF58476D1CE4E5B9)
+    return mixed ^ mixed >> np.uint64(31) | np.uint64(1)
 
 
 def _words(table: NDArray[Any]) -> Ints:
@@ -54,13 +58,14 @@ def _words(table: NDArray[Any]) -> Ints:
 
 def first_occurrence(keys: Ints) -> Ints:
     """For each key, the index at which it first stands."""
-    if not len(keys):
-        return np.zeros(0, np.intp)
-    order = np.argsort(keys)
+    order = keys.argsort()
     ordered = keys[order]
-    starts = np.flatnonzero(np.append(True, ordered[1:] != ordered[:-1]))
+    is_start = np.ones(len(keys), bool)
+    is_start[1:] = ordered[1:] != ordered[:-1]
+    if is_start.all():
+        return np.arange(len(keys))
     first = np.empty(len(keys), np.intp)
-    first[order] = np.repeat(np.minimum.reduceat(order, starts), np.diff(starts, append=len(keys)))
+    first[order] = np.minimum.reduceat(order, is_start.nonzero()[0])[is_start.cumsum() - 1]
     return first
 
 
@@ -76,11 +81,17 @@ def rank_in_group(groups: Ints) -> Ints:
 def unit(vectors: Floats) -> Floats:
     """The vectors at length 1. A zero vector stays zero."""
     length = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
-    return vectors / np.where(length > 0, length, 1)
+    return vectors / (length + (length == 0))
 
 
 def finite(values: Floats, limit: float = 1e12) -> Floats:
     """The values with zero for NaN and for sizes that would overflow in Blender's arithmetic."""
+    if not values.size or np.abs(values).max() <= limit:
+        return values
     with np.errstate(invalid="ignore"):
-        sane = np.abs(values) <= limit
-    return values if sane.all() else np.where(sane, values, 0)
+        return np.where(np.abs(values) <= limit, values, 0)
+
+
+def same_bits(a: NDArray[Any] | None, b: NDArray[Any] | None) -> bool:
+    """Much quicker than comparing numbers, for the usual case that nothing was edited."""
+    return a is b or (a is not None and b is not None and a.tobytes() == b.tobytes())

@@ -37,7 +37,7 @@ class Skin:
         return np.nonzero(used)[0], self.bones[used], self.weights[used]
 
     def select(self, vertices: Ints) -> "Skin":
-        return Skin(self.bones[vertices], self.weights[vertices])
+        return Skin(self.bones.take(vertices, axis=0), self.weights.take(vertices, axis=0))
 
     def widened(self, width: int) -> "Skin":
         padding = ((0, 0), (0, width - self.bones.shape[1]))
@@ -110,13 +110,16 @@ class Mesh:
 
     def select(self, vertices: Ints, faces: Ints, triangles: Ints) -> "Mesh":
         """Some vertices and faces as a mesh. `triangles` are those faces in the new numbering."""
+        is_whole = len(faces) == len(self.triangles) and bool((faces[1:] > faces[:-1]).all())
 
         def of_faces(values: Floats) -> Floats:
             width = values.shape[1]
+            if is_whole:
+                return values
             return values.reshape(-1, 3 * width).take(faces, axis=0).reshape(-1, width)
 
         return Mesh(
-            positions=self.positions[vertices],
+            positions=self.positions.take(vertices, axis=0),
             triangles=triangles,
             normals=None if self.normals is None else of_faces(self.normals),
             uvs=[of_faces(uv) for uv in self.uvs],

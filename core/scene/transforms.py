@@ -35,9 +35,11 @@ def conjugate(rotation: Floats) -> Floats:
 
 def normalised(rotation: Floats) -> Floats:
     """Unit quaternions. One of length zero becomes no rotation."""
-    result = unit(np.asarray(rotation, np.float64))
-    result[..., 0] += ~result.any(axis=-1)
-    return result
+    rotation = np.asarray(rotation, np.float64)
+    length = np.sqrt(np.einsum("...i,...i->...", rotation, rotation))[..., None]
+    if length.all():
+        return rotation / length
+    return np.where(length == 0, IDENTITY[0], unit(rotation))
 
 
 def continuous(rotations: Floats) -> Floats:

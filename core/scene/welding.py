@@ -43,6 +43,9 @@ def _first_twin(triangles: Ints) -> Ints:
     """For each face, the first one with the same vertices in any order."""
     a, b, c = triangles.T
     low, high = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
+    base = int(high.max(initial=0)) + 1
+    if base < 1 << 20:
+        return first_occurrence((low * base + high) * (3 * base) + a + b + c)
     return first_equal_row([low, high, a + b + c], len(triangles))
 
 
