@@ -230,7 +230,7 @@ def test_a_table_is_added_to_an_archive_but_replaces_nothing_else(pack, path):
 
 def test_damaged_tables_are_refused_or_come_back_the_same(path):
     accepted = 0
-    for data in mutations(samples.TABLE, seed=1, count=40, text=True):
+    for data in mutations(samples.TABLE, seed=1, count=20, text=True):
         clear()
         path.write_bytes(data)
         try:

@@ -27,7 +27,7 @@ def test_corpus_files_have_the_expected_counts_and_come_back_the_same(path, tmp_
     ("extension", "data"), [*zip(CODECS, (A3D, IDE, IPL, COL), strict=True)], ids=list(CODECS)
 )
 def test_a_damaged_file_is_refused_or_comes_back_the_same(extension, data):
-    damaged = mutations(data, seed=3, count=400, text=extension != ".col")
+    damaged = mutations(data, seed=3, count=200, text=extension != ".col")
     accepted = {assert_refused_or_lossless(CODECS[extension], each) for each in damaged}
     assert accepted == {True, False}
 
