@@ -103,7 +103,7 @@ class ActionBuilder:
         if leads:
             write_values(stored, animation.properties, declared("animation"))
             for marker in animation.markers:
-                add_marker(action.pose_markers, marker, rate)
+                add_marker(action, marker, rate)
         return action
 
     def _add_track(self, maker: CurveMaker, target: Target, curve: Curve, rate: float) -> None:

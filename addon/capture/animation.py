@@ -15,7 +15,7 @@ from ...core.scene.spaces import Space
 from ..placement import Placement, frames_a_second, morph_path, spaces_of
 from ..playback import Holder, Take
 from ..stored.declared import declared, read_values
-from ..stored.markers import read_marker
+from ..stored.markers import read_markers
 from ..versions import fcurves
 from .curves import Channels, quaternions, rotation_property
 
@@ -55,7 +55,7 @@ class KeyReader:
                 read = self._morph_tracks if holder.shape_keys else self._node_tracks
                 result.tracks.update(read(holder, action, curves_by_path(action, holder)))
         actions = filter(None, (lead, *take.actions.values()))
-        markers = (read_marker(m, rate_of(each)) for each in actions for m in each.pose_markers)
+        markers = (marker for each in actions for marker in read_markers(each, rate_of(each)))
         # A duplicated object brings a copy of its action, markers and all.
         result.markers = list(dict.fromkeys(markers))
         if lead is not None:

@@ -12,7 +12,7 @@ from ..capture.animation import curves_by_path, rate_of
 from ..capture.mesh import read, read_shape_keys
 from ..placement import morph_path
 from ..playback import Holder, Take, find_takes
-from ..stored.markers import read_marker
+from ..stored.markers import read_markers
 from ..takes import model_of, show_frames, take_to_edit
 from .keying import basis_name, empty_curve, morph_action, put_text_keys, shape_key
 from .matching import Match, Surface
@@ -113,6 +113,6 @@ def _copy_curve(curve: FCurve, copy: FCurve, stretch: float) -> None:
 
 def _copy_text_keys(take: Take, target: Object) -> None:
     actions: Any = filter(None, dict.fromkeys(take.actions.values()))
-    markers = [read_marker(each, rate_of(at)) for at in actions for each in at.pose_markers]
+    markers = [marker for each in actions for marker in read_markers(each, rate_of(each))]
     if markers:
         put_text_keys(take_to_edit(model_of(target)), markers)

@@ -65,4 +65,4 @@ def put_text_keys(take: Take, markers: Sequence[Marker]) -> None:
                 action.pose_markers.remove(existing)
     lead: Action = take.lead
     for marker in missing:
-        add_marker(lead.pose_markers, Marker(marker.time, marker.text), rate_of(lead))
+        add_marker(lead, Marker(marker.time, marker.text), rate_of(lead))

@@ -67,7 +67,7 @@ class AddTextKey(_ModelOperator, Operator):
         frame = context.scene.frame_float
         action: Action = take_to_edit(model_of(context.view_layer.objects.active)).lead
         rate = rate_of(action)
-        add_marker(action.pose_markers, Marker(frame / rate, self.text), rate)
+        add_marker(action, Marker(frame / rate, self.text), rate)
         action.pose_markers.active_index = len(action.pose_markers) - 1
         forget()
         return {"FINISHED"}

@@ -10,7 +10,7 @@ from ..capture.animation import rate_of
 from ..operators.animations import active_marker
 from ..overview import active_takes, forget, overview
 from ..placement import frames_a_second
-from ..stored.markers import read_marker, set_text, set_time
+from ..stored.markers import read_marker, read_markers, set_text, set_time
 from ..takes import current_take, switch_to
 from .model import SidebarPanel, draw_paragraph
 from .sections import draw_sections, game_of
@@ -124,10 +124,15 @@ class TextKeyRows(_Searchable, UIList):
 
     def filter_items(self, context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
         rate, wanted = rate_of(data), self.filter_name.strip("*").lower()
-        markers = [read_marker(each, rate) for each in getattr(data, name)]
+        markers = read_markers(data, rate)
         shown = [self.bitflag_filter_item * (wanted in each.text.lower()) for each in markers]
         times = [(index, each.time) for index, each in enumerate(markers)]
         return shown, bpy.types.UI_UL_list.sort_items_helper(times, lambda pair: pair[1])
+
+
+def _with_text_keys() -> list[Action]:
+    actions = (bpy.data.actions[name] for name in overview().with_text_keys)
+    return [action for action in actions if action.pose_markers]
 
 
 class TextKeysPanel(SidebarPanel, Panel):
@@ -137,11 +142,10 @@ class TextKeysPanel(SidebarPanel, Panel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return overview().can_animate
+        return overview().has_text_keys_and_morphs or bool(_with_text_keys())
 
     def draw(self, context: Any) -> None:
-        actions = [bpy.data.actions[name] for name in overview().with_text_keys]
-        actions = [action for action in actions if action.pose_markers]
+        actions = _with_text_keys()
         if not actions:
             self.layout.operator("oldbones.add_text_key", icon="ADD")
         for index, action in enumerate(actions):

@@ -132,7 +132,9 @@ def _material(rows: list[type]) -> dict[str, Any]:
 
 
 def _action(rows: list[type]) -> dict[str, Any]:
+    rows.append(_group("Marker", _marker()))
     return {
+        "markers": CollectionProperty(type=rows[-1]),
         "rate": FloatProperty(
             name="Frames a Second",
             description="How fast the game plays this action. 0 follows the scene",
@@ -172,7 +174,6 @@ def register() -> None:
         bpy.types.PoseBone: _hidden(),
         bpy.types.Material: _material(rows),
         bpy.types.Action: _action(rows),
-        bpy.types.TimelineMarker: _marker(),
         bpy.types.Image: _identity(),
         # A bare collection is that of a file with nothing to show.
         bpy.types.Collection: {**_source(), "is_bare": BoolProperty()},

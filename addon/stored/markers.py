@@ -1,6 +1,14 @@
-"""A marker holds whole frames and short names, so its exact time and text are stored beside it."""
+"""A marker holds whole frames and short names, so its exact time and text are kept on its action.
 
+They cannot be on the marker itself: Blender 4.2 does not save a pose marker's properties, and can
+crash on opening a file in which one had any.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable
 from typing import Any
+
+from bpy.types import Action
 
 from ...core.scene import Marker
 from .names import shown_name, storable
@@ -8,30 +16,82 @@ from .names import shown_name, storable
 _LAST_FRAME = 1_000_000
 
 
-def set_time(marker: Any, time: float, rate: float) -> None:
-    time = time if abs(time * rate) < _LAST_FRAME else 0.0
-    marker.frame = round(time * rate)
-    marker.oldbones.given_frame = marker.frame
-    marker.oldbones.time = time
-    marker.oldbones.rate = rate
+def add_marker(action: Action, marker: Marker, rate: float) -> None:
+    added, entry = action.pose_markers.new(""), action.oldbones.markers.add()
+    entry.id = marker.id
+    _set_time(added, entry, marker.time, rate)
+    _set_text(added, entry, marker.text)
 
 
-def set_text(marker: Any, text: str) -> None:
-    marker.name = shown_name(text, "")
-    marker.oldbones.given_name = marker.name
-    marker.oldbones.text = storable(text)
-
-
-def add_marker(markers: Any, marker: Marker, rate: float) -> None:
-    added = markers.new("")
-    added.oldbones.id = marker.id
-    set_time(added, marker.time, rate)
-    set_text(added, marker.text)
+def read_markers(action: Action, rate: float) -> list[Marker]:
+    """In the order of the action's pose markers."""
+    pairs = zip(action.pose_markers, _entries(action), strict=True)
+    return [_read(marker, entry, rate) for marker, entry in pairs]
 
 
 def read_marker(marker: Any, rate: float) -> Marker:
-    stored = marker.oldbones
+    """One of an action's markers, or of a scene's."""
+    return _read(marker, _entry(marker) if isinstance(marker.id_data, Action) else None, rate)
+
+
+def set_time(marker: Any, time: float, rate: float) -> None:
+    _set_time(marker, _own_entry(marker, rate), time, rate)
+
+
+def set_text(marker: Any, text: str) -> None:
+    _set_text(marker, _own_entry(marker, marker.id_data.oldbones.rate), text)
+
+
+def _entries(action: Action) -> list[Any]:
+    """Each marker's entry or None: by frame and name, then by name if moved, then by frame."""
+    markers = [(marker.frame, marker.name) for marker in action.pose_markers]
+    free = {index: (e.given_frame, e.given_name) for index, e in enumerate(action.oldbones.markers)}
+    found: list[int | None] = [None] * len(markers)
+    keys: list[Callable[[Any], object]] = [tuple, lambda each: each[1], lambda each: each[0]]
+    for key in keys:
+        alike = defaultdict(list)
+        for index, given in free.items():
+            alike[key(given)].append(index)
+        # From the end, since a deleted marker's entry stays behind and is older than its successor.
+        for position, marker in reversed(list(enumerate(markers))):
+            if found[position] is None and alike[key(marker)]:
+                found[position] = index = alike[key(marker)].pop()
+                del free[index]
+    entries = list(action.oldbones.markers)
+    return [None if index is None else entries[index] for index in found]
+
+
+def _entry(marker: Any) -> Any:
+    action = marker.id_data
+    return _entries(action)[list(action.pose_markers).index(marker)]
+
+
+def _own_entry(marker: Any, rate: float) -> Any:
+    """An entry that matches the marker as it now stands, so that it is found again."""
+    entry = _entry(marker) or marker.id_data.oldbones.markers.add()
+    if entry.given_name != marker.name:
+        entry.given_name = entry.text = marker.name
+    if entry.given_frame != marker.frame or not entry.rate:
+        entry.given_frame, entry.rate = marker.frame, rate
+        entry.time = marker.frame / rate if rate else 0
+    return entry
+
+
+def _set_time(marker: Any, entry: Any, time: float, rate: float) -> None:
+    time = time if abs(time * rate) < _LAST_FRAME else 0.0
+    marker.frame = entry.given_frame = round(time * rate)
+    entry.time, entry.rate = time, rate
+
+
+def _set_text(marker: Any, entry: Any, text: str) -> None:
+    marker.name = shown_name(text, "")
+    entry.given_name, entry.text = marker.name, storable(text)
+
+
+def _read(marker: Any, entry: Any, rate: float) -> Marker:
     time = marker.frame / rate
-    if stored.rate and marker.frame == stored.given_frame:
-        time = stored.time if abs(stored.rate - rate) < 1e-4 else stored.time * stored.rate / rate
-    return Marker(time, stored.text if marker.name == stored.given_name else marker.name, stored.id)
+    if entry is None:
+        return Marker(time, marker.name)
+    if entry.rate and marker.frame == entry.given_frame:
+        time = entry.time if abs(entry.rate - rate) < 1e-4 else entry.time * entry.rate / rate
+    return Marker(time, entry.text if marker.name == entry.given_name else marker.name, entry.id)

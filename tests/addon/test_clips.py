@@ -4,6 +4,7 @@ import bpy
 import pytest
 from oldbones.addon import export_file, import_file
 from oldbones.addon.playback import find_takes, play
+from oldbones.addon.stored.markers import read_markers
 from oldbones.addon.versions import assign_action, fcurves
 from support.blender import (
     armature,
@@ -25,8 +26,9 @@ def takes():
 
 
 def text_keys():
-    markers = [marker for action in bpy.data.actions for marker in action.pose_markers]
-    return {marker.oldbones.text: marker.oldbones.time for marker in markers}
+    return {
+        each.text: each.time for action in bpy.data.actions for each in read_markers(action, 24)
+    }
 
 
 @pytest.fixture(params=["creature.nif", "xcreature.kf"])
