@@ -45,9 +45,14 @@ class ObjectBuilder:
         nodes = [node for node in self.scene.nodes.values() if node.kind != "bone"]
         # Armatures first: Edit Mode evaluates the whole scene, so it should still be small.
         self._build_armatures(collection)
-        # Blender keeps objects sorted by name, and is slow to put one in the middle.
         new = [node for node in nodes if node.id not in self.objects]
-        made = {node.id: self._object(node) for node in sorted(new, key=lambda n: n.name.lower())}
+        # Blender keeps datablocks sorted by name, and is slow to put one in the middle.
+        by_name = sorted(new, key=lambda node: node.name.lower())
+        # Meshes before objects: giving a mesh a material visits every object of the file.
+        for node in by_name:
+            if node.mesh is not None and node.mesh not in self._meshes:
+                self._meshes[node.mesh] = self._mesh(node.mesh, shown_name(node.name, "Unnamed"))
+        made = {node.id: self._object(node) for node in by_name}
         for node in new:
             self.objects[node.id] = made[node.id]
             collection.objects.link(made[node.id])
@@ -104,19 +109,19 @@ class ObjectBuilder:
             show_sprites(obj, self.images, self.scale)
         return obj
 
+    def _mesh(self, mesh: Mesh, name: str) -> tuple[bpy.types.Mesh, Mesh]:
+        shown = shown_mesh(mesh, weld=self.weld)
+        shown.skin = shown.skin and as_blender_holds(shown.skin)
+        data = self.images.transaction.made(bpy.data.meshes.new(name))
+        for id in mesh.materials:
+            data.materials.append(self.material(id))
+        fill_mesh(data, shown, self.scale)
+        return data, shown
+
     def _mesh_object(self, mesh: Mesh, name: str) -> Object:
-        made = self.images.transaction.made
-        is_first_user = mesh not in self._meshes
-        if is_first_user:
-            shown = shown_mesh(mesh, weld=self.weld)
-            shown.skin = shown.skin and as_blender_holds(shown.skin)
-            data = made(bpy.data.meshes.new(name))
-            for id in mesh.materials:
-                data.materials.append(self.material(id))
-            fill_mesh(data, shown, self.scale)
-            self._meshes[mesh] = data, shown
         data, shown = self._meshes[mesh]
-        obj = made(bpy.data.objects.new(name, data))
+        is_first_user = not data.users
+        obj = self.images.transaction.made(bpy.data.objects.new(name, data))
         self.shown[obj] = shown
         if is_first_user and shown.morphs:
             add_shape_keys(obj, shown, self.scale)

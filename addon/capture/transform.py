@@ -7,7 +7,7 @@ from bpy.types import Object
 from mathutils import Matrix, Quaternion
 
 from ...core.scene import Floats
-from ...core.scene.transforms import IDENTITY, affine
+from ...core.scene.transforms import IDENTITY, affine, inverse
 from ..playback import Holder
 from ..versions import fcurves
 from .armature import tail_to_node
@@ -49,7 +49,7 @@ def parent_world(obj: Object) -> Floats:
         return IDENTITY
     world = parent_world(parent) @ np.array(rest_matrix(parent, parent_offset(parent)), np.float64)
     if bone := parent_bone(obj):
-        world = world @ np.array(bone.matrix_local) @ np.linalg.pinv(_axes(bone))
+        world = world @ np.array(bone.matrix_local) @ inverse(_axes(bone))
     return world
 
 

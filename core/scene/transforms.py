@@ -4,10 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, unit
+from .arrays import Floats, finite, unit
 
 IDENTITY = np.eye(4)
 IDENTITY.flags.writeable = False
+_NEXT, _LAST = np.array([1, 2, 0]), np.array([2, 0, 1])
 
 
 class Parts(NamedTuple):
@@ -139,11 +140,16 @@ def determinant(matrix: Floats) -> Floats:
 
 
 def inverse(matrix: Floats) -> Floats:
-    """The inverse, or the nearest thing to it for a matrix that flattens."""
-    try:
-        return np.linalg.inv(matrix)
-    except np.linalg.LinAlgError:
-        return np.linalg.pinv(matrix)
+    """Of a 3 x 3 or an affine 4 x 4, or the nearest thing to it for a matrix that flattens."""
+    # By cofactors, since LAPACK takes far longer to wake its threads than to do this.
+    linear = np.asarray(matrix[..., :3, :3], np.float64)
+    a, b = linear.take(_NEXT, -1), linear.take(_LAST, -1)
+    cofactors = a.take(_NEXT, -2) * b.take(_LAST, -2) - a.take(_LAST, -2) * b.take(_NEXT, -2)
+    volume = linear[..., :1, :] @ cofactors[..., 0, :, None]
+    if not volume.all():
+        return np.linalg.pinv(finite(matrix))
+    undo = cofactors.swapaxes(-1, -2) / volume
+    return undo if matrix.shape[-1] == 3 else affine(undo, -(undo @ matrix[..., :3, 3:])[..., 0])
 
 
 def transform_points(matrix: Floats, points: Floats) -> Floats:

@@ -16,7 +16,7 @@ def shown_mesh(mesh: Mesh, *, weld: bool) -> Mesh:
     triangles = mesh.triangles[faces].astype(np.intp)
     own = np.arange(count)
     stands_for = first_equal_row(mesh.vertex_tables(), count) if weld else own
-    welded = stands_for[triangles]
+    welded = stands_for.take(triangles)
     twin = _first_twin(welded)
     repeated = twin != np.arange(len(twin))
     harmed = repeated | _collapsed(welded)
