@@ -68,9 +68,9 @@ class Array(Counted):
 
     def _row(self, record: Any) -> tuple[np.dtype[Any], tuple[int, ...], int]:
         dtype = self._dtype(record)
-        if not self._shape:
-            return dtype, (), dtype.itemsize
-        shape = tuple([size(record) for size in self._shape])
+        shape: tuple[int, ...] = ()
+        for size in self._shape:
+            shape += (size(record),)
         return dtype, shape, dtype.itemsize * prod(shape)
 
     def shortcut(self) -> Shortcut | None:

@@ -1,15 +1,17 @@
-"""Turns a layout into one straight function that reads it, much as dataclasses makes __init__.
+"""Turns a layout into straight functions that read and write it, as dataclasses makes __init__.
 
-A loop over the fields would spend longer on dispatch than on reading. The source holds nothing but
+A loop over the fields would spend longer on dispatch than on the work. The source holds nothing but
 the names of declared fields; no byte of a file ever reaches it.
 """
 
+import struct
 from collections.abc import Callable, Sequence
+from itertools import chain
 from math import isnan
 from typing import Any
 
 from .kinds import Kind, Reader
-from .numbers import Run
+from .numbers import Matrix, Run, Scalar
 from .sequences import Counted, Shortcut
 
 #: A field's name, its kind and its condition; or no name and a Run.
@@ -28,7 +30,31 @@ def _indented(lines: list[str]) -> list[str]:
     return [f"    {line}" for line in lines]
 
 
-def _run_lines(run: Run, step: str, scope: dict[str, Any]) -> list[str]:
+def _function(
+    name: str, parameters: str, lines: list[str], scope: dict[str, Any]
+) -> Callable[..., None]:
+    exec("\n".join([f"def {name}({parameters}):", *_indented(lines or ["pass"])]), scope)
+    return scope[name]
+
+
+def _body(
+    steps: Sequence[Step],
+    run_lines: Callable[[Run, str, dict[str, Any]], list[str]],
+    field_lines: Callable[[str, Any, str, dict[str, Any]], list[str]],
+    scope: dict[str, Any],
+) -> list[str]:
+    lines = []
+    for index, (name, kind, holds) in enumerate(steps):
+        step = f"step{index}"
+        body = field_lines(name, kind, step, scope) if name else run_lines(kind, step, scope)
+        if holds:
+            scope[f"{step}_holds"] = holds
+            body = [f"if {step}_holds(record):", *_indented(body)]
+        lines += body
+    return lines
+
+
+def _read_run(run: Run, step: str, scope: dict[str, Any]) -> list[str]:
     size = run.packing.size
     scope |= {step: run.packing.struct.unpack_from, f"{step}_exact": run.packing.with_exact_nans}
     lines = [
@@ -50,7 +76,7 @@ def _shortcut_of(kind: Kind) -> Shortcut | None:
     return kind.shortcut() if isinstance(kind, Counted) and "shortcut" in vars(owner) else None
 
 
-def _field_lines(name: str, kind: Any, step: str, scope: dict[str, Any]) -> list[str]:
+def _read_field(name: str, kind: Any, step: str, scope: dict[str, Any]) -> list[str]:
     scope[step] = kind.read
     call = [
         "reader.offset = offset",
@@ -95,17 +121,38 @@ def compile_reader(
     """A function that reads each step into the attributes of a record, and marks unusual ones."""
     scope: dict[str, Any] = {"isnan": isnan, "unusual": _unusual}
     lines = ["data = reader.data; view = reader.view; offset = reader.offset; end = reader.end"]
-    for index, (name, kind, holds) in enumerate(steps):
-        step = f"step{index}"
-        body = _field_lines(name, kind, step, scope) if name else _run_lines(kind, step, scope)
-        if holds:
-            scope[f"{step}_holds"] = holds
-            body = [f"if {step}_holds(record):", *_indented(body)]
-        lines += body
+    lines += _body(steps, _read_run, _read_field, scope)
     lines.append("reader.offset = offset")
     for name, usual_of in stated.items():
         scope[f"usual_{name}"] = usual_of
         lines.append(f"if record.{name} != (usual := usual_{name}(record)):")
         lines.append(f"    record.{name} = unusual(record.{name}, usual)")
-    exec("\n".join(["def read_fields(reader, record):", *_indented(lines)]), scope)
-    return scope["read_fields"]
+    return _function("read_fields", "reader, record", lines, scope)
+
+
+def _spread(name: str, kind: Kind) -> str:
+    if isinstance(kind, Scalar):
+        return f"record.{name}"
+    return f"*chain(*record.{name})" if isinstance(kind, Matrix) else f"*record.{name}"
+
+
+def _write_run(run: Run, step: str, scope: dict[str, Any]) -> list[str]:
+    scope |= {step: run.packing.struct.pack, f"{step}_slowly": run.write_one_by_one}
+    lines = [f"numbers = ({', '.join(_spread(*field) for field in run.fields)},)"]
+    if "f" in run.packing.codes:
+        lines.append("if isnan(sum(numbers, 0.0)): raise ValueError")
+    lines.append(f"out += {step}(*numbers)")
+    return ["try:", *_indented(lines), "except unusual:", f"    {step}_slowly(out, record)"]
+
+
+def _write_field(name: str, kind: Kind, step: str, scope: dict[str, Any]) -> list[str]:
+    scope[step] = kind.write
+    return [f"{step}(out, record.{name}, record)"]
+
+
+def compile_writer(steps: Sequence[Step]) -> Callable[[bytearray, Any], None]:
+    """A function that appends each step of a record."""
+    unusual = (struct.error, OverflowError, TypeError, ValueError)
+    scope: dict[str, Any] = {"isnan": isnan, "chain": chain, "unusual": unusual}
+    lines = _body(steps, _write_run, _write_field, scope)
+    return _function("write_fields", "out, record", lines, scope)

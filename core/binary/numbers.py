@@ -133,16 +133,13 @@ class Run:
         self.noun = fields[0][0].replace("_", " ") + " and what follows" * (len(fields) > 1)
         self.packing = Packing("".join(kind.packing.codes for _, kind in fields))
 
-    def write(self, out: bytearray, record: Any) -> None:
-        try:
-            parts = [kind.flatten(getattr(record, name)) for name, kind in self.fields]
-            self.packing.write(out, [number for part in parts for number in part])
-        except (struct.error, OverflowError, TypeError):
-            for name, kind in self.fields:  # one by one, to find which does not fit
-                try:
-                    kind.write(out, getattr(record, name), record)
-                except FormatError as error:
-                    raise FormatError(f"{name}: {error.cause}") from error
+    def write_one_by_one(self, out: bytearray, record: Any) -> None:
+        """Keeps the bits of a NaN, and names the field that does not fit."""
+        for name, kind in self.fields:
+            try:
+                kind.write(out, getattr(record, name), record)
+            except FormatError as error:
+                raise FormatError(f"{name}: {error.cause}") from error
 
 
 U8 = Annotated[int, Scalar("B")]

@@ -2,20 +2,19 @@
 
 import dataclasses
 from collections.abc import Callable
-from functools import cache
+from functools import cache, cached_property
 from itertools import groupby
 from typing import Any, ClassVar, NamedTuple, dataclass_transform, get_args, get_type_hints
 
 import numpy as np
 
 from ..errors import FormatError
-from .compiler import Step, Unusual, compile_reader
+from .compiler import Step, Unusual, compile_reader, compile_writer
 from .kinds import Kind, Reader, kind_of
 from .numbers import Fixed, Run, Scalar
 from .sequences import from_record, largest
 
 MAX_NESTING = 64
-_LAYOUTS: dict[type, Kind] = {}
 
 
 class When:
@@ -99,10 +98,9 @@ class Record:
             dataclasses.dataclass(cls, kw_only=True, eq=False, repr=False)
 
     @classmethod
+    @cache
     def layout(cls) -> Kind:
-        if cls not in _LAYOUTS:
-            _LAYOUTS[cls] = Layout(cls)
-        return _LAYOUTS[cls]
+        return Layout(cls)
 
     def check(self) -> None:
         """Raise FormatError if fields disagree. Runs after reading and before writing."""
@@ -190,6 +188,10 @@ class Layout(Kind):
                 self.steps += [(f.name, f.kind, f.when.holds if f.when else None) for f in group]
         self.read_fields = compile_reader(self.steps, stated)
 
+    @cached_property
+    def write_fields(self) -> Callable[[bytearray, Any], None]:
+        return compile_writer(self.steps)
+
     def read(self, reader: Reader, record: Any) -> Any:
         result = object.__new__(self.cls)
         start = reader.offset
@@ -212,18 +214,16 @@ class Layout(Kind):
 
     def write(self, out: bytearray, value: Any, record: Any) -> None:
         try:
-            if self.derived:
-                original, value = value, object.__new__(type(value))
-                value.__dict__.update(original.__dict__)
-                for name, compute in self.derived:
-                    value.__dict__[name] = compute(value)
+            original = value
+            for name, compute in self.derived:
+                if (number := compute(value)) != getattr(value, name):
+                    if value is original:
+                        value = object.__new__(type(original))
+                        value.__dict__.update(original.__dict__)
+                    setattr(value, name, number)
             if self.checked:
                 value.check()
-            for name, step, holds in self.steps:
-                if not name:
-                    step.write(out, value)
-                elif holds is None or holds(value):
-                    step.write(out, getattr(value, name), value)
+            self.write_fields(out, value)
         except FormatError as error:
             _name_part(error, value)
             raise

@@ -40,6 +40,7 @@ class Counted(Kind):
             assert isinstance(prefix, Scalar)
             self.prefix = prefix.packing.struct
             self.min_size = prefix.min_size
+            self.most = largest(prefix.packing.codes, prefix.min_size)
         self.count_of = from_record(count)
 
     def named(self, noun: str) -> None:
@@ -67,8 +68,9 @@ class Counted(Kind):
         if self.prefix is None:
             if count != (needed := self.count_of(record)):
                 raise FormatError(f"{count:,} {self.noun or 'items'}, but {needed:,} are needed")
-        elif count > (most := largest(self.prefix.format[-1], self.prefix.size)):
-            raise FormatError(f"{count:,} {self.noun or 'items'}, but the format holds {most:,}")
+        elif count > self.most:
+            noun = self.noun or "items"
+            raise FormatError(f"{count:,} {noun}, but the format holds {self.most:,}")
         else:
             out += self.prefix.pack(count)
 
@@ -117,7 +119,8 @@ class String(Counted):
 
     def write(self, out: bytearray, value: str, record: Any) -> None:
         self.write_count(out, len(value), record)
-        out += self.charset.encode(value)
+        if value:
+            out += self.charset.encode(value)
 
 
 class Bytes(Counted):
@@ -161,7 +164,7 @@ class ListOf(Counted):
     def read(self, reader: Reader, record: Any) -> list[Any]:
         item = self.item
         count = self.read_count(reader, record, item.min_size or 1)
-        return [item.read(reader, record) for _ in range(count)]
+        return [item.read(reader, record) for _ in range(count)] if count else []
 
     def write(self, out: bytearray, value: list[Any], record: Any) -> None:
         self.write_count(out, len(value), record)

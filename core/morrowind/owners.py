@@ -20,8 +20,8 @@ def owner_names(document: nif.Document) -> dict[int, str]:
     waiting = list(reversed(names))
     while waiting:
         owner = waiting.pop()
-        for link in nif.links(blocks[owner]):
-            if link.owning and link.target not in names:
-                names[link.target] = names[owner]
-                waiting.append(link.target)
+        for number in nif.owned_by(blocks[owner]):
+            if number not in names:
+                names[number] = names[owner]
+                waiting.append(number)
     return names

@@ -1,6 +1,7 @@
 """Finding textures as the game does, and naming new ones so that it finds them."""
 
 from pathlib import Path, PureWindowsPath
+from posixpath import splitext
 
 from ..context import Context, FoundImage
 from ..scene import Texture
@@ -13,15 +14,14 @@ _LOADABLE_DDS = (bytes(4), b"DXT1", b"DXT3", b"DXT5")
 
 def find(name: str, context: Context) -> FoundImage | None:
     """In the textures folders above the model, then in the data folders, then beside the model."""
-    parts = PureWindowsPath(name).parts
+    parts = _parts(name)
     if not parts:
         return None
     lookup = context.lookup
     own = (lookup.find(folder, _FOLDER) or folder for folder in context.data_folders)
     folders = [*lookup.above(context.path, _FOLDER), *own, context.path.parent]
-    stems = ["/".join(_below_textures(parts) or parts), parts[-1]]
-    for stem in dict.fromkeys(stems):
-        names = [f"{stem.removesuffix(PureWindowsPath(stem).suffix)}.dds", stem]
+    for path in dict.fromkeys(["/".join(_below_textures(parts) or parts), parts[-1]]):
+        names = dict.fromkeys([f"{splitext(path)[0]}.dds", path])
         if found := lookup.first_file(folders, names):
             return FoundImage(found)
     return None
@@ -46,7 +46,7 @@ def game_name(texture: Texture, context: Context) -> str:
 
 
 def _name_of_file(path: str, context: Context) -> str:
-    parts = PureWindowsPath(path).parts or ("texture",)
+    parts = _parts(path) or ("texture",)
     below = _below_textures(parts)
     if not below:
         below = parts[-1:]
@@ -54,6 +54,11 @@ def _name_of_file(path: str, context: Context) -> str:
             f'"{below[0]}" is not in a textures folder. Copy it to Data Files\\textures'
         )
     return "\\".join((_FOLDER, *below))
+
+
+def _parts(name: str) -> tuple[str, ...]:
+    """As pathlib would split it on Windows, which takes longer than the search itself."""
+    return tuple(part for part in name.replace("\\", "/").split("/") if part not in ("", "."))
 
 
 def _below_textures(parts: tuple[str, ...]) -> tuple[str, ...]:

@@ -21,7 +21,7 @@ class Editor:
         self.report = context.report
         self._first_new = len(document.blocks)
         self._predecessors: dict[int, int] = {}
-        owned = {to for block in document.blocks for _, to, owns in nif.links(block) if owns}
+        owned = {to for block in document.blocks for to in nif.owned_by(block)}
         self._strays = set(range(self._first_new)) - owned - set(document.roots)
 
     def add(self, block: nif.NiObject, succeeds: int = nif.NO_LINK) -> int:

@@ -1,6 +1,5 @@
 """A NIF as a Scene."""
 
-from dataclasses import replace
 from typing import Any
 
 from ...context import Context
@@ -70,9 +69,8 @@ class SceneReader:
         # Shape keys, their action and vertex groups would be shared along with the mesh.
         key = place.id if morpher or binding else (shape.data, material)
         if key not in self._meshes:
-            mesh = self._meshes[key] = replace(
-                read_mesh(data), materials=[material] * bool(material)
-            )
+            mesh = self._meshes[key] = read_mesh(data)
+            mesh.materials = [material] * bool(material)
             if morpher:
                 self._add_morphs(place, mesh, morpher)
             if binding:

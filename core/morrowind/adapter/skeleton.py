@@ -5,6 +5,7 @@ sets it, and a shape that binds a bone differently is shown bent into it.
 """
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -32,6 +33,11 @@ class Binding:
     data: nif.NiSkinData
     bones: list[int]
     """The id of the node of each of `data.bones`."""
+
+    @cached_property
+    def matrices(self) -> Floats:
+        """From the shape's space to each bone's."""
+        return np.array([matrix_of(bone) for bone in self.data.bones])
 
 
 def binding_of(document: nif.Document, tree: Tree, shape: Any, vertices: int) -> Binding | None:
@@ -71,17 +77,20 @@ def add_skeleton(
     armature = _armature(scene, tree, bones, skins)
     for id in bones - {armature}:
         scene.nodes[id].kind = "bone"
-    world = {id: finite(matrix) for id, matrix in file_worlds(tree).items()} | {
-        ARMATURE_ID: IDENTITY
-    }
+    worlds = file_worlds(tree)
+    world = dict(zip(worlds, finite(np.array(list(worlds.values()))), strict=True))
+    world[ARMATURE_ID] = IDENTITY
     rest, homes = _bind(skins, world)
+    bound = [id for id in tree if id in rest]
     for place in tree.values():
-        node = scene.nodes[place.id]
-        above = rest.get(place.parent, world[place.parent])
         if place.id not in rest:
-            rest[place.id] = above @ finite(node.matrix)
-        elif not is_close(local := inverse(above) @ rest[place.id], node.matrix):
-            node.matrix, node.pose = local, node.matrix
+            above = rest.get(place.parent, IDENTITY)
+            rest[place.id] = above @ finite(scene.nodes[place.id].matrix)
+    if bound:
+        parents = np.array([rest.get(tree[id].parent, IDENTITY) for id in bound])
+        for id, local in zip(bound, inverse(parents) @ [rest[id] for id in bound], strict=True):
+            if not is_close(local, (node := scene.nodes[id]).matrix):
+                node.matrix, node.pose = local, node.matrix
     for id, binding in skins.items():
         node = scene.nodes[id]
         if not _must_stay(document, tree, tree[id], bones, armature):
@@ -129,16 +138,14 @@ def _bind(
     rest: dict[int, Floats] = {}
     homes = {}
     for id, binding in sorted(skins.items(), key=lambda item: -len(item[1].bones)):
-        pairs = sorted(
-            zip(binding.bones, binding.data.bones, strict=True),
-            key=lambda pair: -len(pair[1].weights),
-        )
-        known = (rest[bone] @ finite(matrix_of(bound)) for bone, bound in pairs if bone in rest)
-        home = next(known, world[id])
+        bones, binds = binding.bones, finite(binding.matrices)
+        order = sorted(range(len(bones)), key=lambda at: -len(binding.data.bones[at].weights))
+        home = next((rest[bones[at]] @ binds[at] for at in order if bones[at] in rest), world[id])
         homes[id] = world[id] if is_close(home, world[id]) else finite(home)
-        for bone, bound in pairs:
-            if bone not in rest:
-                rest[bone] = finite(homes[id] @ inverse(finite(matrix_of(bound))))
+        if not all(bone in rest for bone in bones):
+            places = finite(homes[id] @ inverse(binds))
+            for at in order:
+                rest.setdefault(bones[at], places[at])
     return rest, homes
 
 
@@ -160,14 +167,11 @@ def _must_stay(
 
 def bends_of(binding: Binding, home: Floats, rest: dict[int, Floats]) -> Bends:
     """Nothing for a shape that is bound in the rest pose."""
-    into_shape = inverse(finite(home))
-    bends = {
-        id: finite(into_shape @ rest[id] @ matrix_of(bone))
-        for id, bone in zip(binding.bones, binding.data.bones, strict=True)
-    }
-    reach = 1 + max(np.abs(finite(np.array(bone.translation))).max() for bone in binding.data.bones)
-    noise = _SAME_BIND * np.array([1, 1, 1, reach])
-    return {id: bend for id, bend in bends.items() if (np.abs(bend - IDENTITY) > noise).any()}
+    binds = binding.matrices
+    bends = finite(inverse(finite(home)) @ [rest[id] for id in binding.bones] @ binds)
+    noise = _SAME_BIND * np.array([1, 1, 1, 1 + np.abs(finite(binds[:, :3, 3])).max()])
+    differs = (np.abs(bends - IDENTITY) > noise).any(axis=(1, 2))
+    return {id: bends[at] for at, id in enumerate(binding.bones) if differs[at]}
 
 
 def bent(mesh: Mesh, bends: Bends, *, back: bool = False) -> Mesh:

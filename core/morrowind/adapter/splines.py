@@ -21,7 +21,7 @@ def tcb_tangents(times: Floats, values: Floats, tcb: Floats) -> tuple[Floats, Fl
 
 def _tangents(times: Floats, steps: Floats, tcb: Floats) -> tuple[Floats, Floats]:
     """An end key takes its one segment for the missing one as well."""
-    before, after = np.vstack([steps[:1], steps]), np.vstack([steps, steps[-1:]])
+    before, after = np.concatenate([steps[:1], steps]), np.concatenate([steps, steps[-1:]])
     widths = np.diff(times)
     left, right = np.append(widths[0], widths)[:, None], np.append(widths, widths[-1])[:, None]
     tension, continuity, bias = tcb.T[:, :, None]
@@ -39,16 +39,19 @@ def tcb_rotation(keys: Curve, tcb: Floats) -> Curve:
     relative = multiply(conjugate(rotations[:-1]), rotations[1:])
     steps = unit(relative[:, 1:]) * 2 * np.arccos(relative[:, :1].clip(-1, 1))
     incoming, outgoing = _tangents(times, steps, tcb)
-    leaving = multiply(rotations[:-1], _turn((outgoing[:-1] - steps) / 2))
-    arriving = multiply(rotations[1:], _turn((steps - incoming[1:]) / 2))
-    pieces = np.append(_pieces(times, outgoing[:-1] - steps, incoming[1:] - steps), 1)
+    start, end = outgoing[:-1] - steps, incoming[1:] - steps
+    pieces = np.append(_pieces(times, start, end), 1)
+    if pieces.max() == 1:
+        return keys
     key = np.repeat(np.arange(len(times)), pieces)
     shares = (np.arange(len(key)) - (np.cumsum(pieces) - pieces)[key]) / pieces[key]
     # The file's own keys are not normalised, so that an edit leaves the others as they are.
     values, added = keys.values[key], shares > 0
     left, share = key[added], shares[added]
-    straight = slerp(rotations[left], rotations[left + 1], share)
-    inner = slerp(leaving[left], arriving[left], share)
+    ends = np.array([rotations[:-1], rotations[1:]])
+    handles = multiply(ends, _turn(np.array([start, -end]) / 2))
+    pairs = np.stack([ends, handles], axis=1)[:, :, left]
+    straight, inner = slerp(pairs[0], pairs[1], share)
     values[added] = slerp(straight, inner, 2 * share * (1 - share))
     return Curve(times[key] + shares * np.diff(times, append=0)[key], values)
 
@@ -62,4 +65,4 @@ def _pieces(times: Floats, start: Floats, end: Floats) -> Ints:
 
 
 def _turn(vectors: Floats) -> Floats:
-    return from_axis_angle(vectors, np.linalg.norm(vectors, axis=1))
+    return from_axis_angle(vectors, np.linalg.norm(vectors, axis=-1))

@@ -77,17 +77,18 @@ def read_tree(document: nif.Document) -> Tree:
 
 
 def look_of(document: nif.Document, block: nif.NiAVObject, inherited: Look) -> Look:
-    own = {
-        type(document.blocks[number]): number
-        for number in block.properties
-        if number != nif.NO_LINK and type(document.blocks[number]) in SHOWN_PROPERTIES
-    }
+    own: Look = {}
+    for number in block.properties:
+        if number != nif.NO_LINK and (cls := type(document.blocks[number])) in SHOWN_PROPERTIES:
+            own[cls] = number
     return inherited | own if own else inherited
 
 
 def chained(document: nif.Document, link: int, cls: type[Block]) -> list[tuple[int, Block]]:
     """The numbers and blocks of one class in a chain of controllers or extra data."""
-    found = []
+    found: list[tuple[int, Block]] = []
+    if link == nif.NO_LINK:
+        return found
     for count, number in enumerate(document.chain(link)):
         if count >= MAX_CHAIN:
             raise FormatError(f"block {link} starts a chain of more than {MAX_CHAIN:,} blocks")
@@ -98,11 +99,10 @@ def chained(document: nif.Document, link: int, cls: type[Block]) -> list[tuple[i
 
 def matrix_of(transformed: Any) -> Floats:
     """Of anything with a translation, a rotation and a scale."""
-    matrix = IDENTITY.copy()
-    matrix[:3, :3] = transformed.rotation
-    matrix[:3, :3] *= transformed.scale
-    matrix[:3, 3] = transformed.translation
-    return matrix
+    (a, b, c), (d, e, f), (g, h, i) = transformed.rotation
+    (x, y, z), s = transformed.translation, transformed.scale
+    rows = (a * s, b * s, c * s, x, d * s, e * s, f * s, y, g * s, h * s, i * s, z, 0, 0, 0, 1)
+    return np.array(rows, np.float64).reshape(4, 4)
 
 
 def set_matrix(transformed: Any, matrix: Floats) -> None:
@@ -119,7 +119,7 @@ def set_matrix(transformed: Any, matrix: Floats) -> None:
 
 def is_close(a: Floats, b: Floats, tolerance: float = 1e-5) -> bool:
     """NaN differs from nothing."""
-    return a is b or not (np.abs(a - b) > tolerance * (1 + np.abs(b))).any()
+    return a is b or not np.count_nonzero(np.abs(a - b) > tolerance * (1 + np.abs(b)))
 
 
 def file_worlds(tree: Tree) -> dict[int, Floats]:

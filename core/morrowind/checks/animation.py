@@ -11,7 +11,7 @@ from ...scene import Floats
 from ...text import shown
 from ..codecs import nif
 from ..owners import tracks
-from .blocks import Blocks
+from .blocks import Blocks, all_finite
 
 _GROUP_KEY = re.compile(r"(?im)^[ \t]*+([^:\r\n]++):[ \t]*+(start|stop)[ \t]*+\r?$")
 _NO_RANGE = 1e30
@@ -34,9 +34,9 @@ def curve(
     if not len(keys):
         return
     times: Floats = keys["time"]
-    if not np.isfinite(np.frombuffer(keys.tobytes(), "<f4") if keys.itemsize > 5 else times).all():
+    if not all_finite(np.frombuffer(keys.tobytes(), "<f4") if keys.itemsize > 5 else times):
         yield rules.not_a_number(blocks.part(number), f"{what}s")
-    if (times[1:] < times[:-1]).any():
+    if np.count_nonzero(times[1:] < times[:-1]):
         yield from rules.times_in_order(blocks.part(number), times, what)
 
 
@@ -62,7 +62,7 @@ def morphs(blocks: Blocks, number: int, data: nif.NiMorphData) -> Findings:
         yield blocks.part(number).note(message, "Animate the other morphs instead")
     for index, morph in enumerate(data.morphs):
         yield from curve(blocks, number, morph, f"morph {index} key")
-        if not np.isfinite(morph.vertices).all():
+        if not all_finite(morph.vertices):
             yield rules.not_a_number(blocks.part(number), f"morph {index}")
 
 

@@ -10,7 +10,7 @@ from ...rules import Findings, counted
 from ...text import shown
 from .. import textures
 from ..codecs import nif
-from .blocks import Blocks
+from .blocks import Blocks, all_finite
 
 MAX_VERTICES = MAX_TRIANGLES = 0xFFFF
 _SAME_PLACE = 1e-3
@@ -21,7 +21,7 @@ def geometry(blocks: Blocks, number: int, data: nif.NiTriBasedGeomData) -> Findi
     if len(data.vertices) > MAX_VERTICES or triangles > MAX_TRIANGLES:
         message = f"it has {len(data.vertices):,} vertices and {triangles:,} triangles"
         yield blocks.part(number).error(f"{message}; a shape holds {MAX_VERTICES:,}", "Split it")
-    if not np.isfinite(data.vertices).all():
+    if not all_finite(data.vertices):
         yield rules.not_a_number(blocks.part(number), "positions")
     if not isfinite(data.radius + sum(data.center)):
         yield rules.not_a_number(blocks.part(number), "bounds")
@@ -30,7 +30,7 @@ def geometry(blocks: Blocks, number: int, data: nif.NiTriBasedGeomData) -> Findi
         ("UVs", data.uv_sets),
         ("colours", data.colors),
     ):
-        if values is not None and not np.isfinite(values).all():
+        if values is not None and not all_finite(values):
             message = f"a value in its {what} is infinite or not a number, which may show as black"
             yield blocks.part(number).warning(message, f"Make the {what} again")
 

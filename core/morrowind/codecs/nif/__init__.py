@@ -18,6 +18,7 @@ from .links import NO_LINK as NO_LINK
 from .links import Address as Address
 from .links import Link as Link
 from .links import links as links
+from .links import owned_by as owned_by
 from .links import rewrite_links as rewrite_links
 from .nodes import *
 from .objects import *

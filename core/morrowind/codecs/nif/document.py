@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from ....binary import Record
 from .header import HEADER, VERSION
-from .links import NO_LINK, links, no_items, rewrite_links
+from .links import NO_LINK, no_items, owned_by, rewrite_links
 from .objects import NiObject
 
 Block = TypeVar("Block", bound=NiObject)
@@ -43,7 +43,7 @@ class Document(Record):
         while waiting:
             if (number := waiting.pop()) not in found:
                 found.add(number)
-                waiting += [link.target for link in links(self.blocks[number]) if link.owning]
+                waiting += owned_by(self.blocks[number])
         return sorted(found)
 
     def duplicate(self, numbers: Iterable[int]) -> dict[int, int]:

@@ -21,7 +21,6 @@ from ....binary import (
     Stated,
     When,
     empty,
-    write,
 )
 from ....errors import FormatError
 from .links import no_items
@@ -146,12 +145,12 @@ class _MorphKind(Kind):
     vertices = Array("<f4", 3, count="vertex_count", noun="morph vertices")
 
     def read(self, reader: Reader, record: Any) -> Morph:
-        morph = reader.read(Morph)
+        morph: Morph = Morph.layout().read(reader, record)
         morph.vertices = self.vertices.read(reader, record)
         return morph
 
     def write(self, out: bytearray, value: Morph, record: Any) -> None:
-        write(out, Morph, value)
+        Morph.layout().write(out, value, record)
         self.vertices.write(out, value.vertices, record)
 
 

@@ -1,13 +1,14 @@
 """Links between blocks, and one way to list and rewrite those of any block."""
 
 import struct
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import field
 from functools import cache
 from typing import Annotated, Any, NamedTuple
 
-from ....binary import I32, U32, Kind, ListOf, Reader, Record, Scalar, stored_fields, write
+from ....binary import U32, Kind, ListOf, Reader, Record, Scalar, stored_fields
 from ....binary.sequences import Counted, Shortcut
+from ....errors import FormatError
 
 NO_LINK = -1
 
@@ -45,8 +46,10 @@ class LinkListKind(Counted):
 
     def write(self, out: bytearray, value: list[int], record: Any) -> None:
         self.write_count(out, len(value), record)
-        for link in value:
-            write(out, I32, link)
+        try:
+            out += struct.pack(f"<{len(value)}i", *value) if value else b""
+        except struct.error as error:
+            raise FormatError(f"{self.noun}: a link is not a block number ({error})") from error
 
 
 class HoldsRecords(Kind):
@@ -100,26 +103,47 @@ def links(block: Record) -> list[Link]:
     return found
 
 
-def backward_or_missing(block: Record, number: int, count: int) -> list[int]:
-    """The few targets that need checking: those out of range, and owned ones at or before `number`.
-
-    It does the work of `links` without making objects, since it runs on every block of every file.
-    """
+def owned_by(block: Record) -> list[int]:
+    """The targets of the owning ones among `links`, several times as quickly."""
     cls: type = type(block)
     single, listed, nested = _link_fields(cls)
     found = []
     for name, owning in single:
-        target = getattr(block, name)
-        if target != NO_LINK and not (number if owning else NO_LINK) < target < count:
+        if owning and (target := getattr(block, name)) != NO_LINK:
             found.append(target)
     for name, owning in listed:
-        for target in getattr(block, name):
-            if target != NO_LINK and not (number if owning else NO_LINK) < target < count:
-                found.append(target)
+        if owning and (targets := getattr(block, name)):
+            found += filter(NO_LINK.__ne__, targets)
     for name in nested:
         for part in filter(None, getattr(block, name)):
-            found += backward_or_missing(part, number, count)
-    return [target for target in found if not isinstance(target, Address)] if found else found
+            found += owned_by(part)
+    return found
+
+
+def backward_or_missing(blocks: Iterable[tuple[int, Record]], count: int) -> list[tuple[int, int]]:
+    """The few links that need checking, each as its block's number and its target.
+
+    They lead out of range, or own a block that does not come later. This does the work of `links`
+    without making objects, since it runs on every block of every file.
+    """
+    found, parts = [], []
+    for number, block in blocks:
+        cls: type = type(block)
+        single, listed, nested = _link_fields(cls)
+        for name, owning in single:
+            target = getattr(block, name)
+            if target != NO_LINK and not (number if owning else NO_LINK) < target < count:
+                found.append((number, target))
+        for name, owning in listed:
+            for target in getattr(block, name):
+                if target != NO_LINK and not (number if owning else NO_LINK) < target < count:
+                    found.append((number, target))
+        for name in nested:
+            for part in getattr(block, name):
+                if part is not None:
+                    parts.append((number, part))
+    found = [each for each in found if not isinstance(each[1], Address)]
+    return found + backward_or_missing(parts, count) if parts else found
 
 
 def rewrite_links(block: Record, new_target: Callable[[Link], int]) -> None:

@@ -14,7 +14,6 @@ from ....binary import (
     Reader,
     Record,
     Vector3,
-    write,
 )
 from ....binary.sequences import Counted
 from ....errors import FormatError
@@ -130,7 +129,7 @@ class _Maps(Counted, HoldsRecords):
             if texture is None or not texture.present:
                 out += self.ABSENT
             elif type(texture) is self._class_of(slot):
-                write(out, type(texture), texture)
+                texture.layout().write(out, texture, record)
             else:
                 raise FormatError(f"texture slot {slot} needs a {self._class_of(slot).__name__}")
 

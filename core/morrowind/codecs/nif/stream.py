@@ -19,6 +19,7 @@ from .links import (
     LinkListKind,
     backward_or_missing,
     links,
+    owned_by,
     rewrite_links,
 )
 from .nodes import NiDynamicEffect
@@ -37,9 +38,10 @@ def _family(cls: type[NiObject]) -> list[type[NiObject]]:
 
 
 BLOCK_TYPES = {cls.__name__: cls for cls in _family(NiObject) if cls is not KeyedController}
-_BY_STORED_NAME = {
-    len(name).to_bytes(4, "little") + name.encode(): cls for name, cls in BLOCK_TYPES.items()
+_STORED_NAMES = {
+    cls: len(name).to_bytes(4, "little") + name.encode() for name, cls in BLOCK_TYPES.items()
 }
+_BY_STORED_NAME = {name: cls for cls, name in _STORED_NAMES.items()}
 
 
 def _describe(number: int, cls: type, name: str = "") -> str:
@@ -60,30 +62,36 @@ def _refuse_type(reader: Reader) -> FormatError:
     return reader.error(cause, start)
 
 
-def _read_block(reader: Reader, number: int, count: int) -> NiObject:
-    data, start = reader.data, reader.offset
-    # No type's name is long enough to need more than the first byte of its length.
-    end = start + 4 + (data[start] if start < reader.end else 0)
-    cls = _BY_STORED_NAME.get(data[start:end])
-    try:
-        if cls is None:
-            raise _refuse_type(reader)
-        reader.offset = end
-        block = cls.layout().read(reader, None)
-    except FormatError as error:
-        error.part = _describe(number, cls) if cls else f"block {number}"
-        raise
-    if isinstance(block, NiDynamicEffect):
-        block.affected_nodes = [
-            node if NO_LINK <= node < count else Address(node) for node in block.affected_nodes
-        ]
-    return block
+def _read_blocks(reader: Reader, count: int) -> tuple[list[NiObject], list[int]]:
+    """The blocks, and the offset of each and of what follows the last."""
+    data, blocks, offsets = reader.data, [], [reader.offset]
+    for number in range(count):
+        start = reader.offset
+        # No type's name is long enough to need more than the first byte of its length.
+        end = start + 4 + (data[start] if start < reader.end else 0)
+        cls = _BY_STORED_NAME.get(data[start:end])
+        try:
+            if cls is None:
+                raise _refuse_type(reader)
+            reader.offset = end
+            block = cls.layout().read(reader, None)
+        except FormatError as error:
+            error.part = _describe(number, cls) if cls else f"block {number}"
+            raise
+        if isinstance(block, NiDynamicEffect):
+            block.affected_nodes = [
+                node if NO_LINK <= node < count else Address(node) for node in block.affected_nodes
+            ]
+        blocks.append(block)
+        offsets.append(reader.offset)
+    return blocks, offsets
 
 
-def _block_bytes(block: NiObject) -> bytearray:
-    out = bytearray()
-    write(out, Text, type(block).__name__)
-    write(out, type(block), block)
+def _write_block(out: bytearray, block: NiObject) -> bytearray:
+    if type(block) not in _STORED_NAMES:
+        raise FormatError("this is not a block type of version 4.0.0.2")
+    out += _STORED_NAMES[type(block)]
+    block.layout().write(out, block, None)
     return out
 
 
@@ -91,7 +99,7 @@ def _place_of(link: Link, block: NiObject) -> int:
     """Where a link lies in its block: at the first byte that changes when the link does."""
     changed = copy.deepcopy(block)
     rewrite_links(changed, lambda other: other.target ^ (other == link))
-    pairs = zip(_block_bytes(block), _block_bytes(changed), strict=True)
+    pairs = zip(_write_block(bytearray(), block), _write_block(bytearray(), changed), strict=True)
     return next(place for place, (old, new) in enumerate(pairs) if old != new)
 
 
@@ -99,16 +107,16 @@ def _check_links(document: Document, offsets: list[int] | None = None) -> None:
     """Refuse links to blocks that do not exist, and blocks that own themselves."""
     count = len(document.blocks)
     owned_by_later: set[int] = set()
-    for number, block in enumerate(document.blocks):
-        for target in backward_or_missing(block, number, count):
-            if not 0 <= target < count:
-                link = next(link for link in links(block) if link.target == target)
-                raise FormatError(
-                    f'"{link.field}" links to block {target:,}, but there are {count:,} blocks',
-                    offset=offsets[number] + _place_of(link, block) if offsets else None,
-                    part=_part(document, number),
-                )
-            owned_by_later.add(target)
+    for number, target in backward_or_missing(enumerate(document.blocks), count):
+        if not 0 <= target < count:
+            block = document.blocks[number]
+            link = next(link for link in links(block) if link.target == target)
+            raise FormatError(
+                f'"{link.field}" links to block {target:,}, but there are {count:,} blocks',
+                offset=offsets[number] + _place_of(link, block) if offsets else None,
+                part=_part(document, number),
+            )
+        owned_by_later.add(target)
     _check_cycles(document, owned_by_later, offsets)
     for place, root in enumerate(document.roots):
         if not NO_LINK <= root < count:
@@ -135,7 +143,7 @@ def _check_cycles(document: Document, starts: set[int], offsets: list[int] | Non
         elif number not in finished:
             path.add(number)
             waiting.append((number, True))
-            waiting += [(to, False) for _, to, owning in links(document.blocks[number]) if owning]
+            waiting += [(to, False) for to in owned_by(document.blocks[number])]
 
 
 def _check_block_count(count: int, offset: int | None = None) -> None:
@@ -149,10 +157,7 @@ def parse(data: bytes) -> Document:
     start, count = reader.offset, reader.read(U32)
     reader.expect(count, _SMALLEST_BLOCK, "blocks", start)
     _check_block_count(count, start)
-    blocks, offsets = [], [reader.offset]
-    for number in range(count):
-        blocks.append(_read_block(reader, number, count))
-        offsets.append(reader.offset)
+    blocks, offsets = _read_blocks(reader, count)
     roots = reader.read(_ROOTS)
     document = Document(
         blocks=blocks, roots=roots, header=header, version=version, trailing=reader.rest()
@@ -169,14 +174,13 @@ def serialise(document: Document) -> bytes:
     write(out, U32, len(document.blocks))
     for number, block in enumerate(document.blocks):
         try:
-            if type(block).__name__ not in BLOCK_TYPES:
-                raise FormatError("this is not a block type of version 4.0.0.2")
-            out += _block_bytes(block)
+            _write_block(out, block)
         except FormatError as error:
             error.part = _part(document, number)
             raise
     write(out, _ROOTS, document.roots)
-    return bytes(out + document.trailing)
+    out += document.trailing
+    return bytes(out)
 
 
 def summarise(document: Document) -> dict[str, object]:
