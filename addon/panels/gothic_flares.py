@@ -5,10 +5,11 @@ from typing import Any
 import bpy
 from bpy.types import Panel
 
+from ...core.gothic import GAME
 from ...core.gothic.flare_properties import FLARES
 from ..build.sprite_nodes import TREE_NAME, WALLS
 from ..operators.gothic_flares import AddLensFlare, LookAtLensFlare, RemoveLensFlare, effects
-from .sections import draw_properties, split_labels
+from .sections import draw_properties, game_of, split_labels
 
 
 class LensFlarePanel(Panel):
@@ -21,7 +22,8 @@ class LensFlarePanel(Panel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return bool(effects(context))
+        game = game_of(context.object) if context.object else None
+        return game in (GAME, None) and bool(effects(context))
 
     def draw(self, context: Any) -> None:
         layout, obj = self.layout, context.object

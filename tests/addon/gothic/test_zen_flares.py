@@ -1,10 +1,14 @@
+from pathlib import Path
+
 import bpy
 import numpy as np
+import oldbones
 import pytest
 from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
 from oldbones.addon import export_file, import_file
 from oldbones.addon.build.sprite_nodes import TREE_NAME, WALLS
+from oldbones.addon.panels.gothic_flares import LensFlarePanel
 from oldbones.core import FormatError, read
 from oldbones.core.gothic.codecs import zen
 from support.blender import activate, clear, exported, inventory, save_and_reopen
@@ -253,3 +257,10 @@ def test_damaged_archives_are_refused_or_come_back_the_same(path):
         accepted += 1
         assert exported(path.with_name("out.zen")) == data
     assert accepted
+
+
+def test_the_panel_keeps_off_another_games_model():
+    bpy.ops.oldbones.add_lens_flare()
+    assert LensFlarePanel.poll(bpy.context)
+    import_file(Path(oldbones.__file__).parent / "examples" / "bow.nif")
+    assert not LensFlarePanel.poll(bpy.context)

@@ -85,12 +85,6 @@ class Mesh(View):
         """Further UV sets, which the game ignores. Each has only `uvs` and `uv_faces`."""
         return [Mesh(entry) for entry in self.entry.find_all("MESH_MAPPINGCHANNEL")]
 
-    def set_normals(self, face_normals: ArrayLike, corner_normals: ArrayLike) -> None:
-        """Give each face a normal, and one for each of its corners."""
-        self.face_normals = face_normals
-        self.corner_normals = corner_normals
-        self.normal_faces = self.faces
-
     def remove_uvs(self) -> None:
         self._remove_lists("MESH_TVERTLIST", "MESH_TFACELIST")
 

@@ -176,16 +176,6 @@ class Node(View):
         frames = View(self.ensure_block("MESH_ANIMATION"))
         return self._fill(Mesh(frames.insert(Entry("MESH", children=[]))), tick, vertices, faces)
 
-    def remove_mesh(self, mesh: Mesh) -> None:
-        """Remove the mesh at rest or one of the frames."""
-        if mesh == self.mesh:
-            self.discard(*_MESH_KEYS)
-            return
-        frames = self.entry.find("MESH_ANIMATION")
-        ((frames and frames.children) or []).remove(mesh.entry)
-        if not self.mesh_frames:
-            self.discard("MESH_ANIMATION")
-
     def _fill(self, mesh: Mesh, tick: int, vertices: ArrayLike, faces: ArrayLike) -> Mesh:
         if self.entry.key != "GEOMOBJECT":
             self.entry.keyword = "GEOMOBJECT"

@@ -197,7 +197,8 @@ def test_a_model_built_from_nothing_reads_back():
     body.material_index = 0
     mesh = body.set_mesh(np.identity(3), [[0, 1, 2]])
     mesh.uvs, mesh.uv_faces = [[0.5, 0.5]], [[0, 0, 0]]
-    mesh.set_normals([[0, 0, 1]], [np.identity(3)])
+    mesh.face_normals, mesh.corner_normals = [[0, 0, 1]], [np.identity(3)]
+    mesh.normal_faces = mesh.faces
     document.set_skin(body, asc.Skin("", 3, ["Bip01"], np.arange(3), np.zeros(3, int), np.ones(3)))
     document.add_node("zm_Flag").add_mesh_frame(192, 2 * np.identity(3), [[2, 1, 0]])
     data = asc.serialise(document)
