@@ -101,7 +101,9 @@ def unbalance(data, rng):
 def nest_deeply(data, rng):
     start, end = _match(rb"(?m)^.*[\[{(].*\n", data, rng)
     opening = rng.choice([data[start:end][-80:], b"{", b"{\n", b"(", b"["])
-    return data[:end] + opening * 5000 + rng.choice([b"", b"}\n" * 5000]) + data[end:]
+    # Past Python's own limit on recursion only now and then, since that many lines take a while.
+    depth = 5000 if rng.random() < 0.02 else 150
+    return data[:end] + opening * depth + rng.choice([b"", b"}\n" * depth]) + data[end:]
 
 
 ANY_DAMAGE = [cut_off, flip_bytes, repeat_span, drop_span, append_bytes]
