@@ -106,7 +106,7 @@ def test_a_man_goes_on_the_model_of_a_script_turned_back(tmp_path):
     animation.nodes, animation.checksum = np.array([0]), mdh.checksum_of(names)
     man.set_positions(animation, [[(10, 20, 30)]] * 3)
     path = samples.written(tmp_path, {"MEATBUG-S_WAVE.MAN": animation})
-    import_file(corpus_file("MEATBUG.MDS"), scale=1)
+    import_file(corpus_file("MEATBUG.MDS"), scale=1, animations=False)
     import_file(path)
     go_to(0)
     assert np.allclose(armature().pose.bones["Bip01"].head, (-10, -30, 20), atol=0.01)

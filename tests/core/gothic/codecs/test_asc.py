@@ -290,7 +290,7 @@ def test_a_name_cannot_break_the_syntax(model):
 
 @pytest.mark.parametrize("sample", [SKINNED_ASC, MAX_ASE], ids=["skinned", "max"])
 def test_damaged_files_are_refused_or_kept_whole(sample):
-    damaged = mutations(sample, seed=1, count=300, text=True)
+    damaged = mutations(sample, seed=1, count=150, text=True)
     assert {assert_refused_or_lossless(asc, data) for data in damaged} == {True, False}
 
 

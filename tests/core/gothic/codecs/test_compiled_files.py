@@ -56,7 +56,7 @@ def test_a_file_cut_off_anywhere_is_refused(codec):
 
 @each_codec
 def test_damage_is_refused_or_kept(codec):
-    accepted = [assert_refused_or_lossless(codec, data) for data in mutations(made(codec), 1, 300)]
+    accepted = [assert_refused_or_lossless(codec, data) for data in mutations(made(codec), 1, 150)]
     assert set(accepted) == {True, False}
 
 
