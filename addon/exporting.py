@@ -14,7 +14,7 @@ from ..core.errors import FormatError, about_file
 from ..core.files import AnyPath, serialise, write_all
 from ..core.formats import file_type
 from ..core.lookup import Lookup
-from ..core.report import Report
+from ..core.report import Finding, Report
 from ..core.scene import Scene
 from .edits import Edits
 from .garbage import collector_paused
@@ -85,18 +85,27 @@ def prepare_export(
     documents = {path: document, **context.outputs}
     files = {at: serialise(each, at) for at, each in documents.items()}
     export = Export(documents, files, context)
-    _check(export, is_unedited=edit.data == files[path])
+    _check(export, edit)
     return export
 
 
-def _check(export: Export, *, is_unedited: bool) -> None:
-    """What is only doubtful in a file that the user has not changed is no cause for alarm."""
+def _check(export: Export, edit: Edit) -> None:
+    """A warning is only a note in an unedited file, or if it is about the folder of a copy."""
     context, lookup = export.context, Lookup(export.files)
-    for path, document in export.documents.items():
+
+    def findings(document: Any, path: Path) -> list[Finding]:
         there = replace(context, path=path, replaying=False, companions={}, lookup=lookup)
-        for finding in check_document(document, there):
-            is_quiet = is_unedited and finding.severity == "warning"
-            context.report.add(replace(finding, severity="note") if is_quiet else finding)
+        return check_document(document, there)
+
+    is_unedited = edit.data == export.files[context.path]
+    for path, document in export.documents.items():
+        found = findings(document, path)
+        loud = set() if is_unedited else set(found)
+        if loud and edit.path and edit.path.parent != path.absolute().parent:
+            loud &= set(findings(document, edit.path.with_name(path.name)))
+        for each in found:
+            is_quiet = each.severity == "warning" and each not in loud
+            context.report.add(replace(each, severity="note") if is_quiet else each)
 
 
 def _edit(edits: Edits, take: Take | None) -> Edit:

@@ -48,6 +48,22 @@ class Holder(NamedTuple):
     def add_to_list(self, action: Action) -> None:
         entry = self.object.oldbones.actions.add()
         entry.action, entry.on_shape_keys = action, self.shape_keys
+        if (self.shape_keys or self.object.type == "ARMATURE") and len(listed := self.listed()) > 1:
+            self._stash(listed)
+
+    def _stash(self, actions: list[Action]) -> None:
+        """Renaming a bone or shape key mends only the actions that are assigned or in the NLA."""
+        datablock = self.datablock
+        if datablock is None:
+            return
+        tracks = (datablock.animation_data or datablock.animation_data_create()).nla_tracks
+        stashed = {strip.action for track in tracks for strip in track.strips}
+        for action in actions:
+            if action not in stashed:
+                track = tracks.new()
+                track.name, track.mute = action.name, True
+                track.strips.new(action.name, int(action.frame_range[0]), action)
+                track.lock = True
 
 
 @dataclass(eq=False)

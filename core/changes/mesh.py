@@ -215,6 +215,9 @@ def _identified_morphs(original: Mesh, baseline: Mesh, current: Mesh) -> list[Mo
 
     match(lambda new, old: new.name == old.name)
     match(lambda new, old: np.array_equal(new.offsets, old.offsets))
+    if len(current.morphs) == len(baseline.morphs):
+        # Renamed and reshaped at once, but still in its place.
+        origins |= {index: index for index in free if index not in origins}
     morphs = []
     for index, morph in enumerate(current.morphs):
         origin = origins.get(index)

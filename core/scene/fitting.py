@@ -13,7 +13,7 @@ Sampler = Callable[[Floats], Floats]
 ROTATION_TOLERANCE = np.radians(0.1)
 SHORTEST_STEP = 1e-3
 MAX_KEYS = 1 << 18
-_RELATIVE_TOLERANCE = 5e-4
+_RELATIVE_TOLERANCE = 1e-3
 # Uneven, so that whole turns between two keys cannot hide from all of them.
 _PROBES = np.array([0.19, 0.5, 0.77])
 _WIDEST_BLEND = np.radians(42)

@@ -1,5 +1,6 @@
 """Edits arrive, and nothing else changes."""
 
+import shutil
 from math import tau
 
 import bpy
@@ -19,6 +20,7 @@ from support.blender import (
     go_to,
     inventory,
     meshes,
+    save_and_reopen,
     seen_vertices,
     subdivide,
 )
@@ -119,6 +121,28 @@ def test_reparenting_and_removing_bones(monster, tmp_path):
         bones.remove(bones["middle"])
     assert_plays_the_same_after_export(tmp_path)
     assert [t.name for t in read(tmp_path / "out.move.ani").tracks] == ["base", "tip"]
+
+
+def test_renaming_a_bone_reaches_the_actions_that_are_not_playing(monster, tmp_path):
+    first = monster.with_name("monster.sway.ani")
+    import_file(shutil.copy(first, monster.with_name("monster.other.ani")))
+    armature().data.bones["middle"].name = "belly"
+    export_file(tmp_path / "new.pkmdl", all_actions=True)
+    for name in ("sway", "other"):
+        tracks = read(tmp_path / f"new.{name}.ani").tracks
+        assert [track.name for track in tracks] == ["base", "belly", "tip"]
+        assert tracks[1].keys.tobytes() == read(first).tracks[1].keys.tobytes()
+
+
+def test_an_animation_goes_on_the_users_own_rig_and_keeps_its_bytes(monster, tmp_path):
+    path = shutil.copy(monster.with_name("monster.sway.ani"), tmp_path / "lone.sway.ani")
+    seen = seen_vertices(0.5)
+    clear()
+    tentacle()
+    import_file(path)
+    assert_same_shape(seen, seen_vertices(0.5))
+    save_and_reopen(tmp_path)
+    assert exported(tmp_path / "again.ani") == path.read_bytes()
 
 
 def test_a_moved_and_scaled_import_is_written_as_it_is_seen(monster, tmp_path):
