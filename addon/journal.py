@@ -8,6 +8,7 @@ from bpy.props import CollectionProperty, IntProperty, PointerProperty, StringPr
 from bpy.types import PropertyGroup, WindowManager
 
 from ..core.report import Finding
+from ..core.wording import counted
 from .culprits import select_culprit
 from .stored.names import storable
 
@@ -67,10 +68,6 @@ def write(name: PageName, summary: str, findings: Iterable[Finding], job: str = 
     for window in bpy.context.window_manager.windows:
         for area in window.screen.areas:
             area.tag_redraw()
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def tally(findings: Iterable[Finding]) -> str:

@@ -7,7 +7,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ..core.errors import FormatError
-from .console import FAILED, FINE, counted, say
+from ..core.wording import counted
+from .console import FAILED, FINE, say
+from .flags import with_flags
 from .inputs import Input
 from .pool import Pool
 from .tasks import Outcome, Task
@@ -73,10 +75,10 @@ class Batch:
             self.skipped[outcome.skip_reason].append(source.path)
             return
         for message in outcome.messages:
-            say(f"{source.path}: {message}")
+            say(f"{source.path}: {with_flags(message)}")
         try:
             if outcome.error:
-                raise FormatError(outcome.error)
+                raise FormatError(with_flags(outcome.error))
             accept(task, outcome)
         except FormatError as error:
             say(f"error: {error}")

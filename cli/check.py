@@ -11,8 +11,9 @@ from ..core.context import Context
 from ..core.errors import FormatError
 from ..core.lookup import Lookup
 from ..core.report import Finding
-from ..core.rules import counted
-from .console import FAILED, FINE, print_json, say
+from ..core.wording import counted
+from .console import FAILED, FINE, print_json, printable, say
+from .flags import add_data_flag
 from .inputs import expand
 
 
@@ -20,14 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("inputs", nargs="+", type=Path, metavar="INPUT", help="files or folders")
     parser.add_argument("--json", action="store_true", help="print the findings as JSON")
     parser.add_argument("--errors-only", action="store_true", help="leave out warnings and notes")
-    parser.add_argument(
-        "--data",
-        action="append",
-        default=[],
-        type=Path,
-        metavar="FOLDER",
-        help="a folder of the game, in which to look for textures and sources; may be repeated",
-    )
+    add_data_flag(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -40,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
             files.append({"path": str(path), "findings": [asdict(each) for each in shown]})
         else:
             for finding in shown:
-                print(f"{path}: {finding.severity}: {finding}")
+                print(printable(f"{path}: {finding.severity}: {finding}"))
     if arguments.json:
         print_json({"errors": totals["error"], "warnings": totals["warning"], "files": files})
     say(", ".join(counted(totals[noun], noun) for noun in ("file", "error", "warning")))

@@ -19,10 +19,6 @@ def printable(text: str) -> str:
     return "".join(each if each.isprintable() else repr(each)[1:-1] for each in text)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def say(message: str) -> None:
     print(printable(message), file=sys.stderr, flush=True)
 

@@ -64,6 +64,8 @@ def _writable(extension: str) -> str:
 
 
 def _plan(paths: list[Path], typed: str, to: str | None) -> tuple[list[Input], list[Path]]:
+    if not typed:
+        raise UsageError("-o needs the name of a file or a folder")
     output = Path(typed)
     suffix = output.suffix.lower()
     is_one_file = len(paths) == 1 and not os.path.isdir(paths[0])  # noqa: PTH112

@@ -1,6 +1,7 @@
 """The flags of the commands that use Blender, among them the options that games declare."""
 
 import os
+import re
 from argparse import ArgumentParser, ArgumentTypeError, BooleanOptionalAction, Namespace
 from collections.abc import Callable
 from pathlib import Path
@@ -8,7 +9,6 @@ from typing import Any, Literal
 
 from ..core.formats import GAMES
 from ..core.game import Property
-from .console import UsageError
 
 Direction = Literal["import", "export"]
 _MOST_DEFAULT_JOBS = 8
@@ -21,6 +21,23 @@ def number(kind: Callable[[str], Any], low: float, high: float) -> Callable[[str
         return value
 
     return number
+
+
+def _folder(text: str) -> Path:
+    if not os.path.isdir(text):  # noqa: PTH112
+        raise ArgumentTypeError(f"{text} is not a folder")
+    return Path(text)
+
+
+def add_data_flag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--data",
+        type=_folder,
+        action="append",
+        default=[],
+        metavar="FOLDER",
+        help="a game's data folder, where textures and models are looked for; may be repeated",
+    )
 
 
 def add_flags(parser: ArgumentParser, *directions: Direction) -> None:
@@ -39,14 +56,7 @@ def add_flags(parser: ArgumentParser, *directions: Direction) -> None:
         metavar="SECONDS",
         help="give up on a file after this long (default: %(default)s)",
     )
-    parser.add_argument(
-        "--data",
-        type=Path,
-        action="append",
-        default=[],
-        metavar="FOLDER",
-        help="a game's data folder, where textures and models are looked for; may be repeated",
-    )
+    add_data_flag(parser)
     parser.add_argument("--no-weld", action="store_true", help="keep vertices split at seams")
     parser.add_argument(
         "--no-animations", action="store_true", help="do not load a model's animation files"
@@ -54,10 +64,22 @@ def add_flags(parser: ArgumentParser, *directions: Direction) -> None:
     for direction in directions:
         group = parser.add_argument_group(f"{direction} options of the games")
         for key, (games, option) in _declared(direction).items():
-            is_shared = direction == "export" and key in _declared("import")
-            flag = f"--{'export-' * is_shared}{key.replace('_', '-')}"
+            flag = _flag(direction, key)
             text = f"{', '.join(games)}: {option.description}".replace("%", "%%")
             group.add_argument(flag, dest=f"{direction}_{key}", help=text, **_value_of(option))
+
+
+def _flag(direction: Direction, key: str) -> str:
+    is_shared = direction == "export" and key in _declared("import")
+    return f"--{'export-' * is_shared}{key.replace('_', '-')}"
+
+
+def with_flags(message: str) -> str:
+    """Advice names an option as the export dialog does. Here it is a flag."""
+    for key, (_, option) in _declared("export").items():
+        advice = f'(?<=urn on )("?){re.escape(option.label)}\\1'
+        message = re.sub(advice, _flag("export", key), message)
+    return message
 
 
 def _declared(direction: Direction) -> dict[str, tuple[list[str], Property]]:
@@ -81,9 +103,6 @@ def _value_of(option: Property) -> dict[str, Any]:
 
 def settings_of(arguments: Namespace) -> dict[str, Any]:
     """What a worker needs of the flags above."""
-    for folder in arguments.data:
-        if not os.path.isdir(folder):  # noqa: PTH112
-            raise UsageError(f"--data {folder} is not a folder")
 
     def given(direction: Direction) -> dict[str, Any]:
         values = {key: vars(arguments).get(f"{direction}_{key}") for key in _declared(direction)}

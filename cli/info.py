@@ -1,6 +1,7 @@
 """`oldbones info`: what a file holds. It needs no Blender."""
 
 import json
+import os
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
@@ -8,7 +9,7 @@ from pathlib import Path
 from ..core.errors import about_file
 from ..core.files import read
 from ..core.formats import file_type
-from .console import FINE, print_json, printable
+from .console import FINE, UsageError, print_json, printable
 
 _LONGEST_LIST = 40
 _LINE_WIDTH = 80
@@ -20,6 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
+    if os.path.isdir(arguments.file):  # noqa: PTH112
+        raise UsageError(f"{arguments.file} is a folder. Name one file")
     facts = facts_of(arguments.file)
     if arguments.json:
         print_json(facts)

@@ -76,6 +76,8 @@ class Writer:
 def write_results(files: Mapping[Path, bytes]) -> None:
     for path in files:
         with about_file(path.parent):
+            if path.parent.is_file():
+                raise FormatError("this is a file, where a folder is needed")
             path.parent.mkdir(parents=True, exist_ok=True)
     write_all(files)
     for path in files:

@@ -18,7 +18,7 @@ from tempfile import TemporaryDirectory
 from threading import Thread
 
 from ..core.errors import FormatError
-from .tasks import REPLY_MARK, WORKER_FLAG, Outcome, Task
+from .tasks import REPLY_MARK, WORKER_FLAG, Outcome, Task, drafting
 
 TASKS_PER_WORKER = 500
 """Blender keeps a little memory from each file, so a worker is replaced after this many."""
@@ -49,7 +49,9 @@ def _command_line() -> list[str]:
 
 class _Worker:
     def __init__(self, folder: Path, replies: Replies) -> None:
-        folder.mkdir()
+        with drafting():
+            folder.mkdir()
+            (folder / "log").touch()
         self.folder = folder
         self.index: int | None = None
         """Of the task in hand. None while Blender starts."""
@@ -112,13 +114,14 @@ class Pool:
         self._cleanup = ExitStack()
 
     def __enter__(self) -> "Pool":
+        with drafting():
+            scratch = TemporaryDirectory(prefix="oldbones-", ignore_cleanup_errors=True)
+        self._folder = Path(self._cleanup.enter_context(scratch))
         for number in _STOP_SIGNALS:
             old = signal.getsignal(number)
             if old != signal.SIG_IGN:  # As under nohup.
                 signal.signal(number, _interrupt)
                 self._cleanup.callback(signal.signal, number, old or signal.SIG_DFL)
-        scratch = TemporaryDirectory(prefix="oldbones-", ignore_cleanup_errors=True)
-        self._folder = Path(self._cleanup.enter_context(scratch))
         return self
 
     def __exit__(self, *_: object) -> None:

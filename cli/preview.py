@@ -92,7 +92,7 @@ class _Sheets:
             return
         rows = int(sqrt(len(self.tiles)))
         columns = ceil(len(self.tiles) / rows)
-        blank = np.broadcast_to(self.tiles[0][0, 0], self.tiles[0].shape)
+        blank = np.broadcast_to(self.tiles[0][-1, -1], self.tiles[0].shape)
         tiles = np.stack(self.tiles + [blank] * (rows * columns - len(self.tiles)))
         sheet = tiles.reshape(rows, columns, self.size, self.size, 3).swapaxes(1, 2)
         self.written += 1

@@ -1,7 +1,11 @@
 """What the command and its Blender workers tell each other, one line of JSON at a time."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any
+
+from ..core.errors import FormatError
 
 WORKER_FLAG = "--worker"
 REPLY_MARK = b"oldbones reply: "
@@ -31,3 +35,15 @@ class Outcome:
     error: str = ""
     skip_reason: str = ""
     """Set beside `error` when the file is sound, but has no use here."""
+
+
+@contextmanager
+def drafting() -> Iterator[None]:
+    """For writing in the temporary folder, which may be on another disk than the output."""
+    try:
+        yield
+    except OSError as error:
+        raise FormatError(
+            f"cannot write in the temporary folder: {error.strerror}. "
+            "Free some space, or name another folder in TMPDIR"
+        ) from error

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .context import Context
-from .errors import FormatError
+from .errors import FormatError, about_file
 from .files import read
 from .formats import file_type, game_module
 from .report import Finding
@@ -32,6 +32,8 @@ def check_document(document: Any, context: Context) -> list[Finding]:
 def check_file(context: Context) -> list[Finding]:
     """The faults of the file at `context.path`. One that cannot be read has that as its error."""
     try:
+        with about_file(context.path):
+            context.path.stat()  # A mistyped folder is missing, not of an unknown kind.
         document = read(context.path)
     except FormatError as error:
         return [_refusal(error, context)]

@@ -15,6 +15,7 @@ from .lookup import Lookup
 from .report import Finding
 from .scene import Floats, Ints
 from .text import shown
+from .wording import counted as counted
 
 Findings = Iterator[Finding]
 
@@ -52,10 +53,6 @@ FILE = Part()
 
 def at_line(noun: str, name: str, line: int | None) -> Part:
     return Part(noun, name, f"line {line}" if line else "")
-
-
-def counted(count: int | np.integer[Any], one: str, many: str = "") -> str:
-    return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"
 
 
 def listed(names: Iterable[str]) -> str:

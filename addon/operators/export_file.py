@@ -12,8 +12,8 @@ from ...core.errors import FormatError
 from ...core.formats import FILE_TYPES, GAMES
 from ...core.game import Game
 from ...core.report import Report
+from ...core.wording import counted
 from ..exporting import export_file
-from ..journal import counted
 from ..overview import overview
 from ..panels.sections import game_of, split_labels
 from ..progress import with_progress

@@ -10,8 +10,8 @@ from bpy.types import FileHandler, Operator, OperatorFileListElement
 from ...core.errors import FormatError
 from ...core.formats import FILE_TYPES, GAMES
 from ...core.report import Finding
+from ...core.wording import counted
 from ..importing import import_file
-from ..journal import counted
 from ..progress import with_progress
 from . import dialogs
 

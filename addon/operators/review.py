@@ -8,6 +8,7 @@ from bpy.props import EnumProperty
 from bpy.types import Operator
 
 from ...core.errors import FormatError
+from ...core.wording import counted
 from .. import journal
 from ..overview import overview
 from ..review import check, pending_changes
@@ -58,7 +59,7 @@ class ListChanges(Operator):
             journal.write("changes", "", ())
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
-        amount = journal.counted(len(changes), "change") if changes else "no change"
+        amount = counted(len(changes), "change") if changes else "no change"
         summary = f"{getattr(overview().source, 'name', '')}: {amount}"
         journal.write("changes", summary, changes)
         self.report({"INFO"}, summary)
@@ -83,7 +84,7 @@ class CopyMessages(_PageOperator, Operator):
     def execute(self, context: Any) -> set[str]:
         entries = journal.page(self.page).entries
         context.window_manager.clipboard = "".join(f"{entry.name}\n" for entry in entries)
-        self.report({"INFO"}, f"Copied {journal.counted(len(entries), 'line')}")
+        self.report({"INFO"}, f"Copied {counted(len(entries), 'line')}")
         return {"FINISHED"}
 
 

@@ -4,18 +4,23 @@ from pathlib import Path
 
 import bpy
 
+from ...addon import preferences
+from ...addon.build import flipbook
 from ...addon.exporting import prepare_export
-from ...addon.playback import find_takes
+from ...addon.playback import Take, find_takes
 from ...addon.scope import choose_scope
+from ...addon.takes import current_take, show_frames
 from ...core.errors import FormatError
 from ...core.files import read
 from ...core.formats import FILE_TYPES, file_type
+from ...core.lookup import Lookup
 from ...core.report import Report
-from ..console import counted
-from ..tasks import INTERCHANGE, PICTURE, Task
+from ...core.wording import counted
+from ..tasks import INTERCHANGE, PICTURE, Task, drafting
 from .gltf import save_gltf
-from .materials import drop_missing_textures, link_textures_plainly, save_png
+from .materials import drop_missing_textures, link_textures_plainly, save_image
 from .opening import NOTHING_TO_SHOW, UnusableError, call, open_file, shapes, unseen_shapes
+from .textures import FOLDER, save_foreign_textures
 
 
 def perform(task: Task, report: Report) -> dict[str, str]:
@@ -46,22 +51,33 @@ def _save_texture(data: bytes, path: Path) -> None:
     image.pack(data=data, data_len=len(data))
     if not image.size[0]:
         raise FormatError("Blender cannot decode this texture's pixel format")
-    save_png(image, path)
+    save_image(image, path)
 
 
 def _save_game_file(task: Task, scale: float | None, report: Report) -> dict[str, str]:
-    target = Path(task.target)
-    if Path(task.source).suffix.lower() != target.suffix.lower():
+    target, folder = Path(task.target), Path(task.folder)
+    is_own_format = Path(task.source).suffix.lower() == target.suffix.lower()
+    if not is_own_format:
         _require_objects()
-    export = prepare_export(
-        target, choose_scope(kind=file_type(target)), scale, task.settings["export"]
-    )
+    kind = file_type(target)
+    if kind.format.role == "animation" and not (bpy.data.actions or is_own_format):
+        raise UnusableError("no animation", "this file has no animation to convert")
+    textures = save_foreign_textures(kind, folder, target.stem)
+    preferences.extra_folders.insert(0, folder)  # The export's check is to find them.
+    export = prepare_export(target, choose_scope(kind=kind), scale, task.settings["export"])
     report.add(*export.context.report.findings)
     files = {}
     for index, (path, data) in enumerate(export.files.items()):
-        draft = Path(task.folder, str(index))
-        draft.write_bytes(data)
+        draft = folder / str(index)
+        with drafting():
+            draft.write_bytes(data)
         files[str(path)] = str(draft)
+    # The format may have no place for some, such as normal maps.
+    written = b"".join(export.files.values()).lower() if textures else b""
+    if used := [path for path in textures if path.stem.lower().encode() in written]:
+        home = Lookup().find(target.parent, FOLDER) or target.parent / FOLDER
+        files |= {str(home / path.name): str(path) for path in used}
+        report.note(f"Move the new TGA files from {home} to {kind.game.label}'s own textures")
     return files
 
 
@@ -76,6 +92,7 @@ def _save_with_blender(path: Path, report: Report) -> None:
         return
     _require_objects()
     _empty_unseen_shapes(report)
+    flipbook.stop_all()
     drop_missing_textures()
     if path.suffix == ".fbx":
         _save_fbx(path)
@@ -95,9 +112,19 @@ def _empty_unseen_shapes(report: Report) -> None:
             obj.modifiers.clear()
 
 
+def _rewound_takes() -> list[Take]:
+    """Blender's exporters go by the scene's frame range, which need not be the animation's."""
+    scene = bpy.context.scene
+    takes = find_takes(list(scene.objects))
+    if take := current_take(takes):
+        show_frames(take)
+        scene.frame_set(scene.frame_start)
+    return takes
+
+
 def _save_fbx(path: Path) -> None:
     link_textures_plainly(Path(bpy.app.tempdir))
-    takes = find_takes(list(bpy.context.scene.objects))
+    takes = _rewound_takes()
     call(
         bpy.ops.export_scene.fbx,
         path,
@@ -114,7 +141,7 @@ def _save_fbx(path: Path) -> None:
 def _save_obj(path: Path, report: Report) -> None:
     if not shapes():
         raise UnusableError(NOTHING_TO_SHOW, "an OBJ holds only meshes, and this file has none")
-    if find_takes(list(bpy.context.scene.objects)):
+    if _rewound_takes():
         report.warn("An OBJ holds no animation: only the first pose is kept")
     link_textures_plainly(Path(bpy.app.tempdir))
     for obj in bpy.context.scene.objects:

@@ -16,8 +16,8 @@ import numpy as np
 from ...addon.capture.scene import Capture
 from ...addon.playback import Take, find_takes, play
 from ...addon.scope import choose_scope
+from ...core.clips import with_one_timeline
 from ...core.report import Report
-from ...core.scene import Animation
 from ..gltf_animation import AnimationWriter
 from .materials import drop_extra_layers
 from .opening import call
@@ -50,18 +50,9 @@ def save_gltf(path: Path, report: Report) -> None:
     call(bpy.ops.export_scene.gltf, path, **options)
     document, buffer = _read_glb(path) if is_binary else _read_gltf(path)
     writer = AnimationWriter(document, buffer, scene, report)
-    for animation in _timelines_joined(list(scene.animations.values())):
+    for animation in with_one_timeline(scene).animations.values():
         writer.add(animation)
     (_write_glb if is_binary else _write_gltf)(path, document, buffer)
-
-
-def _timelines_joined(animations: list[Animation]) -> list[Animation]:
-    """A model's own timeline and that of its animation file play at once, but glTF plays one."""
-    together = [each for each in animations if each.timeline and each.playing]
-    for other in together[1:]:
-        together[0].tracks = other.tracks | together[0].tracks
-        together[0].markers = together[0].markers or other.markers
-    return [each for each in animations if each not in together[1:]]
 
 
 def _read_glb(path: Path) -> tuple[Any, bytearray]:

@@ -1,21 +1,22 @@
 """Reduces materials to what other programs understand. The scene is thrown away afterwards."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Image
+from bpy.types import Image, Material
 
 from ...addon.shader import base_image_node, principled, role_of
 from ...addon.versions import shader_nodes
+from ...core.errors import FormatError
 
 _WITHOUT_EFFECT = {"detail": (0.5, 0.5, 0.5, 1), "glow": (0, 0, 0, 1), "normal": (0.5, 0.5, 1, 1)}
 
 
-def _image_nodes() -> Iterator[Any]:
-    for material in bpy.data.materials:
+def image_nodes(materials: Iterable[Material]) -> Iterator[Any]:
+    for material in materials:
         tree = shader_nodes(material)
         yield from [node for node in tree.nodes if node.type == "TEX_IMAGE"] if tree else ()
 
@@ -30,14 +31,14 @@ def _remove(node: Any, shade: float = 1) -> None:
 
 def drop_missing_textures(shade: float = 1) -> None:
     """Blender would show them in magenta, and its exporters would write broken references."""
-    for node in _image_nodes():
+    for node in image_nodes(bpy.data.materials):
         if not node.image or not node.image.size[0]:
             _remove(node, shade)
 
 
 def drop_extra_layers() -> None:
     """glTF has one colour texture, and its exporter takes the first that it meets."""
-    for node in _image_nodes():
+    for node in image_nodes(bpy.data.materials):
         if role_of(node) in ("dark", "detail"):
             tree = node.id_data
             for mix in [link.to_node for link in node.outputs[0].links]:
@@ -62,18 +63,22 @@ def link_textures_plainly(folder: Path) -> None:
             stem = bpy.path.clean_name(Path(image.name).stem)
             path = folder / str(len(saved)) / f"{stem}.png"
             saved.add(image)
-            image.user_remap(copy := save_png(image, path))
+            image.user_remap(copy := save_image(image, path))
             saved.add(copy)
 
 
-def save_png(image: Image, path: Path) -> Image:
-    """Returns the image as it is in the new file."""
+def save_image(image: Image, path: Path) -> Image:
+    """As TGA or PNG. Returns the image as it is in the new file."""
     width, height = image.size
     pixels = np.ones((width * height, 4), np.float32)
     image.pixels.foreach_get(pixels.ravel())
     copy = bpy.data.images.new(path.name, width, height, alpha=True)
     copy.pixels.foreach_set(pixels.ravel())
-    copy.filepath_raw, copy.file_format = str(path), "PNG"
+    copy.filepath_raw = str(path)
+    copy.file_format = "TARGA_RAW" if path.suffix == ".tga" else "PNG"
     path.parent.mkdir(exist_ok=True)
-    copy.save()
+    try:
+        copy.save()
+    except RuntimeError as error:
+        raise FormatError(f"cannot write {path.name}. Is the temporary folder full?") from error
     return copy

@@ -16,7 +16,7 @@ from ...core.formats import FILE_TYPES
 from ...core.report import Report
 from ...core.scene import Floats
 from ...core.scene.transforms import transform_points
-from ..tasks import Task
+from ..tasks import Task, drafting
 from .materials import drop_missing_textures
 from .opening import (
     NOTHING_TO_SHOW,
@@ -48,7 +48,7 @@ def perform(task: Task, report: Report) -> dict[str, str]:
     studio = Studio(settings["size"])
     studio.frame(points, *(settings["view"] or _best_view(points, _faces_away(source, subjects))))
     pictures = Path(task.folder, "pixels")
-    with pictures.open("wb") as file:
+    with drafting(), pictures.open("wb") as file:
         for frame in frames:
             _go_to(frame)
             labels = [source.name] if settings["named"] else []

@@ -15,8 +15,10 @@ from ... import register
 from ...addon import preferences
 from ...core.errors import FormatError, MissingModelError, about_file
 from ...core.report import Report
-from ..tasks import REPLY_MARK, Outcome, Task
+from ..tasks import REPLY_MARK, Outcome, Task, drafting
 from .opening import UnusableError
+
+_PROBE_BYTES = 1 << 16
 
 
 def serve() -> NoReturn:
@@ -30,12 +32,21 @@ def serve() -> NoReturn:
     try:
         reply(Outcome())
         for line in sys.stdin.buffer:
-            reply(_attempt(Task(**json.loads(line))))
+            reply(attempt(Task(**json.loads(line))))
     finally:
         os._exit(0)  # Blender's own shutdown can hang.
 
 
-def _attempt(task: Task) -> Outcome:
+def _require_whole(draft: str) -> None:
+    """On a full disk, some of Blender's writers cut a file short and say nothing."""
+    with drafting():
+        size = Path(draft).stat().st_size
+        with Path(draft).open("ab") as file:
+            file.write(bytes(_PROBE_BYTES))
+        os.truncate(draft, size)
+
+
+def attempt(task: Task) -> Outcome:
     outcome, report = Outcome(), Report()
     try:
         with about_file(task.source):
@@ -43,6 +54,8 @@ def _attempt(task: Task) -> Outcome:
             bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
             preferences.extra_folders[:] = map(Path, task.settings["data"])
             outcome.files = import_module(f".{task.action}", __package__).perform(task, report)
+            for draft in outcome.files.values():
+                _require_whole(draft)
     except FormatError as error:
         is_about_source = str(error.path) == task.source
         outcome.error = str(error) if is_about_source else f"{task.source}: {error}"

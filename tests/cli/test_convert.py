@@ -9,6 +9,7 @@ from oldbones.core import read, write
 from support import gothic_compiled_samples, painkiller_samples
 from support.command import (
     COMMAND,
+    converted,
     files_under,
     needs_blender,
     oldbones,
@@ -84,18 +85,18 @@ def test_a_failed_conversion_keeps_the_old_output(tmp_path):
     assert (tmp_path / "old.glb").read_bytes() == b"old"
 
 
-def test_a_model_and_its_texture_go_to_each_common_format_and_back(tmp_path):
+def test_a_model_and_its_texture_go_to_each_common_format_and_back(blender, tmp_path):
     source = square(tmp_path / "square.pkmdl")
     red_skin(tmp_path / "game" / "Textures")
     kinds = ["blend", "fbx", "gltf", "obj"]
     for kind in kinds:
-        words = "convert", source, "-o", f"there/{kind}/a b.{kind}", "--data", "game"
-        assert oldbones(*words, cwd=tmp_path).returncode == 0
+        converted(source, tmp_path / f"there/{kind}/a b.{kind}", tmp_path / "game")
     assert "skin.png" in (tmp_path / "there/obj/a b.mtl").read_text()
     assert picture(tmp_path / "there/obj/skin.png")[0, 0].tolist() == [1, 0, 0, 1]
     assert b"\x89PNG" in (tmp_path / "there/fbx/a b.fbx").read_bytes()
     assert Gltf(tmp_path / "there/gltf/a b.gltf").json["images"][0]["uri"] == "skin.png"
-    assert oldbones("convert", "there", "-o", "back", "--to", "pkmdl", cwd=tmp_path).returncode == 0
+    words = "convert", "there", "-o", "back", "--to", "pkmdl", "--jobs", 1
+    assert oldbones(*words, cwd=tmp_path).returncode == 0
     positions = read(source).objects[0].model.meshes[0].vertices["position"]
     for kind in kinds:
         (mesh,) = read(tmp_path / "back" / kind / "a b.pkmdl").objects[0].model.meshes
@@ -110,7 +111,7 @@ def test_a_games_own_option_is_a_flag(tmp_path):
     assert files_under(tmp_path / "out") == ["new.pkmdl", "new.walk.ani"]
 
 
-def test_a_texture_becomes_a_png_with_its_alpha(tmp_path):
+def test_a_texture_becomes_a_png_with_its_alpha(blender, tmp_path):
     write(gothic_compiled_samples.texture(), tmp_path / "wood-c.tex")
-    assert oldbones("convert", "wood-c.tex", "-o", "wood.png", cwd=tmp_path).returncode == 0
+    converted(tmp_path / "wood-c.tex", tmp_path / "wood.png")
     assert (picture(tmp_path / "wood.png") * 255).round()[0, 0].tolist() == [0x30, 0x20, 0x10, 0x40]

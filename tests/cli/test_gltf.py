@@ -3,7 +3,7 @@
 import numpy as np
 from oldbones.core import write
 from support import painkiller_samples
-from support.command import EXAMPLES, needs_blender, oldbones, picture, red_skin, square
+from support.command import EXAMPLES, converted, needs_blender, oldbones, picture, red_skin, square
 from support.corpus import corpus_file, expected
 from support.gltf import Gltf, gap
 
@@ -32,8 +32,8 @@ def test_the_examples_move_in_a_glb_as_they_do_in_blender(blender, tmp_path):
     from oldbones.addon import import_file
     from support.blender import clear, seen_vertices
 
-    assert oldbones("convert", EXAMPLES, "-o", tmp_path, "--jobs", 1).returncode == 0
     for name in ("bow", "head"):
+        converted(EXAMPLES / f"{name}.nif", tmp_path / f"{name}.glb")
         gltf = Gltf(tmp_path / f"{name}.glb")
         clear()
         import_file(EXAMPLES / f"{name}.nif")
@@ -61,10 +61,11 @@ def test_real_files_strike_their_expected_poses_in_a_glb(tmp_path):
 
 def test_a_creatures_own_timeline_and_its_kf_become_one_animation(blender, tmp_path):
     from oldbones.addon import import_file
-    from support.blender import seen_vertices
+    from support.blender import clear, seen_vertices
 
     path = corpus_file("xr0_s-fish_blind.nif")
-    assert oldbones("convert", path, "-o", tmp_path / "fish.glb").returncode == 0
+    converted(path, tmp_path / "fish.glb")
+    clear()
     import_file(path)
     pose = Gltf(tmp_path / "fish.glb").vertices(path.stem, 11.8)
     assert gap(pose[::7], seen_vertices(11.8)) < 2e-3

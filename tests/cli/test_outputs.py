@@ -1,6 +1,6 @@
 import pytest
 from oldbones.cli.inputs import expand
-from oldbones.cli.outputs import Writer, plan_targets
+from oldbones.cli.outputs import Writer, plan_targets, write_results
 from oldbones.cli.tasks import Outcome, Task
 from oldbones.core import FormatError
 
@@ -29,6 +29,12 @@ def test_a_folder_gives_each_file_once_without_hidden_ones_or_old_output(tmp_pat
         (tmp_path / name).touch()
     inputs = expand([tmp_path, tmp_path / "a.kf"], leave_out=tmp_path / "out")
     assert [each.path.name for each in inputs] == ["a.kf", "b.NIF"]
+
+
+def test_a_file_in_the_place_of_a_folder_is_named(tmp_path):
+    (tmp_path / "out").touch()
+    with pytest.raises(FormatError, match="out: this is a file, where a folder is needed"):
+        write_results({tmp_path / "out/bow.glb": b""})
 
 
 def test_inputs_may_share_a_texture_but_not_replace_it_with_another(tmp_path):

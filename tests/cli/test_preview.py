@@ -32,6 +32,15 @@ def test_an_animation_is_a_sheet_on_which_the_model_moves(tmp_path):
     assert last[0] < first[0] - 10 and last[1] > first[1] + 5
 
 
+def test_the_rest_of_a_sheet_has_the_backgrounds_colour(blender, tmp_path):
+    sheets = preview._Sheets(tmp_path / "sheet.png", 2)
+    labelled = np.full((2, 2, 3), 255, np.uint8)
+    labelled[0, 0] = 0
+    sheets.tiles = [labelled] * 5
+    sheets.flush()
+    assert picture(tmp_path / "sheet.png")[2:, 4:].all()
+
+
 def test_a_large_folder_runs_on_to_further_sheets(tmp_path, monkeypatch):
     monkeypatch.setattr(preview, "TILES_PER_SHEET", 2)
     for name in "abc":

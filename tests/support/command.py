@@ -5,9 +5,12 @@ import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 import pytest
+from oldbones.cli.outputs import Writer
+from oldbones.cli.tasks import Task
 from oldbones.core import write
 from oldbones.core.images import dds_of_pixels
 from support import painkiller_samples
@@ -41,6 +44,23 @@ def oldbones(*words, **options):
     )
     assert "Traceback" not in result.stderr and "unexpected" not in result.stderr, result.stderr
     return result
+
+
+def converted(source, target, *data_folders, **export_options):
+    """What `convert` says, having done its work in this process. Use the `blender` fixture."""
+    from oldbones.addon import preferences
+    from oldbones.cli.blender.worker import attempt
+
+    data = [*map(str, data_folders)]
+    settings = {"data": data, "scale": None, "import": {}, "export": export_options}
+    with TemporaryDirectory() as scratch:
+        task = Task("converting", str(source), str(target), settings, f"{scratch}/task")
+        outcome = attempt(task)
+        preferences.extra_folders.clear()
+        assert "unexpected" not in outcome.error
+        if not outcome.error:
+            Writer([task]).accept(task, outcome)
+    return outcome
 
 
 def sabotaged(folder):

@@ -1,0 +1,92 @@
+"""Any model goes to any format that can hold it, and looks the same there."""
+
+import pytest
+from oldbones.cli.flags import with_flags
+from support.command import EXAMPLES, converted, files_under, picture, red_skin, square
+
+bpy = pytest.importorskip("bpy")
+
+from oldbones.addon import import_file  # noqa: E402
+from oldbones.cli.blender.opening import open_file  # noqa: E402
+from oldbones.core.report import Report  # noqa: E402
+from support.blender import assert_same_shape, clear, meshes, seen_vertices  # noqa: E402
+
+pytestmark = pytest.mark.usefixtures("blender")
+
+
+def poses(path, times=(0, 0.5)):
+    clear()
+    open_file(path, {}, None, Report())
+    return [seen_vertices(time) for time in times]
+
+
+@pytest.mark.parametrize(
+    "route",
+    [
+        "worm.pkmdl nif asc pkmdl",
+        "worm.pkmdl glb mds nif",
+        "worm.pkmdl fbx pkmdl",
+        "head.nif mms glb nif",
+    ],
+)
+def test_a_model_still_moves_alike_after_each_step_through_other_formats(route, tmp_path):
+    name, *extensions = route.split()
+    source = EXAMPLES / name
+    expected = poses(source)
+    for step, extension in enumerate(extensions):
+        target = tmp_path / str(step) / f"thing.{extension}"
+        assert not converted(source, target, all_actions=True).error
+        for before, after in zip(expected, poses(target), strict=True):
+            assert_same_shape(before, after, 0.01)
+        source = target
+
+
+@pytest.mark.parametrize("extension", ["nif", "pkmdl", "asc"])
+def test_a_glbs_own_texture_is_written_where_the_game_finds_it(extension, tmp_path):
+    red_skin(tmp_path / "old")
+    converted(square(tmp_path / "old/square.pkmdl"), tmp_path / "square.glb")
+    outcome = converted(tmp_path / "square.glb", tmp_path / f"new/hero.{extension}")
+    assert files_under(tmp_path / "new") == [f"hero.{extension}", "textures/hero_skin.tga"]
+    assert not [each for each in outcome.messages if "warning" in each and "texture" in each]
+    clear()
+    import_file(tmp_path / f"new/hero.{extension}")
+    nodes = meshes()[0].active_material.node_tree.nodes
+    (image,) = [node.image for node in nodes if node.type == "TEX_IMAGE"]
+    assert picture(image.filepath)[0, 0].tolist() == [1, 0, 0, 1]
+
+
+@pytest.mark.parametrize(
+    ("extension", "textures"), [("nif", ["Textures/a_skin.tga"]), ("pkmdl", []), ("col", [])]
+)
+def test_a_games_texture_goes_along_only_to_another_game_that_uses_it(
+    extension, textures, tmp_path
+):
+    red_skin(tmp_path / "old")
+    (tmp_path / "new/Textures").mkdir(parents=True)
+    converted(square(tmp_path / "old/square.pkmdl"), tmp_path / f"new/a.{extension}")
+    assert files_under(tmp_path / "new") == [*textures, f"a.{extension}"]
+
+
+def test_what_did_not_fit_is_reported_with_the_flag_that_helps(tmp_path):
+    said = with_flags("\n".join(converted(EXAMPLES / "bow.nif", tmp_path / "bow.pkmdl").messages))
+    assert "no shape keys" in said and "turn on --all-actions" in said
+
+
+def test_a_still_model_is_skipped_where_animation_files_are_wanted(tmp_path):
+    outcome = converted(square(tmp_path / "square.pkmdl"), tmp_path / "square.kf")
+    assert outcome.skip_reason == "no animation"
+
+
+def test_an_obj_has_the_very_first_pose(tmp_path):
+    converted(EXAMPLES / "worm.pkmdl", tmp_path / "worm.obj")
+    assert_same_shape(*poses(EXAMPLES / "worm.pkmdl", [0]), *poses(tmp_path / "worm.obj", [0]))
+
+
+def test_an_fbx_from_a_glb_is_as_long_as_the_animation(tmp_path):
+    def seconds(path):
+        poses(path, [])
+        return bpy.data.actions[0].frame_range[1] / bpy.context.scene.render.fps
+
+    converted(EXAMPLES / "worm.pkmdl", tmp_path / "worm.glb")
+    converted(tmp_path / "worm.glb", tmp_path / "worm.fbx")
+    assert seconds(tmp_path / "worm.fbx") == pytest.approx(seconds(tmp_path / "worm.glb"), abs=0.05)
