@@ -11,10 +11,11 @@ from typing import Any
 import bpy
 
 from ..core.errors import FormatError
+from ..core.game import Game
 from .playback import Take, find_takes, holders
-from .scope import choose_scope
+from .scope import choose_scope, home_of
 from .stored.source import Source
-from .takes import current_take, home_of, model_of
+from .takes import current_take, model_of
 
 
 @dataclass(frozen=True)
@@ -25,12 +26,18 @@ class Overview:
     """Why its record cannot be read."""
     can_animate: bool
     """Whether it has objects, and is no still model of a game without animation."""
+    has_text_keys_and_morphs: bool
+    """Whether its game has them. They come with models that hold their own animation."""
     animations: dict[str, bool]
     """The leading action of each animation, and whether it is a file's timeline."""
     playing: tuple[str, ...]
     """The actions of the animation that plays, the leading one first."""
     with_text_keys: tuple[str, ...]
     """Its leading action, and any other that has markers."""
+
+
+def has_animation(game: Game) -> bool:
+    return any(each.animated or each.role == "animation" for each in game.formats)
 
 
 def active_takes() -> list[Take]:
@@ -62,16 +69,24 @@ def _overview(state: object) -> Overview:
         source = Source(home.oldbones.source) if home else choose_scope().source
         path, takes = source.path if source else None, active_takes() if bpy.data.actions else []
     except FormatError as error:
-        return Overview(None, str(error), False, {}, (), ())
+        return Overview(None, str(error), False, False, {}, (), ())
     animations = {take.lead.name: take.timeline for take in takes if take.lead}
     take = current_take(takes)
     actions = list(filter(None, dict.fromkeys([take.lead, *take.actions.values()]))) if take else []
     marked = [action for action in actions if action is actions[0] or action.pose_markers]
     playing, with_text_keys = (tuple(each.name for each in some) for some in (actions, marked))
-    formats = source.kind.game.formats if source and home else ()
-    is_still = formats and not any(each.animated or each.role == "animation" for each in formats)
-    can_animate = bool(takes or (not is_still and (home or model_of(active))))
-    return Overview(path, "", can_animate, animations, playing, with_text_keys)
+    if source and home:
+        game = source.kind.game
+        is_model = source.kind.format.role != "image" and not _is_effects(home)
+        can_morph = is_model and any(each.animated for each in game.formats)
+        can_animate = bool(takes) or (is_model and has_animation(game))
+    else:
+        can_animate = can_morph = bool(model_of(active))
+    return Overview(path, "", can_animate, can_morph, animations, playing, with_text_keys)
+
+
+def _is_effects(home: bpy.types.Collection) -> bool:
+    return any(obj.oldbones.shows_sprites for obj in home.objects[:1])
 
 
 def forget(*_: Any) -> None:

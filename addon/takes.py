@@ -4,27 +4,14 @@ from collections.abc import Sequence
 from math import ceil, floor
 
 import bpy
-from bpy.types import Collection, Object
+from bpy.types import Object
 
 from .placement import frames_a_second
 from .playback import Holder, Take, find_takes, play
-from .scope import imported_collections, objects_in, scope_of
+from .scope import home_of, imported_collections, objects_in, scope_of
 from .versions import CurveMaker
 
 _LAST_FRAME = 1_000_000
-
-
-def home_of(obj: Object | None) -> Collection | None:
-    """The imported collection that holds `obj`. Without an object, the only one."""
-    imported = imported_collections()
-    if obj is None and len(imported) == 1:
-        return imported[0]
-    while obj is not None:
-        homes = set(obj.users_collection)
-        if holding := [each for each in imported if homes & {each, *each.children_recursive}]:
-            return holding[-1]
-        obj = obj.parent
-    return None
 
 
 def model_of(obj: Object | None) -> list[Object]:

@@ -12,6 +12,7 @@ from ...core.game import Game
 from ...core.report import Finding
 from .. import journal
 from ..options import Direction, all_options
+from ..overview import has_animation
 from ..panels.sections import draw_properties, split_labels
 from ..stored.declared import annotations
 
@@ -70,14 +71,17 @@ def draw_options(
     layout = split_labels(operator.layout)
     kinds = (FILE_TYPES.get(path.suffix.lower()) for path in paths)
     keys = {kind.game.key for kind in kinds if kind} or {operator.game}
+    games = [game for game in GAMES.values() if game.key in keys]
     for name in own:
+        if name == "animations" and games and not any(map(has_animation, games)):
+            continue
         layout.prop(operator, name)
         if name == "scale" and not operator.scale:
             hint = layout.row()
             hint.active, hint.alignment = False, "RIGHT"
             hint.label(text="0 is automatic")
-    for game in GAMES.values():
-        if game.key in keys and (options := getattr(game, direction)):
+    for game in games:
+        if options := getattr(game, direction):
             layout.separator()
             # The games' labels are too long for half of a file browser's sidebar.
             column = layout.column()

@@ -15,7 +15,7 @@ class MorphsPanel(SidebarPanel, Panel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return overview().can_animate
+        return overview().has_text_keys_and_morphs
 
     def draw(self, context: Any) -> None:
         column = self.layout.column(align=True)

@@ -181,9 +181,9 @@ def test_a_dialog_shows_the_options_of_its_game(cls):
 def test_a_preset_holds_the_options_but_no_path_or_format():
     for operator, options in ((ops.import_file, {"weld"}), (ops.export_file, {"scope", "backup"})):
         known = operator.get_rna_type().properties
-        saved = {each.identifier for each in known if not each.is_hidden and not each.is_skip_save}
+        saved = {each.identifier for each in known if not each.is_skip_preset}
         assert {"scale", *options} <= saved
-        assert not saved & {"filepath", "format", "game", "collection"}
+        assert not saved & {"filepath", "format", "game", "collection", "files", "shown_format"}
 
 
 def test_all_extensions_fit_blenders_filter():

@@ -15,6 +15,7 @@ from oldbones.core.report import Finding
 from support import rigs
 from support.blender import activate, meshes
 from support.corpus import CORPUS, corpus_file, needs_corpus
+from support.every_format import write_samples
 from support.layouts import EditorContext, Layout, draw
 
 pytestmark = pytest.mark.usefixtures("blender")
@@ -86,6 +87,21 @@ def test_each_panel_shows_for_some_game_file():
                 journal.write(page, "Done", [Finding("warning", "A long sentence " * 9)], "Job")
             shown |= draw_everything()
     assert set(registered_classes(bpy.types.Panel)) - shown == set()
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("head.nif", {"animations", "text_keys", "morphs"}),
+        ("beetle.asc", {"animations", "text_keys", "morphs"}),
+        ("imp.pkmdl", {"animations"}),
+        *((name, set()) for name in ("dock.a3d", "hall.wea", "flares.zen", "rock-c.tex")),
+    ],
+)
+def test_the_sidebar_offers_only_what_the_file_can_have(name, expected, tmp_path):
+    import_file(write_samples(tmp_path) / name)
+    panels = ("animations", "text_keys", "morphs")
+    assert {each for each in panels if draw(getattr(bpy.types, f"OLDBONES_PT_{each}"))} == expected
 
 
 def test_each_declared_property_draws_for_some_value_of_what_it_depends_on():
