@@ -8,6 +8,7 @@ import bpy
 from bpy.types import Text
 
 from ..core.changes import Changes, as_baseline, compare
+from ..core.clips import with_one_timeline
 from ..core.context import Edit
 from ..core.errors import FormatError, about_file
 from ..core.files import parse
@@ -91,7 +92,7 @@ class Edits:
         self._warn_of_rates(takes)
         self._add_scene_markers(captured)
         if source is None:
-            return Edit(Changes(Scene(), as_baseline(captured)))
+            return Edit(Changes(Scene(), with_one_timeline(as_baseline(captured))))
         with about_file(source.path.name):
             document = parse(source.data, source.path)
             baseline, context = source.baseline(), source.replay()

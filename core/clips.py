@@ -54,6 +54,18 @@ def split(timeline: Animation, first_id: int = FIRST_CLIP_ID) -> list[Animation]
     return clips
 
 
+def with_one_timeline(scene: Scene) -> Scene:
+    """A model's own timeline and that of its animation file play at once, but others hold one."""
+    together = [each for each in scene.animations.values() if each.timeline and each.playing]
+    animations = dict(scene.animations)
+    for other in together[1:]:
+        first = animations[together[0].id]
+        tracks, markers = other.tracks | first.tracks, first.markers or other.markers
+        animations[first.id] = replace(first, tracks=tracks, markers=markers)
+        del animations[other.id]
+    return replace(scene, animations=animations)
+
+
 def edited_timeline(changes: Changes, report: Report | None = None) -> Animation | None:
     """The one animation that a file with a timeline is to hold.
 

@@ -5,7 +5,7 @@ crash on opening a file in which one had any.
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from operator import itemgetter
 from typing import Any
 
 from bpy.types import Action
@@ -47,15 +47,15 @@ def _entries(action: Action) -> list[Any]:
     markers = [(marker.frame, marker.name) for marker in action.pose_markers]
     free = {index: (e.given_frame, e.given_name) for index, e in enumerate(action.oldbones.markers)}
     found: list[int | None] = [None] * len(markers)
-    keys: list[Callable[[Any], object]] = [tuple, lambda each: each[1], lambda each: each[0]]
-    for key in keys:
+    # A deleted marker's entry stays behind, so of equal ones the later counts. But of several
+    # markers on a frame, the earlier is the renamed one, since Blender appends new ones.
+    for key, step in ((itemgetter(0, 1), -1), (itemgetter(1), -1), (itemgetter(0), 1)):
         alike = defaultdict(list)
-        for index, given in free.items():
-            alike[key(given)].append(index)
-        # From the end, since a deleted marker's entry stays behind and is older than its successor.
-        for position, marker in reversed(list(enumerate(markers))):
-            if found[position] is None and alike[key(marker)]:
-                found[position] = index = alike[key(marker)].pop()
+        for index in list(free)[::-step]:
+            alike[key(free[index])].append(index)
+        for position in range(len(markers))[::step]:
+            if found[position] is None and (candidates := alike[key(markers[position])]):
+                found[position] = index = candidates.pop()
                 del free[index]
     entries = list(action.oldbones.markers)
     return [None if index is None else entries[index] for index in found]

@@ -86,7 +86,7 @@ def unit(vectors: Floats) -> Floats:
 
 def finite(values: Floats, limit: float = 1e12) -> Floats:
     """The values with zero for NaN and for sizes that would overflow in Blender's arithmetic."""
-    if not values.size or np.abs(values).max() <= limit:
+    if not values.size or float(np.abs(values).max()) <= limit:
         return values
     with np.errstate(invalid="ignore"):
         return np.where(np.abs(values) <= limit, values, 0)

@@ -69,5 +69,7 @@ def shown(word: str) -> str:
     """A word of a file, quoted and short enough for a one-line message."""
     if _has_no_break_space(word):
         word = _NO_BREAK_SPACE.sub("<no-break space>", word)
-    letters = (letter if letter.isprintable() else "?" for letter in word[:_SHOWN_LENGTH])
-    return f'"{"".join(letters)}{"..." if len(word) > _SHOWN_LENGTH else ""}"'
+    start = word[:_SHOWN_LENGTH]
+    if not start.isprintable():
+        start = "".join(letter if letter.isprintable() else "?" for letter in start)
+    return f'"{start}{"..." if len(word) > _SHOWN_LENGTH else ""}"'

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.usefixtures("blender")
 OPERATORS = {
     "import_file": "filepath directory files scale weld animations gothic_body entry new_swatch",
     "export_file": "filepath collection scope scale backup creature_files all_actions all_three "
-    "first_id ids_from gothic_write_sources entry",
+    "first_id ids_from gothic_write_sources gothic_restore_sources entry",
     "export_to_source": "",
     "split_clips": "",
     "copy_morphs": "",
