@@ -73,9 +73,11 @@ class Array(Counted):
             shape += (size(record),)
         return dtype, shape, dtype.itemsize * prod(shape)
 
-    def shortcut(self) -> Shortcut | None:
+    def shortcut(self) -> Shortcut:
         if self._constant_row is None:
-            return None
+            expression = "{array}((count, *shape), dtype, bytearray(view[offset:stop]))"
+            setup = "dtype, shape, size = {row}(record)"
+            return Shortcut("size", expression, {"array": np.ndarray, "row": self._row}, setup)
         dtype, shape, row_size = self._constant_row
         sizes = ", ".join(["count", *map(str, shape)])
         expression = f"{{array}}(({sizes},), {{dtype}}, bytearray(view[offset:stop]))"

@@ -10,12 +10,13 @@ from itertools import chain
 from math import isnan
 from typing import Any
 
-from .kinds import Kind, Reader
+from ..errors import FormatError
+from .kinds import Kind
 from .numbers import Matrix, Run, Scalar
 from .sequences import Counted, Shortcut
 
 #: A field's name, its kind and its condition; or no name and a Run.
-Step = tuple[str, Any, Callable[[Any], object] | None]
+Step = tuple[str, Any, str | Callable[[Any], object] | None]
 
 
 def _pick(place: int | slice | list[slice]) -> str:
@@ -32,7 +33,7 @@ def _indented(lines: list[str]) -> list[str]:
 
 def _function(
     name: str, parameters: str, lines: list[str], scope: dict[str, Any]
-) -> Callable[..., None]:
+) -> Callable[..., Any]:
     exec("\n".join([f"def {name}({parameters}):", *_indented(lines or ["pass"])]), scope)
     return scope[name]
 
@@ -47,7 +48,9 @@ def _body(
     for index, (name, kind, holds) in enumerate(steps):
         step = f"step{index}"
         body = field_lines(name, kind, step, scope) if name else run_lines(kind, step, scope)
-        if holds:
+        if isinstance(holds, str):
+            body = [f"if record.{holds}:", *_indented(body)]
+        elif holds:
             scope[f"{step}_holds"] = holds
             body = [f"if {step}_holds(record):", *_indented(body)]
         lines += body
@@ -86,17 +89,22 @@ def _read_field(name: str, kind: Any, step: str, scope: dict[str, Any]) -> list[
     shortcut = _shortcut_of(kind)
     if shortcut is None:
         return call
-    if kind.prefix is None:
+    if kind.count_field:
+        size, count = 0, f"record.{kind.count_field}"
+    elif kind.prefix is None:
         size, count, scope[f"{step}_count"] = 0, f"{step}_count(record)", kind.count_of
     else:
         size, scope[f"{step}_count"] = kind.prefix.size, kind.prefix.unpack_from
         count = f"{step}_count(data, offset)[0] if offset + {size} <= end else -1"
     scope |= {f"{step}_{key}": value for key, value in shortcut.names.items()}
-    value = shortcut.expression.format_map({key: f"{step}_{key}" for key in shortcut.names})
+    names = {key: f"{step}_{key}" for key in shortcut.names}
+    value = shortcut.expression.format_map(names)
+    size_is_sound = f" and {shortcut.item_size} > 0" * isinstance(shortcut.item_size, str)
     return [
+        shortcut.setup.format_map(names),
         f"count = {count}",
         f"stop = offset + {size} + count * {shortcut.item_size}",
-        "if count >= 0 and stop <= end:",
+        f"if count >= 0 and stop <= end{size_is_sound}:",
         *_indented([f"offset += {size}", f"record.{name} = {value}", "offset = stop"]),
         "else:",  # the kind's own reader words the refusal
         *_indented(call),
@@ -115,19 +123,41 @@ def _unusual(stored: int, usual: int) -> Unusual:
     return number
 
 
+def name_part(error: FormatError, record: Any) -> None:
+    if error.part is None and record.noun:
+        name = getattr(record, "name", "")
+        error.part = f'{record.noun} "{name[:80]}"' if name else record.noun
+
+
 def compile_reader(
-    steps: Sequence[Step], stated: dict[str, Callable[[Any], int]]
-) -> Callable[[Reader, Any], None]:
-    """A function that reads each step into the attributes of a record, and marks unusual ones."""
-    scope: dict[str, Any] = {"isnan": isnan, "unusual": _unusual}
-    lines = ["data = reader.data; view = reader.view; offset = reader.offset; end = reader.end"]
-    lines += _body(steps, _read_run, _read_field, scope)
-    lines.append("reader.offset = offset")
+    cls: type,
+    steps: Sequence[Step],
+    factories: Sequence[tuple[str, Callable[[], object]]],
+    stated: dict[str, Callable[[Any], int]],
+    checked: bool,
+) -> Callable[..., Any]:
+    """The `read` of a record's Kind. `factories` fill the fields that a file may lack."""
+    scope: dict[str, Any] = {"isnan": isnan, "unusual": _unusual, "name_part": name_part}
+    scope |= {"new": object.__new__, "cls": cls, "FormatError": FormatError}
+    scope |= {f"default_{name}": factory for name, factory in factories}
+    body = [f"record.{name} = default_{name}()" for name, _ in factories]
+    body += [*_body(steps, _read_run, _read_field, scope), "reader.offset = offset"]
     for name, usual_of in stated.items():
         scope[f"usual_{name}"] = usual_of
-        lines.append(f"if record.{name} != (usual := usual_{name}(record)):")
-        lines.append(f"    record.{name} = unusual(record.{name}, usual)")
-    return _function("read_fields", "reader, record", lines, scope)
+        body.append(f"if record.{name} != (usual := usual_{name}(record)):")
+        body.append(f"    record.{name} = unusual(record.{name}, usual)")
+    lines = [
+        "data = reader.data; view = reader.view; start = offset = reader.offset; end = reader.end",
+        "record = new(cls)",
+        "try:",
+        *_indented(body + ["record.check()"] * checked),
+        "except FormatError as error:",
+        "    error.offset = start if error.offset is None else error.offset",
+        "    name_part(error, record)",
+        "    raise",
+        "return record",
+    ]
+    return _function("read_record", "reader, owner", lines, scope)
 
 
 def _spread(name: str, kind: Kind) -> str:

@@ -9,12 +9,10 @@ from typing import Any, ClassVar, NamedTuple, dataclass_transform, get_args, get
 import numpy as np
 
 from ..errors import FormatError
-from .compiler import Step, Unusual, compile_reader, compile_writer
-from .kinds import Kind, Reader, kind_of
+from .compiler import Step, Unusual, compile_reader, compile_writer, name_part
+from .kinds import Kind, kind_of
 from .numbers import Fixed, Run, Scalar
 from .sequences import from_record, largest
-
-MAX_NESTING = 64
 
 
 class When:
@@ -24,6 +22,7 @@ class When:
     """
 
     def __init__(self, condition: str | Callable[[Any], object]) -> None:
+        self.condition = condition
         self.holds = from_record(condition)
 
 
@@ -174,7 +173,7 @@ class Layout(Kind):
         stated = {f.name: f.kind.usual for f in fields if isinstance(f.kind, Stated)}
         self.checked = cls.check is not Record.check
         always = {field.name for field in fields if field.when is None}
-        self.factories = [
+        factories = [
             (field.name, field.default_factory)
             for field in dataclasses.fields(cls)
             if field.name not in always and field.default_factory is not dataclasses.MISSING
@@ -185,32 +184,14 @@ class Layout(Kind):
                 run = [(f.name, f.kind) for f in group if isinstance(f.kind, Fixed)]
                 self.steps.append(("", Run(run), None))
             else:
-                self.steps += [(f.name, f.kind, f.when.holds if f.when else None) for f in group]
-        self.read_fields = compile_reader(self.steps, stated)
+                self.steps += [
+                    (f.name, f.kind, f.when.condition if f.when else None) for f in group
+                ]
+        self.read = compile_reader(cls, self.steps, factories, stated, self.checked)  # type: ignore[method-assign]
 
     @cached_property
     def write_fields(self) -> Callable[[bytearray, Any], None]:
         return compile_writer(self.steps)
-
-    def read(self, reader: Reader, record: Any) -> Any:
-        result = object.__new__(self.cls)
-        start = reader.offset
-        reader.depth += 1
-        try:
-            if reader.depth > MAX_NESTING:
-                raise reader.error(f"parts are nested more than {MAX_NESTING} deep")
-            for name, factory in self.factories:
-                setattr(result, name, factory())
-            self.read_fields(reader, result)
-            if self.checked:
-                result.check()
-        except FormatError as error:
-            error.offset = start if error.offset is None else error.offset
-            _name_part(error, result)
-            raise
-        finally:
-            reader.depth -= 1
-        return result
 
     def write(self, out: bytearray, value: Any, record: Any) -> None:
         try:
@@ -225,11 +206,5 @@ class Layout(Kind):
                 value.check()
             self.write_fields(out, value)
         except FormatError as error:
-            _name_part(error, value)
+            name_part(error, value)
             raise
-
-
-def _name_part(error: FormatError, record: Record) -> None:
-    if error.part is None and record.noun:
-        name = getattr(record, "name", "")
-        error.part = f'{record.noun} "{name[:80]}"' if name else record.noun

@@ -10,6 +10,8 @@ from ..errors import FormatError
 from .kinds import Kind, Reader, kind_of
 from .numbers import U32, Scalar
 
+MAX_NESTING = 64
+
 
 def from_record(source: Any) -> Callable[[Any], Any]:
     """A function of the record, given one already, a field's name or a constant."""
@@ -21,12 +23,14 @@ def from_record(source: Any) -> Callable[[Any], Any]:
 class Shortcut(NamedTuple):
     """What `read` returns, as source that the compiler inlines once the bounds are checked.
 
-    It may use `count`, `data`, `view`, `offset`, `stop`, and each of `names` in braces.
+    It may use `count`, `data`, `view`, `offset`, `stop`, and each of `names` in braces. `setup` is
+    a statement that runs first, and may set a variable that `item_size` names.
     """
 
-    item_size: int
+    item_size: int | str
     expression: str
     names: dict[str, object]
+    setup: str = ""
 
 
 class Counted(Kind):
@@ -42,6 +46,7 @@ class Counted(Kind):
             self.min_size = prefix.min_size
             self.most = largest(prefix.packing.codes, prefix.min_size)
         self.count_of = from_record(count)
+        self.count_field = count if isinstance(count, str) else ""
 
     def named(self, noun: str) -> None:
         self.noun = self.noun or noun
@@ -164,7 +169,16 @@ class ListOf(Counted):
     def read(self, reader: Reader, record: Any) -> list[Any]:
         item = self.item
         count = self.read_count(reader, record, item.min_size or 1)
-        return [item.read(reader, record) for _ in range(count)] if count else []
+        if not count:
+            return []
+        # Only through a list can a record hold one of its own class.
+        reader.depth += 1
+        try:
+            if reader.depth >= MAX_NESTING:
+                raise reader.error(f"parts are nested more than {MAX_NESTING} deep")
+            return [item.read(reader, record) for _ in range(count)]
+        finally:
+            reader.depth -= 1
 
     def write(self, out: bytearray, value: list[Any], record: Any) -> None:
         self.write_count(out, len(value), record)

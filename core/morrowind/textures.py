@@ -56,6 +56,10 @@ def _name_of_file(path: str, context: Context) -> str:
     return "\\".join((_FOLDER, *below))
 
 
+def stem_of(name: str) -> str:
+    return splitext(name.replace("\\", "/").rpartition("/")[2])[0]
+
+
 def _parts(name: str) -> tuple[str, ...]:
     """As pathlib would split it on Windows, which takes longer than the search itself."""
     return tuple(part for part in name.replace("\\", "/").split("/") if part not in ("", "."))

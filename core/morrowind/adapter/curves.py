@@ -1,6 +1,7 @@
 """Keys of every type as Curves, and back."""
 
 import copy
+from functools import reduce
 from typing import Any, TypeVar
 
 import numpy as np
@@ -12,7 +13,6 @@ from ...scene.transforms import (
     IDENTITY,
     angle_between,
     continuous,
-    from_axis_angle,
     multiply,
     normalised,
 )
@@ -76,10 +76,10 @@ def _euler_rotation(keys: nif.NiRotData) -> Curve | None:
     ]
 
     def sample(times: Floats) -> Floats:
-        rotation = IDENTITY[0]
-        for axis, angles in turns:
-            rotation = multiply(from_axis_angle(axis, angles.sample(times)[:, 0]), rotation)
-        return rotation
+        halves = np.array([angles.sample(times) for _, angles in turns]) / 2
+        axes = np.array([axis for axis, _ in turns])[:, None]
+        rotations = np.concatenate([np.cos(halves), axes * np.sin(halves)], axis=-1)
+        return reduce(multiply, rotations[::-1])
 
     if not turns:
         return None

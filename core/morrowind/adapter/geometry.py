@@ -15,8 +15,10 @@ MAX_VERTICES = MAX_TRIANGLES = 65_535
 
 def shape_data(document: nif.Document, block: Any) -> Any:
     """None for what is no shape, or has no triangle data."""
-    data = isinstance(block, nif.NiTriBasedGeom) and document.get(block.data, nif.NiGeometryData)
-    return data if isinstance(data, nif.NiTriShapeData | nif.NiTriStripsData) else None
+    if not isinstance(block, nif.NiTriBasedGeom):
+        return None
+    data = document.get(block.data, nif.NiTriShapeData)
+    return data or document.get(block.data, nif.NiTriStripsData)
 
 
 def read_mesh(data: Any) -> Mesh:
@@ -24,7 +26,7 @@ def read_mesh(data: Any) -> Mesh:
         return Mesh(data.vertices, np.zeros((0, 3), np.int32))
     triangles = data.triangles if isinstance(data, nif.NiTriShapeData) else _unrolled(data.strips)
     triangles = triangles.astype(np.int32)
-    corners = triangles.ravel()
+    corners = triangles.astype(np.intp).ravel()
     return Mesh(
         positions=data.vertices,
         triangles=triangles,

@@ -1,14 +1,13 @@
 """The properties that apply to a shape as one Material, and back."""
 
 import copy
-from pathlib import PureWindowsPath
 from typing import Any
 
 from ...changes import Changes
 from ...scene import AlphaMode, Material, Texture
 from ..codecs import nif
 from ..properties import AMBIENT, GLOSSINESS, SPECULAR
-from ..textures import game_name
+from ..textures import game_name, stem_of
 from .editor import Editor
 from .tree import SHOWN_PROPERTIES, Look, Tree, look_of
 
@@ -59,7 +58,7 @@ def read_material(document: nif.Document, look: Look, id: int, *, coloured: bool
                     source.file_name, uv_set=slot.uv_set, repeats=slot.clamp_mode != _CLAMP
                 )
     if not material.name and "base" in material.textures:
-        material.name = PureWindowsPath(material.textures["base"].name).stem
+        material.name = stem_of(material.textures["base"].name)
     return material
 
 

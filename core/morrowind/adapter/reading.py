@@ -5,7 +5,6 @@ from typing import Any
 from ...context import Context
 from ...errors import FormatError
 from ...scene import Curve, Mesh, Node, Scene, Target
-from ...scene.tree import parents_first
 from ..codecs import nif
 from .controllers import CHANNELS, TrackReader, data_of, playing
 from .geometry import read_mesh, shape_data
@@ -37,7 +36,6 @@ class SceneReader:
         for place in self.tree.values():
             self.scene.add(self._node(place))
         add_skeleton(self.scene, self.document, self.tree, self.skins)
-        self.scene.nodes = parents_first(self.scene.nodes.values())
         self.scene.animations = self.tracks.timeline(self.scene.name, self.markers)
         return self.scene
 

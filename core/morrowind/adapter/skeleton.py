@@ -14,6 +14,7 @@ from ...errors import FormatError
 from ...scene import Floats, Mesh, Morph, Node, Scene, Skin
 from ...scene.arrays import finite, unit
 from ...scene.transforms import IDENTITY, inverse
+from ...scene.tree import parents_first
 from ..codecs import nif
 from .nodes import UNSEEN_TYPES
 from .tree import Place, Tree, chained, file_worlds, is_close, matrix_of
@@ -99,6 +100,7 @@ def add_skeleton(
         node.matrix = node.matrix if is_close(local, node.matrix, 1e-9) else local
         if node.mesh and (bends := bends_of(binding, homes[id], rest)):
             node.mesh = bent(node.mesh, bends)
+    scene.nodes = parents_first(scene.nodes.values())
 
 
 def _bones(document: nif.Document, tree: Tree, skins: dict[int, Binding]) -> set[int]:

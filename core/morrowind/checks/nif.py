@@ -15,6 +15,7 @@ Rule = Callable[[Blocks, int, Any], Findings]
 _RULES: tuple[tuple[type, Rule], ...] = (
     (nif.NiAVObject, structure.transform),
     (nif.NiSwitchNode, structure.switch),
+    (nif.NiTexturingProperty, structure.texture_links),
     (nif.NiTriBasedGeom, shapes.shape),
     (nif.NiTriBasedGeomData, shapes.geometry),
     (nif.NiMaterialProperty, shapes.material),

@@ -4,6 +4,7 @@ from functools import cache
 from math import isfinite
 
 from ... import rules
+from ...report import Finding
 from ...rules import FILE, Findings
 from ..codecs import nif
 from .blocks import Blocks
@@ -60,21 +61,24 @@ def link_classes(blocks: Blocks) -> Findings:
     every = blocks.document.blocks
     for number, block in enumerate(every):
         cls: type = type(block)
-        wrong = []
         for field, wanted in _link_fields(cls):
             links = getattr(block, field)
             if links != nif.NO_LINK:
-                for link in links if isinstance(links, list) else (links,):
+                for link in links if type(links) is list else (links,):
                     if link != nif.NO_LINK and not isinstance(every[link], wanted):
-                        wrong.append((field, link, wanted))
-        if isinstance(block, nif.NiTexturingProperty):
-            for each in filter(None, block.maps):
-                if each.source != nif.NO_LINK and not isinstance(every[each.source], nif.NiTexture):
-                    wrong.append(("texture", each.source, nif.NiTexture))
-        for field, link, wanted in wrong:
-            found = f"block {link}, a {type(every[link]).__name__}"
-            message = f'its link "{field.replace("_", " ")}" leads to {found}'
-            yield blocks.part(number).error(message, f"Link a {wanted.__name__}, or nothing")
+                        yield _wrong_class(blocks, number, field, link, wanted)
+
+
+def texture_links(blocks: Blocks, number: int, block: nif.NiTexturingProperty) -> Findings:
+    for each in filter(None, block.maps):
+        if each.source != nif.NO_LINK and not blocks.document.get(each.source, nif.NiTexture):
+            yield _wrong_class(blocks, number, "texture", each.source, nif.NiTexture)
+
+
+def _wrong_class(blocks: Blocks, number: int, field: str, link: int, wanted: type) -> Finding:
+    found = f"block {link}, a {type(blocks.document.blocks[link]).__name__}"
+    message = f'its link "{field.replace("_", " ")}" leads to {found}'
+    return blocks.part(number).error(message, f"Link a {wanted.__name__}, or nothing")
 
 
 def roots(blocks: Blocks) -> Findings:

@@ -114,3 +114,21 @@ def test_deep_nesting_is_refused():
 def test_values_that_do_not_fit_are_refused(values, cause):
     with pytest.raises(FormatError, match=cause):
         written(Mesh(**values))
+
+
+class Table(b.Record):
+    width: b.I8 = 0
+    cells: Annotated[b.Integers, b.Array("u1", "width", count=b.U8)] = b.empty("u1", 0)
+
+
+def test_rows_take_their_size_from_an_earlier_field():
+    table = b.Reader(b"\2\2abcd").read(Table)
+    assert table.cells.tolist() == [[97, 98], [99, 100]]
+    assert written(table) == b"\2\2abcd"
+    with pytest.raises(FormatError, match="negative size"):
+        b.Reader(b"\xff\2abcd").read(Table)
+
+
+def test_numpy_values_are_written_like_plain_ones():
+    plain = Mesh(scale=2.0, turn=((1.0, 0.0), (0.0, 1.0)))
+    assert written(Mesh(scale=np.float32(2), turn=np.eye(2))) == written(plain)

@@ -38,6 +38,7 @@ def _family(cls: type[NiObject]) -> list[type[NiObject]]:
 
 
 BLOCK_TYPES = {cls.__name__: cls for cls in _family(NiObject) if cls is not KeyedController}
+_EFFECTS = frozenset(_family(NiDynamicEffect))
 _STORED_NAMES = {
     cls: len(name).to_bytes(4, "little") + name.encode() for name, cls in BLOCK_TYPES.items()
 }
@@ -64,9 +65,9 @@ def _refuse_type(reader: Reader) -> FormatError:
 
 def _read_blocks(reader: Reader, count: int) -> tuple[list[NiObject], list[int]]:
     """The blocks, and the offset of each and of what follows the last."""
-    data, blocks, offsets = reader.data, [], [reader.offset]
+    data, start = reader.data, reader.offset
+    blocks, offsets = [], [start]
     for number in range(count):
-        start = reader.offset
         # No type's name is long enough to need more than the first byte of its length.
         end = start + 4 + (data[start] if start < reader.end else 0)
         cls = _BY_STORED_NAME.get(data[start:end])
@@ -74,16 +75,16 @@ def _read_blocks(reader: Reader, count: int) -> tuple[list[NiObject], list[int]]
             if cls is None:
                 raise _refuse_type(reader)
             reader.offset = end
-            block = cls.layout().read(reader, None)
+            blocks.append(cls.layout().read(reader, None))
         except FormatError as error:
             error.part = _describe(number, cls) if cls else f"block {number}"
             raise
-        if isinstance(block, NiDynamicEffect):
+        offsets.append(start := reader.offset)
+    for block in blocks:
+        if type(block) in _EFFECTS:
             block.affected_nodes = [
                 node if NO_LINK <= node < count else Address(node) for node in block.affected_nodes
             ]
-        blocks.append(block)
-        offsets.append(reader.offset)
     return blocks, offsets
 
 
