@@ -11,7 +11,7 @@ from ..codecs import nif
 from .controllers import data_of, playing
 from .editor import Editor
 from .text_keys import text_key_blocks
-from .tree import read_tree
+from .tree import chained, read_tree
 
 
 class Track(NamedTuple):
@@ -110,20 +110,37 @@ def link(document: nif.Document, holder: Any, name: str, numbers: list[int]) -> 
     setattr(holder, name, nif.NO_LINK)
 
 
-def without_animation(model: nif.Document, context: Context) -> nif.Document:
+def _nodes_of(animation: nif.Document, blocks: dict[int, Any]) -> dict[Track, int]:
+    return matched(animation, ((number, block.name) for number, block in blocks.items()))
+
+
+def keyed_twice(model: nif.Document, animation: nif.Document) -> list[int]:
+    """The nodes that have keys both in the model and in the KF."""
+    blocks = _blocks(model)
+    moved = _nodes_of(animation, blocks).values()
+    return [at for at in moved if chained(model, blocks[at].controller, nif.NiKeyframeController)]
+
+
+def without_animation(
+    model: nif.Document, context: Context, only: Iterable[int] | None = None
+) -> nif.Document:
+    """Without text keys, and without the keys of every node or of `only` these."""
     editor = Editor(copy.deepcopy(model), context)
-    for block in _blocks(editor.document).values():
-        editor.remove(block, "controller", nif.NiKeyframeController)
+    blocks = _blocks(editor.document)
+    for number in blocks if only is None else only:
+        editor.remove(blocks[number], "controller", nif.NiKeyframeController)
+    for block in blocks.values():
         editor.remove(block, "extra_data", nif.NiTextKeyExtraData)
     editor.finish()
     return editor.document
 
 
 def with_animation(model: nif.Document, animation: nif.Document, context: Context) -> nif.Document:
-    editor = Editor(without_animation(model, context), context)
+    """Nodes that the KF does not move keep their own keys, as the parts of a spell do."""
+    editor = Editor(without_animation(model, context, keyed_twice(model, animation)), context)
     document = editor.document
     blocks = _blocks(document)
-    for track, number in matched(animation, ((n, b.name) for n, b in blocks.items())).items():
+    for track, number in _nodes_of(animation, blocks).items():
         controller = animation.blocks[track.controller]
         if isinstance(controller, nif.NiKeyframeController) and data_of(animation, controller):
             copied = _copied(controller, animation, document, number)

@@ -10,7 +10,7 @@ from ...scene import Scene
 from ..codecs import nif
 from ..properties import CREATURE_FILES
 from . import kf
-from .creature import animation_of, with_animation, without_animation
+from .creature import animation_of, keyed_twice, with_animation, without_animation
 from .reading import SceneReader
 from .writing import write_model
 
@@ -40,17 +40,18 @@ def apply(changes: Changes, document: nif.Document | None, context: Context) -> 
 
 def _creature_files(model: nif.Document, context: Context) -> dict[Path, nif.Document]:
     edits = [edit for edit in context.animations() if edit.document]
-    is_keyed = any(isinstance(block, nif.NiKeyframeController) for block in model.blocks)
     if edits:
         animation = kf.apply(edits[0].changes, edits[0].document, context)
         whole = with_animation(model, animation, context)
         for other in edits[1:]:
             context.report.warn(f"A creature has one KF, so {other.path} is not written")
-        if is_keyed:
+        bare = model
+        if twice := keyed_twice(model, animation):
             context.report.warn("The keys of the KF take the place of the model's own")
+            bare = without_animation(model, context, twice)
     else:
         animation, whole = animation_of(model, context), model
-    bare = model if edits and not is_keyed else without_animation(model, context)
+        bare = without_animation(model, context)
     path, source = context.path, context.source and context.source.path
     # A creature's own name can begin with an x too.
     is_own_name = source and source.stem.lower() == path.stem.lower() and not edits

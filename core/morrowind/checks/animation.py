@@ -101,8 +101,8 @@ def creature(blocks: Blocks) -> Findings:
             message = f"its animation {shown(stem + '.kf')} is not beside it"
             yield FILE.warning(message, "Export all three files of the creature")
         elif any(isinstance(block, nif.NiKeyframeController) for block in document.blocks):
-            message = "it has node animation of its own, although the game takes that from the KF"
-            yield FILE.note(message, "Export all three files of the creature")
+            message = "it has node animation of its own, which the groups of its KF do not control"
+            yield FILE.note(message, "Move the keys to the KF, unless they should play anyway")
 
 
 def _sequence(blocks: Blocks, root: nif.NiSequenceStreamHelper) -> Findings:

@@ -4,7 +4,9 @@ import bpy
 import numpy as np
 import pytest
 from oldbones.addon import export_file, import_file
-from oldbones.core import FormatError, read
+from oldbones.core import FormatError, read, write
+from oldbones.core.context import Context
+from oldbones.core.morrowind.adapter.creature import animation_of
 from oldbones.core.morrowind.codecs import nif
 from support import morrowind_models as models
 from support.blender import (
@@ -278,6 +280,21 @@ def test_an_unedited_x_file_and_its_kf_stay_the_same_among_the_three(tmp_path):
     for each in (path, path.with_suffix(".kf")):
         assert (tmp_path / each.name).read_bytes() == each.read_bytes()
     assert_is_a_creature(tmp_path, FISH[:-4])
+
+
+def test_a_spells_own_keys_stay_beside_those_of_its_kf(tmp_path):
+    slide = models.keys(nif.NiPosData, [0, 2], [(0, 0, 0), (9, 0, 0)])
+    other = models.keyed(translations=slide)
+    (mover,) = (block for block in other.blocks if getattr(block, "name", "") == "Mover")
+    mover.name = "Tri"
+    source = tmp_path / "source"
+    source.mkdir()
+    write(animation_of(other, Context(source)), source / "xspell.kf")
+    path = opened_sample(models.keyed(translations=slide), source, "xspell.nif")
+    whole = tmp_path / "spell.nif"
+    assert_survives(whole, (0, 1), creature_files=True)
+    assert (tmp_path / path.name).read_bytes() == path.read_bytes()
+    assert len(seen_by_pyffi(whole, "NiKeyframeController")) == 2
 
 
 def test_a_creature_from_nothing_gets_all_three_files(tmp_path):
