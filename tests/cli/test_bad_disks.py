@@ -88,7 +88,8 @@ def test_a_file_that_was_cut_short_in_the_temporary_folder_is_not_delivered(
     path = old_file(folder, f"head.{extension}")
     with full_disk(folder):
         outcome = converted(HEAD, path)
-    assert "temporary folder: File too large" in outcome.error
+    # Some versions of Blender notice it themselves, for a blend.
+    assert "File too large" in outcome.error or "Failed to write" in outcome.error
     assert_untouched(path)
 
 
