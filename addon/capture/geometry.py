@@ -64,6 +64,8 @@ def _evaluated(
         copy.parent_type = "OBJECT"
     for modifier in [each for each in copy.modifiers if not _shapes(each)]:
         copy.modifiers.remove(modifier)
+    if copy.modifiers:
+        report.note(f'"{obj.name}": applied {", ".join(copy.modifiers.keys())}', obj.name)
     basis, morphs = read_shape_keys(copy, copy.data) if obj.type == "MESH" else (None, [])
     if basis is not None:
         copy.shape_key_clear()

@@ -134,6 +134,8 @@ class _ModelWriter:
             carrier[node.id] = node.id if node.id in bones else carrier[node.parent]
             if node.mesh is not None:
                 shape = self._shape(node, transformed(node.mesh, world[node.id]))
+                if shape.mesh is not node.mesh:
+                    self.report.note(f'"{node.name}": applied its transform', node.name)
                 shapes.append(self._weighted(shape, bones, carrier[node.id]) if bones else shape)
             elif node.kind in ("empty", "sphere") and node.id not in parents:
                 self.report.warn(f'A PKMDL holds no empties: "{node.name}" is left out', node.name)
@@ -153,6 +155,9 @@ class _ModelWriter:
             return shape
         count = len(mesh.positions)
         if mesh.skin is None:
+            if carrier not in (STILL, shape.node.id):
+                bone = self.scene.nodes[carrier].name
+                self.report.note(f'"{shape.node.name}": weighted to its parent bone "{bone}"')
             skin = Skin(np.full((count, 1), carrier, np.int32), np.ones((count, 1), np.float32))
         else:
             skin = fitted_skin(shape.node, mesh.skin, old.skin if old else None, bones, self.report)
