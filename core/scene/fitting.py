@@ -13,7 +13,8 @@ Sampler = Callable[[Floats], Floats]
 ROTATION_TOLERANCE = np.radians(0.1)
 SHORTEST_STEP = 1e-3
 MAX_KEYS = 1 << 18
-_RELATIVE_TOLERANCE = 1e-3
+_WEIGHT_TOLERANCE, _VECTOR_TOLERANCE = 1e-3, 2e-4
+"""Shares of a curve's range. A root travels far beyond the size of what it carries."""
 # Uneven, so that whole turns between two keys cannot hide from all of them.
 _PROBES = np.array([0.19, 0.5, 0.77])
 _WIDEST_BLEND = np.radians(42)
@@ -119,7 +120,8 @@ def _probe_times(starts: Floats, ends: Floats) -> Floats:
 def _tolerance(sample: Sampler, times: Floats) -> float:
     values = sample(np.append(times, _probe_times(times[:-1], times[1:])))
     noise = 1e-6 * np.abs(values).max()
-    return float(_RELATIVE_TOLERANCE * np.ptp(values, axis=0).max() + noise + 1e-9)
+    share = _WEIGHT_TOLERANCE if values.shape[1] == 1 else _VECTOR_TOLERANCE
+    return float(share * np.ptp(values, axis=0).max() + noise + 1e-9)
 
 
 def cubics_through(sample: Sampler, starts: Floats, ends: Floats) -> list[Floats]:
