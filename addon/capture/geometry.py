@@ -1,6 +1,7 @@
 """An object's shape at rest, with its modifiers applied and its shape keys kept."""
 
 from collections.abc import Mapping
+from itertools import dropwhile
 from typing import Any
 
 import bpy
@@ -58,6 +59,7 @@ def _mesh(obj: Object, data: bpy.types.Mesh, bones: Mapping[str, int], morphs: l
 def _evaluated(
     stage: Stage, obj: Object, bones: Mapping[str, int], report: Report
 ) -> tuple[Mesh, list[Any]]:
+    _warn_of_order(obj, report)
     copy = stage.copy(obj)
     copy.animation_data_clear()
     if copy.parent_type == "ARMATURE":
@@ -102,6 +104,16 @@ def _evaluated(
             )
         mesh.morphs.append(Morph(morph.name, offsets))
     return mesh, materials
+
+
+def _warn_of_order(obj: Object, report: Report) -> None:
+    later = dropwhile(lambda modifier: modifier.type != "ARMATURE", obj.modifiers)
+    if names := [modifier.name for modifier in later if _shapes(modifier)]:
+        report.warn(
+            f'"{obj.name}": {", ".join(names)} is applied at rest, before the armature, so poses '
+            "can differ from Blender's. Move the Armature modifier to the end to see the result",
+            obj.name,
+        )
 
 
 def nearest_points(points: Floats, queries: Floats) -> list[int]:

@@ -236,6 +236,11 @@ def test_a_careless_character_is_fitted_and_each_change_reported(tmp_path):
     assert "sum to 1" in warnings
 
 
+def test_a_modifier_after_the_armature_is_reported(tmp_path):
+    tentacle()[1].modifiers.new("Mirror", "MIRROR")
+    assert "Mirror is applied at rest" in export_file(tmp_path / "out.pkmdl").warnings[0]
+
+
 def test_a_mesh_that_is_too_large_is_split(tmp_path):
     bpy.ops.mesh.primitive_grid_add(x_subdivisions=260, y_subdivisions=260)
     assert "written as 2 meshes" in export_file(tmp_path / "big.pkmdl").warnings[0]
