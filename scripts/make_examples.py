@@ -135,7 +135,7 @@ def head() -> None:
 def worm() -> None:
     heights = np.linspace(0, 4, 21)
     rings = [(0, z, 0.45 * sin(pi * (0.3 + 0.7 * z / 4)) ** 0.5 + 0.01) for z in heights[:-1]]
-    body = tube("Body", [*rings, (0, 3.86, 0.001)], 10, material("worm", (0.9, 0.5, 0.45), 8))
+    body = tube("Body", [*rings, (0, 3.86, 0.001)], 10, material("worm", (0.45, 0.62, 0.2), 8))
     bpy.ops.object.armature_add()
     rig = bpy.context.object
     rig.name = "Worm"

@@ -8,11 +8,11 @@ from tempfile import TemporaryDirectory
 import bpy
 import oldbones
 
-from . import peers, scaling
+from . import peers, scaling, shares
 from .timing import heading
 
 PEERS = {"io_scene_mw": peers.io_scene_mw, "pk_tools": peers.pk_tools, "dragonff": peers.dragonff}
-PARTS = ("peers", "gltf", "text", "scaling")
+PARTS = ("peers", "gltf", "text", "shares", "scaling")
 
 
 def main() -> None:
@@ -45,6 +45,9 @@ def _run(bench: peers.Bench, arguments: argparse.Namespace) -> None:
     if "text" in arguments.only:
         heading("File", "`core.read`", "`bytes.split()`", "Times the cost")
         peers.text_formats(bench)
+    if "shares" in arguments.only:
+        heading("Files", "In", "Out")
+        shares.layers(bench)
     if "scaling" in arguments.only:
         heading("Case", "In", "Out", "Growth in", "Growth out", "Growth of memory")
         scaling.tenfold(bench.scratch, bench.repeats)
