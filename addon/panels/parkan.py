@@ -4,11 +4,12 @@ from typing import Any
 
 from bpy.types import Panel, UIList
 
+from ...core.parkan import GAME
 from ...core.parkan.properties import ENTRY_NAME, LEGACY_ID, LIGHTMAPS, ROWS
 from ..operators.parkan import AddTableRows
 from ..slots import row_places
 from ..stored.source import Source
-from .sections import draw_properties, split_labels
+from .sections import draw_properties, game_of, split_labels
 
 
 class SlotRows(UIList):
@@ -49,7 +50,9 @@ class TablePanel(Panel):
     def poll(cls, context: Any) -> bool:
         obj = context.object
         has_slots = obj is not None and obj.type == "MESH" and bool(obj.material_slots)
-        return has_slots and not obj.oldbones.shows_sprites
+        if not has_slots or obj.oldbones.shows_sprites:
+            return False
+        return bool(obj.oldbones.slots_source) or game_of(obj) in (GAME, None)
 
     def draw(self, context: Any) -> None:
         layout, obj = self.layout, context.object
