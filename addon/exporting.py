@@ -16,8 +16,8 @@ from ..core.formats import file_type
 from ..core.lookup import Lookup
 from ..core.report import Finding, Report
 from ..core.scene import Scene
+from .bulk_work import bulk_work
 from .edits import Edits
-from .garbage import collector_paused
 from .options import checked_scale, game_options
 from .playback import Take
 from .preferences import data_folders
@@ -53,7 +53,7 @@ def export_file(
     return export.context.report
 
 
-@collector_paused()
+@bulk_work()
 def prepare_export(
     path: Path,
     scope: Scope,

@@ -22,7 +22,7 @@ from .build.images import Images
 from .build.objects import ObjectBuilder
 from .build.timing import Clock
 from .build.transaction import Transaction
-from .garbage import collector_paused
+from .bulk_work import bulk_work
 from .options import checked_scale, game_options
 from .playback import Take, find_takes, play
 from .preferences import data_folders
@@ -74,7 +74,7 @@ def import_file(
         options={**game_options(game, "import_options", options), "animations": animations},
         data_folders=data_folders(game),
     )
-    with about_file(path), collector_paused(), Transaction() as transaction:
+    with about_file(path), bulk_work(), Transaction() as transaction:
         job = _Import(context, transaction, checked_scale(scale), weld)
         file = job.read(path)
         if file.kind.format.role == "animation":
