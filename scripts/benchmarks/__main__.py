@@ -12,7 +12,7 @@ from . import peers, scaling, shares
 from .timing import heading
 
 PEERS = {"io_scene_mw": peers.io_scene_mw, "pk_tools": peers.pk_tools, "dragonff": peers.dragonff}
-PARTS = ("peers", "gltf", "text", "shares", "scaling")
+PARTS = ("peers", "gltf", "map", "text", "shares", "scaling")
 
 
 def main() -> None:
@@ -35,13 +35,15 @@ def main() -> None:
 
 
 def _run(bench: peers.Bench, arguments: argparse.Namespace) -> None:
-    if {"peers", "gltf"} & set(arguments.only):
+    if {"peers", "gltf", "map"} & set(arguments.only):
         heading("Case", "Oldbones", "Other tool", "Its time", "Times as fast")
     for name, run in PEERS.items() if "peers" in arguments.only else ():
         if folder := getattr(arguments, name):
             run(bench, folder)
     if "gltf" in arguments.only:
         peers.gltf(bench)
+    if "map" in arguments.only:
+        peers.large_map(bench)
     if "text" in arguments.only:
         heading("File", "`core.read`", "`bytes.split()`", "Times the cost")
         peers.text_formats(bench)

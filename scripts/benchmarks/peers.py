@@ -119,9 +119,7 @@ def gltf(bench: Bench) -> None:
     names = (
         "b_orc_f_head_01.nif",
         "w_ebony_longbow.nif",
-        "skeleton_arg01.nif",
         "giant.pkmdl",
-        "countryside_props.ipl",
         "HUM_SCROLLWRITING_256.ASC",
         "ARMOR_WORKER.MDM",
     )
@@ -133,6 +131,13 @@ def gltf(bench: Bench) -> None:
             bpy.ops.export_scene.gltf(filepath=str(glb))
         theirs = bench.time((bpy.ops.import_scene.gltf, bpy.ops.export_scene.gltf), glb)
         compare(f"`{name}`", "glTF add-on", bench.time(ours(), path), theirs)
+
+
+def large_map(bench: Bench) -> None:
+    """No other tool opens an IPL with its collision."""
+    times = bench.time(ours(), bench.file("countryside_props.ipl"))
+    for step, time in zip(("in", "out"), times, strict=True):
+        row(f"`countryside_props.ipl`, {step}", milliseconds(time), "none", "", "")
 
 
 def text_formats(bench: Bench) -> None:
