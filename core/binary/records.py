@@ -97,9 +97,8 @@ class Record:
             dataclasses.dataclass(cls, kw_only=True, eq=False, repr=False)
 
     @classmethod
-    @cache
     def layout(cls) -> Kind:
-        return Layout(cls)
+        return _layout_of(cls)
 
     def check(self) -> None:
         """Raise FormatError if fields disagree. Runs after reading and before writing."""
@@ -208,3 +207,8 @@ class Layout(Kind):
         except FormatError as error:
             name_part(error, value)
             raise
+
+
+@cache
+def _layout_of(cls: type[Record]) -> Kind:
+    return Layout(cls)
