@@ -98,7 +98,7 @@ class Record:
 
     @classmethod
     def layout(cls) -> Kind:
-        return _layout_of(cls)
+        return _layout_of(cls)  # type: ignore[arg-type]  # mypy doubts that a class is hashable.
 
     def check(self) -> None:
         """Raise FormatError if fields disagree. Runs after reading and before writing."""
