@@ -9,7 +9,7 @@ from ..core.report import Report
 from .build.animation import ActionBuilder
 from .build.transaction import Transaction
 from .capture.scene import Capture
-from .playback import Take, find_takes
+from .playback import Take, find_takes, main_timeline
 from .scope import Scope
 from .stored.source import Source
 from .takes import switch_to
@@ -18,8 +18,7 @@ from .takes import switch_to
 def split_into_clips(scope: Scope) -> list[Take]:
     """A take for each group of text keys that has none yet. The first of them plays."""
     takes = find_takes(scope.objects)
-    timelines = [take for take in takes if take.timeline and take.record]
-    timeline = max(timelines, key=lambda take: take.has_own_file, default=None)
+    timeline = main_timeline(take for take in takes if take.record)
     if timeline is None:
         raise FormatError("this model has no imported timeline to split")
     source, report = Source(timeline.record), Report()

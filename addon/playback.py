@@ -121,6 +121,12 @@ def find_takes(objects: Sequence[Object]) -> list[Take]:
     return takes
 
 
+def main_timeline(takes: Iterable[Take]) -> Take | None:
+    """The timeline that clips belong to: an animation file's rather than the model's own."""
+    timelines = (take for take in takes if take.timeline)
+    return max(timelines, key=lambda take: take.has_own_file, default=None)
+
+
 def _mark_playing(animated: list[Holder], takes: list[Take]) -> dict[Holder, Action | None]:
     """Returns what plays without being listed."""
     by_action = {item: take for take in takes for item in take.actions.items()}
@@ -161,8 +167,7 @@ def _new_take(action: Action | None, takes: list[Take]) -> Take:
     stored = action and action.oldbones
     if stored and any((take.record, take.id) == (stored.source, stored.id) for take in takes):
         return Take(stored.source, stored.id)
-    timelines = [take for take in takes if take.timeline]
-    timeline = max(timelines, key=lambda take: take.has_own_file, default=None)
+    timeline = main_timeline(takes)
     return Take(timeline and timeline.record)
 
 

@@ -7,7 +7,7 @@ import bpy
 from bpy.types import Object
 
 from .placement import frames_a_second
-from .playback import Holder, Take, find_takes, play
+from .playback import Holder, Take, find_takes, main_timeline, play
 from .scope import home_of, imported_collections, objects_in, scope_of
 from .versions import CurveMaker
 
@@ -96,8 +96,7 @@ def new_take(objects: Sequence[Object], name: str) -> Take:
     for take in takes:
         if take.playing:
             _keep(take, takes)
-    timelines = [take for take in takes if take.timeline]
-    timeline = max(timelines, key=lambda take: take.has_own_file, default=None)
+    timeline = main_timeline(takes)
     holder = _main_holder(objects)
     action = new_action(name, holder, frames_a_second(bpy.context.scene))
     take = Take(timeline and timeline.record, _unused_id(takes), {holder: action}, name=name)
