@@ -34,6 +34,7 @@ class Export:
     context: Context
 
 
+@bulk_work()
 def export_file(
     path: AnyPath,
     collection: Collection | None = None,

@@ -121,7 +121,7 @@ class _Import:
         if file.kind.format.role == "slots":
             slots.adopt(objects[0], source)
         else:
-            captured = rig.capture.animated(rig.capture.model(builder.shown), takes, source.record)
+            captured = rig.capture.animated(rig.capture.model(builder.held), takes, source.record)
             source.set_baseline(as_baseline(captured))
         self._play_first(takes, scene)
         if animations and hasattr(file.kind.adapter, "animation_files"):

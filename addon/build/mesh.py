@@ -7,8 +7,9 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
-from ...core.scene import Floats, Mesh, Skin
-from ...core.scene.arrays import first_occurrence, unit
+from ...core.scene import Floats, Ints, Mesh, Skin
+from ...core.scene.arrays import first_occurrence, same_bits, unit
+from ..capture.mesh import flip_v
 from ..shader import uv_name
 from ..stored.names import shown_name
 from .material import COLOUR_ATTRIBUTE
@@ -21,35 +22,59 @@ def flat(values: Any, dtype: Any = np.float32) -> Floats:
     return np.ascontiguousarray(values, dtype).ravel()
 
 
-def fill_mesh(data: bpy.types.Mesh, mesh: Mesh, scale: float) -> None:
-    faces = len(mesh.triangles)
-    data.vertices.add(len(mesh.positions))
-    data.loops.add(3 * faces)
-    data.polygons.add(faces)
-    if len(mesh.positions):
-        data.attributes["position"].data.foreach_set("vector", _scaled(mesh.positions, scale))
-    if not faces:
-        return
-    data.attributes[".corner_vert"].data.foreach_set("value", flat(mesh.triangles, np.int32))
-    data.polygons.foreach_set("loop_start", np.arange(0, 3 * faces, 3, dtype=np.int32))
+def fill_mesh(data: bpy.types.Mesh, mesh: Mesh, scale: float) -> Mesh:
+    """Returns what a capture would now read, but for the normals and shape keys."""
+    held = Mesh(
+        _scaled(mesh.positions, scale).reshape(-1, 3),
+        np.ascontiguousarray(mesh.triangles, np.int32),
+        skin=mesh.skin and _one_weight_a_bone(mesh.skin),
+        in_file_order=False,
+        weld=mesh.weld,
+    )
+    if len(held.positions):
+        data.vertices.add(len(held.positions))
+        data.attributes["position"].data.foreach_set("vector", held.positions.ravel())
+    if len(held.triangles):
+        _add_faces(data, held.triangles)
+        _add_surface(data, mesh, held)
+    return held
+
+
+def _add_faces(data: bpy.types.Mesh, triangles: Ints) -> None:
+    data.loops.add(triangles.size)
+    data.attributes[".corner_vert"].data.foreach_set("value", triangles.ravel())
+    faces = data.polygons
+    faces.add(len(triangles))
+    faces.foreach_set("loop_start", np.arange(0, triangles.size, 3, dtype=np.int32))
     data.update(calc_edges=True)
-    if mesh.face_slots is not None and mesh.face_slots.any():
-        slots = data.attributes.new("material_index", "INT", "FACE")
-        slots.data.foreach_set("value", flat(mesh.face_slots, np.int32))
+
+
+def _add_surface(data: bpy.types.Mesh, mesh: Mesh, held: Mesh) -> None:
+    new_attribute = data.attributes.new
+    if mesh.face_slots is not None and np.count_nonzero(mesh.face_slots):
+        held.face_slots = flat(mesh.face_slots, np.int32)
+        new_attribute("material_index", "INT", "FACE").data.foreach_set("value", held.face_slots)
     for index, uv in enumerate(mesh.uvs[:MAX_UV_SETS]):
-        upwards = uv.astype(np.float32)
-        upwards[:, 1] = 1 - upwards[:, 1]
-        data.uv_layers.new(name=uv_name(index), do_init=False).uv.foreach_set(
-            "vector", flat(upwards)
-        )
+        values = uv.astype(np.float32, order="C")
+        flip_v(values)
+        layer = data.uv_layers.new(name=uv_name(index), do_init=False)
+        layer.uv.foreach_set("vector", values.ravel())
+        # There and back does not give the same bits.
+        flip_v(values)
+        held.uvs.append(values)
     if mesh.colours is not None:
-        colours = data.color_attributes.new(COLOUR_ATTRIBUTE, "FLOAT_COLOR", "CORNER")
-        colours.data.foreach_set("color", flat(mesh.colours))
-        data.color_attributes.active_color_index = data.color_attributes.render_color_index = 0
+        held.colours = np.ascontiguousarray(mesh.colours, np.float32)
+        layers = data.color_attributes
+        layer = layers.new(COLOUR_ATTRIBUTE, "FLOAT_COLOR", "CORNER")
+        layer.data.foreach_set("color", held.colours.ravel())
+        layers.active_color_index = layers.render_color_index = 0
     if mesh.normals is None:
-        data.shade_flat()
+        # `shade_flat` is a Python loop over the faces.
+        held.flat = np.ones(len(mesh.triangles), bool)
+        new_attribute("sharp_face", "BOOLEAN", "FACE").data.foreach_set("value", held.flat)
     else:
-        _set_normals(data, mesh, unit(mesh.normals.astype(np.float32)))
+        held.normals = unit(mesh.normals.astype(np.float32, copy=False))
+        _set_normals(data, mesh, held.normals)
 
 
 def _scaled(positions: Floats, scale: float) -> Floats:
@@ -58,10 +83,11 @@ def _scaled(positions: Floats, scale: float) -> Floats:
 
 def _set_normals(data: bpy.types.Mesh, mesh: Mesh, normals: Floats) -> None:
     corners = mesh.triangles.ravel()
-    of_vertices = np.zeros((len(mesh.positions), 3), np.float32)
-    of_vertices[corners] = normals
+    a_corner = np.zeros(len(mesh.positions), np.intp)
+    a_corner[corners] = np.arange(len(corners))
+    of_vertices = normals.take(a_corner, axis=0)
     # Blender reads these one number at a time, and there are six times fewer vertices than corners.
-    if np.array_equal(of_vertices.take(corners, axis=0), normals):
+    if same_bits(of_vertices.take(corners, axis=0), normals):
         data.normals_split_custom_set_from_vertices(of_vertices.tolist())
     else:
         data.normals_split_custom_set(normals.tolist())
@@ -76,8 +102,8 @@ def add_shape_keys(obj: Object, mesh: Mesh, scale: float) -> None:
         key.value = 0
 
 
-def as_blender_holds(skin: Skin) -> Skin:
-    """One weight from 0 to 1 for each bone of a vertex."""
+def _one_weight_a_bone(skin: Skin) -> Skin:
+    """A vertex group holds one weight a vertex, from 0 to 1."""
     vertices, bones, weights = skin.influences()
     first = first_occurrence(vertices.astype(np.int64) << 32 | bones.astype(np.uint32))
     kept = first == np.arange(len(first))

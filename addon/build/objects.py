@@ -10,7 +10,7 @@ from mathutils import Matrix
 from ...core.scene import Floats, Mesh, Node, Scene
 from ...core.scene.arrays import finite, rows_differ
 from ...core.scene.transforms import IDENTITY, compose, decompose, in_units, inverse
-from ...core.scene.welding import shown_mesh
+from ...core.scene.welding import shown_meshes
 from ..capture.armature import tail_to_node
 from ..stored.declared import declared, write_values
 from ..stored.names import remember, shown_name
@@ -18,7 +18,7 @@ from .armature import build_bones
 from .flipbook import play_if_sequence
 from .images import Images
 from .material import build_material
-from .mesh import add_shape_keys, add_weights, as_blender_holds, fill_mesh
+from .mesh import add_shape_keys, add_weights, fill_mesh
 from .sprites import ensure_camera, new_sprite_object, show_sprites
 
 _EMPTY_SIZE = 0.1
@@ -34,11 +34,11 @@ class ObjectBuilder:
         self.scale = scale
         self.weld = weld
         self.objects: dict[int, Object] = {}
-        self.shown: dict[Object, Mesh] = {}
-        """What each mesh object was given."""
+        self.held: dict[Object, Mesh] = {}
+        """What each mesh object was given, as `fill_mesh` returns it."""
         self._bones: dict[int, str] = {}
         self._armatures: dict[int, int] = {}
-        self._meshes: dict[Mesh, tuple[bpy.types.Mesh, Mesh]] = {}
+        self._meshes: dict[Mesh, tuple[bpy.types.Mesh, Mesh, Mesh]] = {}
         self._materials: dict[int, bpy.types.Material | None] = {0: None}
 
     def build(self, collection: Collection) -> None:
@@ -49,9 +49,7 @@ class ObjectBuilder:
         # Blender keeps datablocks sorted by name, and is slow to put one in the middle.
         by_name = sorted(new, key=lambda node: node.name.lower())
         # Meshes before objects: giving a mesh a material visits every object of the file.
-        for node in by_name:
-            if node.mesh is not None and node.mesh not in self._meshes:
-                self._meshes[node.mesh] = self._mesh(node.mesh, shown_name(node.name, "Unnamed"))
+        self._build_meshes(by_name)
         made = {node.id: self._object(node) for node in by_name}
         for node in new:
             self.objects[node.id] = made[node.id]
@@ -109,25 +107,28 @@ class ObjectBuilder:
             show_sprites(obj, self.images, self.scale)
         return obj
 
-    def _mesh(self, mesh: Mesh, name: str) -> tuple[bpy.types.Mesh, Mesh]:
-        shown = shown_mesh(mesh, weld=self.weld)
-        shown.skin = shown.skin and as_blender_holds(shown.skin)
-        data = self.images.transaction.made(bpy.data.meshes.new(name))
-        for id in mesh.materials:
-            data.materials.append(self.material(id))
-        fill_mesh(data, shown, self.scale)
-        return data, shown
+    def _build_meshes(self, nodes: list[Node]) -> None:
+        names: dict[Mesh, str] = {}
+        for node in nodes:
+            if node.mesh is not None:
+                names.setdefault(node.mesh, node.name)
+        new_mesh = bpy.data.meshes.new
+        for mesh, shown in zip(names, shown_meshes(list(names), weld=self.weld), strict=True):
+            data = self.images.transaction.made(new_mesh(shown_name(names[mesh], "Unnamed")))
+            for id in mesh.materials:
+                data.materials.append(self.material(id))
+            self._meshes[mesh] = data, shown, fill_mesh(data, shown, self.scale)
 
     def _mesh_object(self, mesh: Mesh, name: str) -> Object:
-        data, shown = self._meshes[mesh]
+        data, shown, held = self._meshes[mesh]
         is_first_user = not data.users
         obj = self.images.transaction.made(bpy.data.objects.new(name, data))
-        self.shown[obj] = shown
+        self.held[obj] = held
         if is_first_user and shown.morphs:
             add_shape_keys(obj, shown, self.scale)
-        if shown.skin is not None and (bone := int(shown.skin.bones.max(initial=0))):
+        if held.skin is not None and (bone := int(held.skin.bones.max(initial=0))):
             if is_first_user:
-                add_weights(obj, shown.skin, self._bones)
+                add_weights(obj, held.skin, self._bones)
             obj.modifiers.new("Armature", "ARMATURE").object = self.objects[self._armatures[bone]]
         return obj
 

@@ -11,7 +11,15 @@ from mathutils.kdtree import KDTree
 
 from ...core.report import Report
 from ...core.scene import Floats, Mesh, Morph
-from .mesh import corner_vertices, positions_of, read_shape_keys, read_skin, read_surface
+from ...core.scene.copying import altered
+from .mesh import (
+    corner_normals,
+    corner_vertices,
+    positions_of,
+    read_shape_keys,
+    read_skin,
+    read_surface,
+)
 from .stage import Stage
 
 SHAPED_TYPES = {"MESH", "CURVE", "SURFACE", "FONT"}
@@ -40,12 +48,21 @@ def capture_geometry(
 ) -> tuple[Mesh, list[Any]]:
     """The mesh in Blender's units, with the weights of `bones`, and its slots' materials."""
     if is_plain(obj):
-        basis, morphs = read_shape_keys(obj, obj.data)
+        data = obj.data
+        basis, morphs = read_shape_keys(obj, data) if data.shape_keys else (None, [])
         # Blender shows the Basis, but takes normals from vertices that a script can leave behind.
-        if not obj.data.shape_keys or np.array_equal(basis, positions_of(obj.data)):
-            return _mesh(obj, obj.data, bones, morphs), [s.material for s in obj.material_slots]
+        if basis is None or np.array_equal(basis, positions_of(data)):
+            return _mesh(obj, data, bones, morphs), [slot.material for slot in obj.material_slots]
     with Stage() as stage:
         return _evaluated(stage, obj, bones, report)
+
+
+def completed(obj: Object, held: Mesh) -> Mesh:
+    """What import has just given to the object, with what Blender rounds read back."""
+    data = obj.data
+    normals = None if held.normals is None else corner_normals(data)
+    morphs = read_shape_keys(obj, data)[1] if data.shape_keys else []
+    return altered(held, normals=normals, morphs=morphs)
 
 
 def _mesh(obj: Object, data: bpy.types.Mesh, bones: Mapping[str, int], morphs: list[Morph]) -> Mesh:

@@ -1,7 +1,6 @@
 """Mesh data as arrays."""
 
 from collections.abc import Sequence
-from itertools import chain
 from typing import Any
 
 import bmesh
@@ -15,6 +14,16 @@ def read(items: Any, name: str, width: int, dtype: Any = np.float32) -> Floats:
     values = np.empty(len(items) * width, dtype)
     items.foreach_get(name, values)
     return values.reshape(-1, width) if width > 1 else values
+
+
+def flip_v(uv: Floats) -> None:
+    """In place. The games' v runs downwards, and Blender's upwards."""
+    v = uv[:, 1]
+    np.subtract(1, v, out=v)
+
+
+def corner_normals(data: bpy.types.Mesh) -> Floats:
+    return read(data.corner_normals, "vector", 3)
 
 
 def positions_of(data: bpy.types.Mesh) -> Floats:
@@ -40,17 +49,18 @@ def read_surface(data: bpy.types.Mesh) -> Mesh:
     mesh = Mesh(positions_of(data), vertex[corners].reshape(-1, 3), in_file_order=False)
     if not len(vertex):
         return mesh
-    mesh.normals = read(data.corner_normals, "vector", 3)[corners]
+    mesh.normals = corner_normals(data)[corners]
     for layer in data.uv_layers:
         uv = read(layer.uv, "vector", 2)[corners]
-        uv[:, 1] = 1 - uv[:, 1]
+        flip_v(uv)
         mesh.uvs.append(uv)
-    if colours := data.color_attributes.active_color or next(iter(data.color_attributes), None):
+    layers, attributes = data.color_attributes, data.attributes
+    if colours := layers.active_color or next(iter(layers), None):
         values = read(colours.data, "color", 4)
         mesh.colours = (values[vertex] if colours.domain == "POINT" else values)[corners]
-    if slots := data.attributes.get("material_index"):
+    if slots := attributes.get("material_index"):
         mesh.face_slots = read(slots.data, "value", 1, np.int32)[faces]
-    if sharp := data.attributes.get("sharp_face"):
+    if sharp := attributes.get("sharp_face"):
         mesh.flat = read(sharp.data, "value", 1, bool)[faces]
     return mesh
 
@@ -60,11 +70,17 @@ def read_groups(data: bpy.types.Mesh) -> tuple[Ints, Ints, Floats]:
     mesh = bmesh.new()
     mesh.from_mesh(data, face_normals=False, vertex_normals=False)
     layer = mesh.verts.layers.deform.active
-    rows = [vertex[layer].items() for vertex in mesh.verts] if layer else []
+    groups: list[int] = []
+    weights: list[float] = []
+    ends = []
+    for vertex in mesh.verts if layer else ():
+        memberships = vertex[layer]
+        groups += memberships.keys()
+        weights += memberships.values()
+        ends.append(len(groups))
     mesh.free()
-    counts = np.fromiter(map(len, rows), np.intp, len(rows))
-    table = np.fromiter(chain.from_iterable(chain.from_iterable(rows)), np.float64)
-    return np.repeat(np.arange(len(rows)), counts), table[::2].astype(np.intp), table[1::2]
+    vertices = np.repeat(np.arange(len(ends)), np.diff(np.array(ends, np.intp), prepend=0))
+    return vertices, np.fromiter(groups, np.intp), np.fromiter(weights, np.float64)
 
 
 def read_skin(data: bpy.types.Mesh, bone_of_group: Sequence[int]) -> Skin:

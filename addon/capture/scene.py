@@ -1,7 +1,9 @@
 """Objects as a Scene."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 import bpy
@@ -10,7 +12,8 @@ from bpy.types import Object, Text
 
 from ...core.errors import FormatError
 from ...core.report import Report
-from ...core.scene import Mesh, Morph, Node, NodeKind, Scene, Skin
+from ...core.scene import Ints, Mesh, Morph, Node, NodeKind, Scene, Skin
+from ...core.scene.copying import altered
 from ...core.scene.transforms import IDENTITY, in_units
 from ...core.scene.tree import MAX_DEPTH
 from ..placement import Placement
@@ -20,7 +23,7 @@ from ..stored.names import file_name
 from .animation import KeyReader
 from .armature import capture_bones
 from .baking import bake
-from .geometry import SHAPED_TYPES, armature_of, capture_geometry, is_plain
+from .geometry import SHAPED_TYPES, armature_of, capture_geometry, completed, is_plain
 from .material import capture_material
 from .transform import parent_bone, parent_offset, parent_world, rest_matrix
 
@@ -70,8 +73,9 @@ class Capture:
                 marked = bool(node.origin)
                 for pair in capture_bones(obj, node.id, node.id - 1, self.scale, marked=marked):
                     self._add(*pair)
-        numbers = [number for matrix in matrices for row in matrix for number in row]
-        local = in_units(np.array(numbers).reshape(-1, 4, 4), 1 / self.scale)
+        # Slices, since Blender's matrices and their rows are slow to iterate over.
+        rows = [row[:] for matrix in matrices for row in matrix[:]]
+        local = in_units(np.array(rows).reshape(-1, 4, 4), 1 / self.scale)
         for node, matrix in zip(nodes, local, strict=True):
             node.matrix = matrix
 
@@ -93,8 +97,8 @@ class Capture:
             label=obj.name,
         )
 
-    def model(self, built: Mapping[Object, Mesh] | None = None) -> Scene:
-        """The nodes with meshes and materials. `built` is what import has just given to objects."""
+    def model(self, held: Mapping[Object, Mesh] | None = None) -> Scene:
+        """The nodes with meshes and materials. `held` is what import has just given to objects."""
         scene = Scene()
         shared: dict[Any, Mesh] = {}
         materials: dict[Any, int] = {None: 0}
@@ -103,48 +107,62 @@ class Capture:
                 scene.add(node)
                 continue
             obj = self.placements[node.id].object
-            slots = tuple(slot.material for slot in obj.material_slots)
-            key = (obj.data, armature_of(obj), slots) if is_plain(obj) else obj
+            used = [slot.material for slot in obj.material_slots]
+            key = held[obj] if held else _same_for_same_shape(obj, used)
             if key not in shared:
-                shared[key], used = self._mesh(obj, built[obj] if built else None)
+                if held:
+                    mesh = self._built(obj, held[obj])
+                else:
+                    mesh, used = capture_geometry(obj, self._bone_ids(obj), self.report)
                 for material in used:
                     if material not in materials:
                         id = materials[material] = -len(materials)
                         scene.materials[id] = capture_material(material, id, self._origin(material))
-                shared[key].materials = [materials[material] for material in used]
-            scene.add(replace(node, mesh=shared[key]))
+                mesh.materials = [materials[material] for material in used]
+                shared[key] = self._in_file_units(mesh, obj)
+            scene.add(altered(node, mesh=shared[key]))
         return scene
 
-    def _mesh(self, obj: Object, built: Mesh | None) -> tuple[Mesh, list[Any]]:
-        armature = armature_of(obj)
-        bones = {
-            bone.name: self._ids[armature, bone.name]
-            for bone in (armature.data.bones if armature and (armature, "") in self._ids else ())
-            if bone.use_deform
-        }
-        # Blender holds weights exactly, and reading them back is the slowest part of a capture.
-        mesh, materials = capture_geometry(obj, {} if built else bones, self.report)
-        if built is not None:
-            mesh.weld = built.weld
-            mesh.normals = None if built.normals is None else mesh.normals
-            mesh.skin = self._renumbered(built.skin) if built.skin and bones else None
+    def _bone_ids(self, obj: Object) -> dict[str, int]:
+        """Of the bones that deform the object, by name."""
+        return self._deforming_bones.get(armature_of(obj), {})
+
+    @cached_property
+    def _deforming_bones(self) -> dict[Object | None, dict[str, int]]:
+        bones: dict[Object | None, dict[str, int]] = defaultdict(dict)
+        for id, placement in self.placements.items():
+            if placement.bone and self.skeleton.nodes[id].deforms:
+                bones[placement.object][placement.bone] = id
+        return bones
+
+    @cached_property
+    def _ids_by_origin(self) -> tuple[Ints, Ints]:
+        pairs = [(node.origin, node.id) for node in self.skeleton.nodes.values() if node.origin]
+        origins, ids = np.array(sorted([(0, 0), *pairs]), np.int32).T
+        return origins.copy(), ids.copy()
+
+    def _built(self, obj: Object, held: Mesh) -> Mesh:
+        mesh = completed(obj, held)
+        if held.skin and self._bone_ids(obj):
+            origins, ids = self._ids_by_origin
+            mesh.skin = Skin(ids.take(origins.searchsorted(held.skin.bones)), held.skin.weights)
+        else:
+            mesh.skin = None
+        return mesh
+
+    def _in_file_units(self, mesh: Mesh, obj: Object) -> Mesh:
         if self.scale != 1:
-            mesh.positions = mesh.positions.astype(np.float64) / self.scale
+            mesh.positions = np.divide(mesh.positions, self.scale, dtype=np.float64)
             mesh.morphs = [
                 Morph(morph.name, morph.offsets * np.float32(1 / self.scale))
                 for morph in mesh.morphs
             ]
         if mesh.face_slots is not None:
-            mesh.face_slots = mesh.face_slots.clip(0, max(len(materials) - 1, 0))
+            last = max(len(mesh.materials) - 1, 0)
+            mesh.face_slots = np.minimum(np.maximum(mesh.face_slots, 0), last)
         if not np.isfinite(mesh.positions).all():
             raise FormatError(f'"{obj.name}" has vertices that are nowhere (NaN). Delete them')
-        return mesh, materials
-
-    def _renumbered(self, skin: Skin) -> Skin:
-        ids = {node.origin: node.id for node in self.skeleton.nodes.values()} | {0: 0}
-        used, positions = np.unique(skin.bones.ravel(), return_inverse=True)
-        bones = np.array([ids[id] for id in used.tolist()], np.int32)[positions]
-        return Skin(bones.reshape(skin.bones.shape), skin.weights)
+        return mesh
 
     def animated(self, scene: Scene, takes: Sequence[Take], record: Text | None) -> Scene:
         """`scene` with these takes. Those that came from `record` have their id as `origin`."""
@@ -155,6 +173,10 @@ class Capture:
             if baked := bake(animation, take, self.skeleton, self.placements, self.scale):
                 self.report.note(f'"{take.name}": baked the motion of {", ".join(baked)}')
         return replace(scene, animations=animations)
+
+
+def _same_for_same_shape(obj: Object, materials: list[Any]) -> Any:
+    return (obj.data, armature_of(obj), *materials) if is_plain(obj) else obj
 
 
 def node_kind(obj: Object) -> NodeKind:

@@ -6,12 +6,12 @@ only a claim, since Duplicate and Separate copy it.
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
-from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
 
-from ..scene import Animation, Material, Mesh, Node, Scene, Skin
+from ..scene import Animation, Material, Mesh, Node, Scene, Skin, Target
+from ..scene.copying import altered
 
 Part = TypeVar("Part", Node, Material, Animation)
 Ids = dict[int, int]
@@ -84,23 +84,23 @@ def _match_unmarked_by_label(ids: Ids, captured: Scene, baseline: Scene) -> None
 def _renumbered(scene: Scene, nodes: Ids, materials: Ids, animations: Ids) -> Scene:
     def moved(part: Part, ids: Ids, **changes: Any) -> Part:
         id = ids[part.id]
-        return replace(part, id=id, origin=0 if id == part.origin else part.origin, **changes)
+        return altered(part, id=id, origin=0 if id == part.origin else part.origin, **changes)
 
     by_captured_id = np.array([nodes[-index] for index in range(len(nodes))], np.int32)
     meshes: dict[Mesh | None, Mesh | None] = {None: None}
     result = Scene(scene.name)
     for node in scene.nodes.values():
         if (mesh := node.mesh) and mesh not in meshes:
-            skin = mesh.skin and Skin(by_captured_id[-mesh.skin.bones], mesh.skin.weights)
+            skin = mesh.skin and Skin(by_captured_id.take(-mesh.skin.bones), mesh.skin.weights)
             slots = [materials[id] for id in mesh.materials]
-            meshes[mesh] = replace(mesh, skin=skin, materials=slots)
+            meshes[mesh] = altered(mesh, skin=skin, materials=slots)
         result.add(moved(node, nodes, parent=nodes[node.parent], mesh=meshes[mesh]))
     for material in scene.materials.values():
         result.materials[materials[material.id]] = moved(material, materials)
     for animation in scene.animations.values():
         tracks = {
-            target._replace(node=nodes[target.node]): curve
-            for target, curve in animation.tracks.items()
+            Target(nodes[node], channel, morph): curve
+            for (node, channel, morph), curve in animation.tracks.items()
         }
         result.animations[animations[animation.id]] = moved(animation, animations, tracks=tracks)
     return result

@@ -71,11 +71,15 @@ def first_occurrence(keys: Ints) -> Ints:
 
 def rank_in_group(groups: Ints) -> Ints:
     """How many earlier elements have the same group."""
-    order = np.argsort(groups, kind="stable")
-    ordered = groups[order]
-    rank = np.empty(len(groups), np.intp)
-    rank[order] = np.arange(len(groups)) - np.searchsorted(ordered, ordered)
-    return rank
+    if (groups[1:] < groups[:-1]).any():
+        order = np.argsort(groups, kind="stable")
+        rank = np.empty(len(groups), np.intp)
+        rank[order] = rank_in_group(groups[order])
+        return rank
+    index = np.arange(len(groups))
+    start = index.copy()
+    start[1:] *= groups[1:] != groups[:-1]
+    return index - np.maximum.accumulate(start)
 
 
 def unit(vectors: Floats) -> Floats:
@@ -86,7 +90,7 @@ def unit(vectors: Floats) -> Floats:
 
 def finite(values: Floats, limit: float = 1e12) -> Floats:
     """The values with zero for NaN and for sizes that would overflow in Blender's arithmetic."""
-    if not values.size or float(np.abs(values).max()) <= limit:
+    if not values.size or float(np.maximum.reduce(np.abs(values), None)) <= limit:
         return values
     with np.errstate(invalid="ignore"):
         return np.where(np.abs(values) <= limit, values, 0)

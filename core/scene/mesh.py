@@ -27,14 +27,19 @@ class Skin:
         if width * count > MAX_WEIGHT_TABLE:
             raise FormatError(f"a vertex follows {width:,} bones, too many for {count:,} vertices")
         skin = cls(np.zeros((count, width), np.int32), np.zeros((count, width), np.float32))
-        skin.bones[vertices, slot] = bones
-        skin.weights[vertices, slot] = weights
+        cells = np.asarray(vertices, np.intp) * width + slot
+        skin.bones.ravel()[cells] = bones
+        skin.weights.ravel()[cells] = weights
         return skin
 
     def influences(self) -> tuple[Ints, Ints, Floats]:
         """Vertices, bones and weights, with one entry an influence, in the order of the rows."""
-        used = self.bones != 0
-        return np.nonzero(used)[0], self.bones[used], self.weights[used]
+        cells = np.flatnonzero(self.bones != 0)
+        return (
+            cells // max(self.bones.shape[1], 1),
+            self.bones.take(cells),
+            self.weights.take(cells),
+        )
 
     def select(self, vertices: Ints) -> "Skin":
         return Skin(self.bones.take(vertices, axis=0), self.weights.take(vertices, axis=0))

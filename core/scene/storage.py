@@ -5,6 +5,7 @@ Class and field names are part of the stored format. A field added later needs a
 
 import json
 from dataclasses import MISSING, fields
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -18,64 +19,89 @@ _CLASSES = {
     cls.__name__: cls
     for cls in (Scene, Node, Mesh, Morph, Skin, Weld, Material, Texture, Animation, Curve, Marker)
 }
-_DEFAULTS = {cls: {field.name: field.default for field in fields(cls)} for cls in _CLASSES.values()}
-_PLAIN = (str, int, float, bool, type(None))
+_DEFAULTS = {
+    cls: {
+        each.name: each.default if each.default_factory is MISSING else each.default_factory()
+        for each in fields(cls)
+    }
+    for cls in _CLASSES.values()
+}
+_PLAIN = {str, int, float, bool, type(None)}
 
 
 def pack(scene: Scene) -> tuple[bytes, bytes]:
     """The JSON, in which every list starts with a tag, and the arrays that it points into."""
-    arrays: list[bytes] = []
-    size = 0
-    meshes: dict[int, int] = {}
-
-    def encode(value: Any) -> Any:
-        nonlocal size
-        kind = type(value)
-        if kind in _PLAIN:
-            return value
-        if kind is np.ndarray:
-            start, padding = size, -value.nbytes % 8
-            arrays.extend((value.tobytes(), bytes(padding)))
-            size += value.nbytes + padding
-            return ["array", value.dtype.str, start, value.shape]
-        if kind is dict:
-            return ["dict", *(encode(part) for item in value.items() for part in item)]
-        if kind in (list, tuple, Target):
-            return [kind.__name__, *map(encode, value)]
-        if kind is Mesh:
-            if id(value) in meshes:
-                return ["same mesh", meshes[id(value)]]
-            meshes[id(value)] = len(meshes)
-        parts = {}
-        for name, default in _DEFAULTS[kind].items():
-            part = getattr(value, name)
-            if default is MISSING or type(part) is not type(default) or part != default:
-                parts[name] = encode(part)
-        return [kind.__name__, parts]
-
-    return json.dumps(encode(scene), separators=(",", ":")).encode(), b"".join(arrays)
+    packer = _Packer()
+    text = json.dumps(packer.encode(scene), separators=(",", ":"), check_circular=False)
+    return text.encode(), b"".join(packer.arrays)
 
 
 def unpack(text: bytes, arrays: bytes) -> Scene:
-    meshes: list[Mesh] = []
+    scene: Scene = _Unpacker(arrays).decode(json.loads(text))
+    return scene
 
-    def decode(value: Any) -> Any:
-        if type(value) is not list:
-            return value
+
+class _Packer:
+    def __init__(self) -> None:
+        self.arrays: list[Any] = []
+        self.size = 0
+        self.meshes: dict[Mesh, int] = {}
+
+    def encode(self, value: Any) -> list[Any]:
+        kind = type(value)
+        if kind is np.ndarray:
+            return self.array(value)
+        if kind not in _DEFAULTS:
+            parts = chain.from_iterable(value.items()) if kind is dict else value
+            return [kind.__name__, *[p if type(p) in _PLAIN else self.encode(p) for p in parts]]
+        if kind is Mesh:
+            if value in self.meshes:
+                return ["same mesh", self.meshes[value]]
+            self.meshes[value] = len(self.meshes)
+        return [kind.__name__, self.fields(value)]
+
+    def fields(self, part: Any) -> dict[str, Any]:
+        """Those that do not have their default."""
+        stored = {}
+        defaults = _DEFAULTS[type(part)]
+        for name, value in vars(part).items():
+            if value is not (default := defaults[name]):
+                if type(value) in _PLAIN:
+                    stored[name] = value
+                elif type(default) not in (list, dict) or value:
+                    stored[name] = self.encode(value)
+        return stored
+
+    def array(self, values: Any) -> list[Any]:
+        start, size = self.size, values.nbytes
+        self.arrays += (np.ascontiguousarray(values), bytes(-size % 8))
+        self.size += size + -size % 8
+        return ["array", values.dtype.str, start, values.shape]
+
+
+class _Unpacker:
+    def __init__(self, arrays: bytes) -> None:
+        self.arrays = arrays
+        self.meshes: list[Mesh] = []
+
+    def decode(self, value: list[Any]) -> Any:
         tag = value[0]
         if tag == "array":
-            return np.ndarray(value[3], value[1], arrays, value[2])
+            return np.ndarray(value[3], value[1], self.arrays, value[2])
         if tag == "same mesh":
-            return meshes[value[1]]
+            return self.meshes[value[1]]
         if tag in _CLASSES:
-            made = _CLASSES[tag](**{name: decode(part) for name, part in value[1].items()})
-            if isinstance(made, Mesh):
-                meshes.append(made)
-            return made
-        parts = [decode(part) for part in value[1:]]
+            return self.part(_CLASSES[tag], value[1])
+        parts = [self.decode(part) if type(part) is list else part for part in value[1:]]
         if tag == "dict":
             return dict(zip(parts[::2], parts[1::2], strict=True))
         return Target(*parts) if tag == "Target" else tuple(parts) if tag == "tuple" else parts
 
-    scene: Scene = decode(json.loads(text))
-    return scene
+    def part(self, kind: type, stored: dict[str, Any]) -> Any:
+        for name, value in stored.items():
+            if type(value) is list:
+                stored[name] = self.decode(value)
+        made = kind(**stored)
+        if kind is Mesh:
+            self.meshes.append(made)
+        return made

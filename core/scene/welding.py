@@ -1,37 +1,102 @@
 """From a file's mesh to one that does not tear when edited and that Blender accepts."""
 
-from dataclasses import replace
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from .arrays import Flags, Ints, finite, first_equal_row, first_occurrence, rank_in_group
+from .copying import altered
 from .mesh import Mesh, Morph, Skin, Weld
 
 
-def shown_mesh(mesh: Mesh, *, weld: bool) -> Mesh:
-    """The mesh without degenerate and doubled faces or NaN, with the way back in its `weld`."""
-    mesh = _finite(mesh)
-    count = len(mesh.positions)
-    faces = np.flatnonzero(~_collapsed(mesh.triangles))
-    triangles = mesh.triangles[faces].astype(np.intp)
-    own = np.arange(count)
-    stands_for = first_equal_row(mesh.vertex_tables(), count) if weld else own
+def shown_meshes(meshes: Sequence[Mesh], *, weld: bool) -> Iterator[Mesh]:
+    """The meshes without degenerate and doubled faces or NaN, with the way back in their `weld`.
+
+    They are worked on as one, since a file can have thousands of a dozen vertices each.
+    """
+    if not meshes:
+        return
+    meshes = [_finite(mesh) for mesh in meshes]
+    vertex_starts = np.cumsum([0, *(len(mesh.positions) for mesh in meshes)])
+    face_starts = np.cumsum([0, *(len(mesh.triangles) for mesh in meshes)])
+    triangles = np.concatenate([mesh.triangles for mesh in meshes]).astype(np.intp)
+    triangles += _of_each(vertex_starts, face_starts)[:, None]
+    faces = np.flatnonzero(~_collapsed(triangles))
+    triangles = triangles.take(faces, axis=0)
+    own = np.arange(vertex_starts[-1])
+    stands_for = _equal_vertices(meshes, vertex_starts) if weld else own
+    stands_for, twin = _without_harm(stands_for, triangles)
+
+    kept = stands_for == own
+    source = np.flatnonzero(kept)
+    source_starts = np.searchsorted(source, vertex_starts)
+    shown_face_starts = np.searchsorted(faces, face_starts)
+    shown = (np.cumsum(kept) - 1)[stands_for] - _of_each(source_starts, vertex_starts)
+    shown = shown.astype(np.int32)
+    twinned = set(np.searchsorted(shown_face_starts, _repeats(twin), side="right").tolist())
+    parts = zip(
+        meshes,
+        _cut(shown, vertex_starts),
+        _cut(_within(source, vertex_starts, source_starts), source_starts),
+        _cut(_within(faces, face_starts, shown_face_starts), shown_face_starts),
+        _cut(shown.take(triangles), shown_face_starts),
+        strict=True,
+    )
+    for number, (mesh, shown, source, faces, triangles) in enumerate(parts, 1):
+        if number in twinned:
+            source, triangles = _separate_twins(source, triangles)
+        result = mesh.select(source, faces, triangles)
+        result.weld = Weld(shown, source, faces)
+        yield result
+
+
+def _of_each(values: Ints, starts: Ints) -> Ints:
+    """Each mesh's value, repeated for each of its rows."""
+    return np.repeat(values[:-1], starts[1:] - starts[:-1])
+
+
+def _within(indices: Ints, firsts: Ints, starts: Ints) -> Ints:
+    """Indices into all the meshes as indices into their own."""
+    return (indices - _of_each(firsts, starts)).astype(np.int32)
+
+
+def _cut(rows: Ints, starts: Ints) -> list[Ints]:
+    return [rows[start:end] for start, end in pairwise(starts.tolist())]
+
+
+def _repeats(first: Ints) -> Ints:
+    return np.flatnonzero(first != np.arange(len(first)))
+
+
+def _equal_vertices(meshes: Sequence[Mesh], starts: Ints) -> Ints:
+    """For each vertex, the first of its mesh that has the same position, weights and morphs."""
+    first = np.empty(starts[-1], np.intp)
+    is_rigid = [mesh.skin is None and not mesh.morphs for mesh in meshes]
+    for mesh, rigid, (start, end) in zip(meshes, is_rigid, pairwise(starts.tolist()), strict=True):
+        if not rigid:
+            first[start:end] = start + first_equal_row(mesh.vertex_tables(), end - start)
+    if positions := [mesh.positions for mesh, rigid in zip(meshes, is_rigid, strict=True) if rigid]:
+        rows = np.flatnonzero(np.repeat(is_rigid, np.diff(starts)))
+        tables = np.concatenate(positions, dtype=np.float32), _of_each(starts, starts)[rows]
+        first[rows] = rows[first_equal_row(tables, len(rows))]
+    return first
+
+
+def _without_harm(stands_for: Ints, triangles: Ints) -> tuple[Ints, Ints]:
+    """The welds that neither double nor collapse a face, and each face's first twin after them."""
     welded = stands_for.take(triangles)
     twin = _first_twin(welded)
-    repeated = twin != np.arange(len(twin))
-    harmed = repeated | _collapsed(welded)
-    if harmed.any():
-        harmed[twin[repeated]] = True
-        apart = np.zeros(count, bool)
-        apart[triangles[harmed]] = True
-        stands_for = first_occurrence(np.where(apart, count + own, stands_for))
-        twin = _first_twin(stands_for[triangles])
-    kept = stands_for == own
-    shown = (np.cumsum(kept) - 1)[stands_for]
-    source, triangles = _separate_twins(np.flatnonzero(kept), shown[triangles], twin)
-    result = mesh.select(source, faces, triangles.astype(np.int32))
-    result.weld = Weld(shown.astype(np.int32), source.astype(np.int32), faces.astype(np.int32))
-    return result
+    harmed = _collapsed(welded)
+    repeats = _repeats(twin)
+    harmed[repeats] = harmed[twin[repeats]] = True
+    if not harmed.any():
+        return stands_for, twin
+    apart = triangles[harmed].ravel()
+    keys = stands_for.copy()
+    keys[apart] = len(keys) + apart
+    stands_for = first_occurrence(keys)
+    return stands_for, _first_twin(stands_for.take(triangles))
 
 
 def _collapsed(triangles: Ints) -> Flags:
@@ -49,11 +114,10 @@ def _first_twin(triangles: Ints) -> Ints:
     return first_equal_row([low, high, a + b + c], len(triangles))
 
 
-def _separate_twins(source: Ints, triangles: Ints, twin: Ints) -> tuple[Ints, Ints]:
+def _separate_twins(source: Ints, triangles: Ints) -> tuple[Ints, Ints]:
     """Give each layer of back-to-back faces its own vertices."""
-    later = np.flatnonzero(twin != np.arange(len(twin)))
-    if not len(later):
-        return source, triangles
+    twin = _first_twin(triangles.astype(np.intp))
+    later = _repeats(twin)
     layer = rank_in_group(twin[later])
     keys = layer[:, None] * len(source) + triangles[later]
     copies, corners = np.unique(keys.ravel(), return_inverse=True)
@@ -62,7 +126,7 @@ def _separate_twins(source: Ints, triangles: Ints, twin: Ints) -> tuple[Ints, In
 
 
 def _finite(mesh: Mesh) -> Mesh:
-    return replace(
+    return altered(
         mesh,
         positions=finite(mesh.positions),
         normals=None if mesh.normals is None else finite(mesh.normals),

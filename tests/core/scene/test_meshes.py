@@ -3,10 +3,14 @@ import pytest
 from oldbones.core.scene import Animation, Curve, Marker, Mesh, Morph, Node, Scene, Target, storage
 from oldbones.core.scene.flatten import transformed
 from oldbones.core.scene.splitting import split_at_seams
-from oldbones.core.scene.welding import shown_mesh
+from oldbones.core.scene.welding import shown_meshes
 
 SEAM = np.float32([[0, 0, 0], [1, 0, 0], [0, 1, 0], [0, 1, 0], [1, 0, 0], [1, 1, 0]])
 TWO_FACES = np.arange(6).reshape(2, 3)
+
+
+def shown_mesh(mesh, weld):
+    return next(shown_meshes([mesh], weld=weld))
 
 
 def test_a_seam_is_welded_unless_a_morph_opens_it():
@@ -27,6 +31,20 @@ def test_no_shown_face_is_doubled_or_collapsed_and_all_keep_their_place(seed):
     own = mesh.triangles[shown.weld.faces]
     assert np.array_equal(shown.positions[shown.triangles], mesh.positions[own])
     assert np.array_equal(shown.positions[shown.weld.shown], mesh.positions)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_meshes_that_lie_in_one_place_are_welded_each_by_itself(seed):
+    random = np.random.default_rng(seed)
+    meshes = []
+    for vertices, faces in random.permutation([(0, 0), (3, 0), (12, 60), (9, 4), (20, 9), (4, 1)]):
+        positions = random.integers(2, size=(vertices, 3)).astype("f4")
+        morphs = [Morph("a", random.integers(2, size=(vertices, 1)) * np.ones(3))] * (faces % 2)
+        meshes.append(Mesh(positions, random.integers(vertices, size=(faces, 3)), morphs=morphs))
+    for mesh, together in zip(meshes, shown_meshes(meshes, weld=True), strict=True):
+        alone = shown_mesh(mesh, weld=True)
+        np.testing.assert_equal(vars(together.weld), vars(alone.weld))
+        assert np.array_equal(together.triangles, alone.triangles)
 
 
 @pytest.mark.parametrize("kinds", [1, 2, 20])
