@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.types import Collection, Object
+from bpy.types import Collection, FCurve, Object
 
 from ..core.changes import as_baseline
 from ..core.context import Context
@@ -23,6 +23,7 @@ from .build.objects import ObjectBuilder
 from .build.timing import Clock
 from .build.transaction import Transaction
 from .bulk_work import bulk_work
+from .keyframes import Keys
 from .options import checked_scale, game_options
 from .playback import Take, find_takes, play
 from .preferences import data_folders
@@ -117,11 +118,12 @@ class _Import:
         images.report_missing()
         objects = list(builder.objects.values())
         rig = Rig(objects, source, scale, self.report)
-        takes = self._add_takes(rig, scene, source, model=scene)
+        takes, keys = self._add_takes(rig, scene, source, model=scene)
         if file.kind.format.role == "slots":
             slots.adopt(objects[0], source)
         else:
-            captured = rig.capture.animated(rig.capture.model(builder.held), takes, source.record)
+            model = rig.capture.model(builder.held)
+            captured = rig.capture.animated(model, takes, source.record, keys)
             source.set_baseline(as_baseline(captured))
         self._play_first(takes, scene)
         if animations and hasattr(file.kind.adapter, "animation_files"):
@@ -143,15 +145,18 @@ class _Import:
         slots.put_on(obj, node, materials, source, self.report)
         return Imported(self.report, None, [obj])
 
-    def _add_takes(self, rig: Rig, scene: Scene, source: Source, model: Scene) -> list[Take]:
+    def _add_takes(
+        self, rig: Rig, scene: Scene, source: Source, model: Scene
+    ) -> tuple[list[Take], dict[FCurve, Keys]]:
+        """The new takes, and the keys that they hold."""
         if not scene.animations or not model.nodes:
-            return []
+            return [], {}
         builder = rig.action_builder(model, self.transaction)
         takes = []
         for animation in scene.animations.values():
             self.clock.adopt(animation)
             takes.append(builder.build(animation, source.record))
-        return takes
+        return takes, builder.held
 
     def _play_first(self, takes: list[Take], scene: Scene) -> None:
         if takes:
@@ -173,8 +178,8 @@ class _Import:
         file.context.model = rig.scene
         scene = file.scene()
         source = self._source(file, rig.scale)
-        takes = self._add_takes(rig, scene, source, model=rig.scene)
-        captured = rig.capture.animated(rig.capture.skeleton, takes, source.record)
+        takes, keys = self._add_takes(rig, scene, source, model=rig.scene)
+        captured = rig.capture.animated(rig.capture.skeleton, takes, source.record, keys)
         source.set_baseline(replace(as_baseline(captured), name=rig.scene.name))
         return takes
 

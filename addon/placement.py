@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,7 @@ class Placement:
     def stored(self) -> Any:
         return (self.object.data.bones[self.bone] if self.bone else self.object).oldbones
 
-    @property
+    @cached_property
     def prefix(self) -> str:
         return bone_prefix(self.bone) if self.bone else ""
 

@@ -4,13 +4,14 @@ from collections.abc import Mapping
 
 import bpy
 import numpy as np
-from bpy.types import Action, Text
+from bpy.types import Action, FCurve, Text
 
 from ...core.report import Report
 from ...core.scene import Animation, Curve, Scene, Target
 from ...core.scene.animation import TRANSFORM_CHANNELS
 from ...core.scene.fitting import for_linear_blending
 from ...core.scene.spaces import Space
+from ..keyframes import Keys
 from ..placement import Placement, frames_a_second, morph_path, spaces_of
 from ..playback import Holder, Take
 from ..stored.declared import declared, write_values
@@ -47,6 +48,8 @@ class ActionBuilder:
         self.transaction = transaction
         self.report = report
         self._spaces: dict[int, Space] = {}
+        self.held: dict[FCurve, Keys] = {}
+        """The keys of each track, under its first F-curve."""
 
     def build(self, animation: Animation, record: Text | None, rate: float | None = None) -> Take:
         """The take is listed on its objects, and does not play yet."""
@@ -114,12 +117,12 @@ class ActionBuilder:
             path = placement.prefix + _PATHS[target.channel]
         if target.channel == "rotation":
             curve = for_linear_blending(curve)
-            if placement.posed.rotation_mode != "QUATERNION":
-                self.transaction.set(placement.posed, "rotation_mode", "QUATERNION")
+            if (posed := placement.posed).rotation_mode != "QUATERNION":
+                self.transaction.set(posed, "rotation_mode", "QUATERNION")
         if target.channel in TRANSFORM_CHANNELS:
             curve = self._in_basis(target, curve)
         made = [maker.new(path, axis, placement.bone) for axis in range(curve.values.shape[1])]
-        fill_fcurves(made, curve, rate)
+        self.held[made[0]] = fill_fcurves(made, curve, rate)
 
     def _in_basis(self, target: Target, curve: Curve) -> Curve:
         space = self._spaces[target.node]
@@ -127,13 +130,13 @@ class ActionBuilder:
         if target.channel == "rotation" and curve.values[0, 0] < 0:
             # With the sign of an unposed bone, a key that the user inserts turns the short way.
             curve.values = -curve.values
-        uneven = target.channel == "scale" and np.ptp(curve.values, axis=1).max() > 1e-3
-        if uneven and not space.scales_along_axes:
+        is_askew = target.channel == "scale" and not space.scales_along_axes
+        if is_askew and np.ptp(curve.values, axis=1).max() > 1e-3:
             self.report.warn(
                 "Some bones stretch along an axis that is not their own in Blender, so they are "
                 "shown only roughly. The file's keys are kept"
             )
-        return playable(curve)
+        return curve
 
     def _widened_morph(self, target: Target, curve: Curve) -> str:
         """The path of the shape key's value, whose slider would otherwise clamp the curve."""

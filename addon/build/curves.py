@@ -1,13 +1,13 @@
 """Curves as F-curves."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 from bpy.types import FCurve
 
 from ...core.scene import Curve, Floats
 from ...core.scene.arrays import finite
-from ..keyframes import AUTO_CLAMPED, BEZIER, CONSTANT, FREE, LINEAR
+from ..keyframes import AUTO_CLAMPED, BEZIER, CONSTANT, FREE, LINEAR, Keys, write_keys
 
 _CLOSEST_KEYS = 0.02
 """In frames. Blender merges keys that are about half as far apart."""
@@ -16,60 +16,47 @@ _INTERPOLATIONS = {"step": CONSTANT, "linear": LINEAR, "cubic": BEZIER}
 
 def playable(curve: Curve) -> Curve:
     """In the order of time, and without NaN."""
-    times = finite(curve.times.astype(np.float64), 1e5)
-    tangents = [None if each is None else finite(each) for each in (curve.incoming, curve.outgoing)]
-    sane = Curve(times, finite(curve.values), curve.interpolation, tangents[0], tangents[1])
-    return sane.select(np.argsort(times, kind="stable")) if (times[1:] < times[:-1]).any() else sane
+    times = finite(curve.times.astype(np.float64, copy=False), 1e5)
+    sane = Curve(times, finite(curve.values), curve.interpolation)
+    if curve.incoming is not None and curve.outgoing is not None:
+        sane.incoming, sane.outgoing = finite(curve.incoming), finite(curve.outgoing)
+    is_disordered = np.count_nonzero(times[1:] < times[:-1])
+    return sane.select(np.argsort(times, kind="stable")) if is_disordered else sane
 
 
-def frames_of(times: Floats, rate: float) -> Floats:
+def _frames(times: Floats, rate: float) -> Floats:
     frames = times * rate
-    whole = frames.round()
-    frames = np.where(np.abs(frames - whole) < 1e-4 + 2e-7 * np.abs(whole), whole, frames)
-    if (frames[1:] - frames[:-1] < _CLOSEST_KEYS).any():
+    whole = np.rint(frames)
+    np.copyto(frames, whole, where=np.abs(frames - whole) < 1e-4 + 2e-7 * np.abs(whole))
+    if np.count_nonzero(frames[1:] - frames[:-1] < _CLOSEST_KEYS):
         steps = np.arange(len(frames)) * _CLOSEST_KEYS
         frames = np.maximum.accumulate(frames - steps) + steps
     return frames
 
 
-def fill_fcurves(fcurves: Iterable[FCurve], curve: Curve, rate: float) -> None:
-    """One F-curve for each component."""
-    count = len(curve.times)
-    points = np.empty((curve.values.shape[1], count, 2), np.float32)
-    points[:, :, 0] = frames_of(curve.times, rate)
-    points[:, :, 1] = curve.values.T
-    interpolation = np.full(count, _INTERPOLATIONS[curve.interpolation], np.uint8)
-    handles = _handles(curve, points)
-    for index, fcurve in enumerate(fcurves):
-        # Set later, this would flatten the handles again.
-        fcurve.auto_smoothing = "CONT_ACCEL"
-        keys = fcurve.keyframe_points
-        keys.add(count)
-        keys.foreach_set("co", points[index].ravel())
-        keys.foreach_set("interpolation", interpolation)
-        for name, values in handles.items():
-            keys.foreach_set(name, values[index].ravel())
-        if not handles:
-            keys.handles_recalc()
+def fill_fcurves(fcurves: Sequence[FCurve], curve: Curve, rate: float) -> Keys:
+    """One F-curve for each component. Returns what they now hold."""
+    values = curve.values.T
+    keys = Keys(np.empty((*values.shape, 2), np.float32), np.empty(values.shape, np.uint8))
+    keys.points[:, :, 0] = _frames(curve.times, rate)
+    keys.points[:, :, 1] = finite(values)
+    keys.modes[:] = _INTERPOLATIONS[curve.interpolation]
+    if curve.incoming is not None and curve.outgoing is not None:
+        _add_handles(keys, finite(curve.incoming).T, finite(curve.outgoing).T)
+    write_keys(fcurves, keys)
+    return keys
 
 
-def _handles(curve: Curve, points: Floats) -> dict[str, Floats]:
+def _add_handles(keys: Keys, incoming: Floats, outgoing: Floats) -> None:
     """A Hermite segment is the Bézier whose handles reach a third of the way."""
-    if curve.incoming is None or curve.outgoing is None:
-        return {}
-    steps = np.zeros((len(points), len(curve.times) + 1, 2))
+    points = keys.points
+    steps = np.zeros((len(points), points.shape[1] + 1, 2))
     steps[:, 1:-1] = points[:, 1:] - points[:, :-1]
-    rises = steps[:, :, 1].copy()
-    steps[:, 0], steps[:, -1] = steps[:, 1], steps[:, -2]
-    left, right = steps[:, :-1].copy(), steps[:, 1:].copy()
-    left[:, :, 1], right[:, :, 1] = curve.incoming.T, curve.outgoing.T
+    rises = steps[:, :, 1]
     # Where Blender's own handles are the file's, they stay storable when the user retimes a key.
-    is_level = (left[:, :, 1] == 0) & (right[:, :, 1] == 0)
-    is_automatic = is_level & (rises[:, :-1] * rises[:, 1:] <= 0)
-    kinds = np.where(is_automatic, AUTO_CLAMPED, FREE).astype(np.uint8)
-    return {
-        "handle_left": (points - left / 3).astype(np.float32),
-        "handle_right": (points + right / 3).astype(np.float32),
-        "handle_left_type": kinds,
-        "handle_right_type": kinds,
-    }
+    is_automatic = (incoming == 0) & (outgoing == 0) & (rises[:, :-1] * rises[:, 1:] <= 0)
+    keys.handle_types = np.where(is_automatic, np.uint8(AUTO_CLAMPED), np.uint8(FREE))
+    steps[:, 0], steps[:, -1] = steps[:, 1], steps[:, -2]
+    left, right = steps[:, :-1].copy(), steps[:, 1:]
+    left[:, :, 1], right[:, :, 1] = incoming, outgoing
+    keys.handles = (points - left / 3).astype(np.float32), (points + right / 3).astype(np.float32)

@@ -34,11 +34,11 @@ def is_playing(node: Any) -> bool:
     return _STILL in node.image
 
 
-def play_if_sequence(made: bpy.types.Material, material: Material, images: Images) -> None:
+def play_if_sequence(made: bpy.types.Material, material: Material, images: Images) -> bool:
     """Start a new material's base texture, if its game plays that as a sequence of frames."""
     texture, context = material.textures.get("base"), images.context
     if texture is None:
-        return
+        return False
     textures = game_module(images.game, "textures")
     names = textures.frames(texture.name, context) if hasattr(textures, "frames") else []
     if len(names) > 1:
@@ -48,6 +48,7 @@ def play_if_sequence(made: bpy.types.Material, material: Material, images: Image
             images.transaction.made(node.image)
         except FormatError as error:
             context.report.warn(f'The frames of "{texture.name}" do not play: {error}')
+    return len(names) > 1
 
 
 def play(node: Any, frames: Sequence[str], rate: float, name: str, images: Images) -> None:

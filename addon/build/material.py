@@ -11,11 +11,50 @@ from ..shader import ROLE_PREFIX, principled, uv_name
 from ..stored.declared import declared, write_values
 from ..stored.names import shown_name
 from ..versions import new_node_material
+from .flipbook import play_if_sequence
 from .images import Images
 
 COLOUR_ATTRIBUTE = "Color"
 _MIX_A, _MIX_B, _MIX_RESULT = 6, 7, 2
 """A Mix node has sockets of every type under the same names. These are its colour sockets."""
+
+
+class MaterialBuilder:
+    """Blender updates a whole node tree for each change, so a look-alike is copied instead."""
+
+    def __init__(self, images: Images) -> None:
+        self.images = images
+        self._by_look: dict[object, tuple[bpy.types.Material, Material]] = {}
+
+    def build(self, material: Material) -> bpy.types.Material:
+        look = _look(material)
+        if look in self._by_look:
+            made = self._copy(*self._by_look[look], material)
+        else:
+            made = build_material(material, self.images)
+        if not play_if_sequence(made, material, self.images):
+            self._by_look.setdefault(look, (made, material))
+        return made
+
+    def _copy(self, built: bpy.types.Material, like: Material, material: Material) -> Any:
+        made = self.images.transaction.made(built.copy())
+        made.name = shown_name(material.name, "Material")
+        for role, texture in material.textures.items():
+            if texture.name != like.textures[role].name:
+                made.node_tree.nodes[ROLE_PREFIX + role].image = _image(role, texture, self.images)
+        stored = made.oldbones
+        for key in like.properties:
+            stored.property_unset(key)
+        write_values(stored, material.properties, declared("material"))
+        return made
+
+
+def _look(material: Material) -> object:
+    """All that decides a material's nodes, but for the images in them."""
+    textures = [(role, t.uv_set, t.tiling, t.repeats) for role, t in material.textures.items()]
+    alpha = material.opacity, material.alpha_mode, material.alpha_threshold
+    flags = material.two_sided, material.vertex_colours
+    return *material.colour, *material.emission, *alpha, *flags, *textures
 
 
 def build_material(material: Material, images: Images) -> bpy.types.Material:
@@ -49,10 +88,14 @@ def build_material(material: Material, images: Images) -> bpy.types.Material:
     return made
 
 
+def _image(role: str, texture: Texture, images: Images) -> bpy.types.Image:
+    return images.get(texture.name, is_colour=role != "normal")
+
+
 def _image_node(tree: Any, role: str, texture: Texture, images: Images, row: int) -> Any:
     node = tree.nodes.new("ShaderNodeTexImage")
     node.name, node.label, node.location = ROLE_PREFIX + role, role.title(), (-900, 300 - 300 * row)
-    node.image = images.get(texture.name, is_colour=role != "normal")
+    node.image = _image(role, texture, images)
     if not texture.repeats:
         node.extension = "EXTEND"
     if texture.uv_set or texture.tiling != 1:

@@ -15,9 +15,8 @@ from ..capture.armature import tail_to_node
 from ..stored.declared import declared, write_values
 from ..stored.names import remember, shown_name
 from .armature import build_bones
-from .flipbook import play_if_sequence
 from .images import Images
-from .material import build_material
+from .material import MaterialBuilder
 from .mesh import add_shape_keys, add_weights, fill_mesh
 from .sprites import ensure_camera, new_sprite_object, show_sprites
 
@@ -40,6 +39,7 @@ class ObjectBuilder:
         self._armatures: dict[int, int] = {}
         self._meshes: dict[Mesh, tuple[bpy.types.Mesh, Mesh, Mesh]] = {}
         self._materials: dict[int, bpy.types.Material | None] = {0: None}
+        self._material_builder = MaterialBuilder(images)
 
     def build(self, collection: Collection) -> None:
         nodes = [node for node in self.scene.nodes.values() if node.kind != "bone"]
@@ -65,8 +65,7 @@ class ObjectBuilder:
     def material(self, id: int) -> bpy.types.Material | None:
         if id not in self._materials:
             material = self.scene.materials[id]
-            self._materials[id] = build_material(material, self.images)
-            play_if_sequence(self._materials[id], material, self.images)
+            self._materials[id] = self._material_builder.build(material)
             remember(self._materials[id], material.name, id, self.record)
         return self._materials[id]
 

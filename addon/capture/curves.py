@@ -1,46 +1,54 @@
 """F-curves as Curves that play the same."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 from bpy.types import FCurve
 
-from ...core.scene import Curve, Floats
-from ...core.scene.arrays import same_bits
+from ...core.scene import Curve, Floats, Ints
 from ...core.scene.fitting import blends_like_slerp, fit_cubic, fit_rotation, just_before
 from ...core.scene.transforms import continuous, from_axis_angle, from_euler, normalised
-from ..keyframes import BEZIER, CONSTANT, LINEAR
-from .mesh import read
+from ..keyframes import BEZIER, CONSTANT, LINEAR, Keys, read_keys
 
 
 class Channels:
     """The F-curves of one property, by component. A component without one has its `static`."""
 
-    def __init__(self, curves: Mapping[int, FCurve], static: Sequence[float], rate: float) -> None:
+    def __init__(
+        self,
+        curves: Mapping[int, FCurve],
+        static: Sequence[float],
+        rate: float,
+        held: Mapping[FCurve, Keys],
+    ) -> None:
+        """`held` spares reading keys that were just written."""
         self.curves = {axis: curve for axis, curve in curves.items() if axis < len(static)}
         self.static = static
         self.rate = rate
-        self.keys = [each.keyframe_points for each in self.curves.values()]
-        self.points = [read(each, "co", 2) for each in self.keys]
-        self.modes = [read(each, "interpolation", 1, np.uint8)[:-1] for each in self.keys]
+        listed = list(self.curves.values())
+        self.keys = (held and held.get(listed[0])) or read_keys(listed)
 
     def vector(self, frame_range: Callable[[], Floats]) -> Curve:
         return self._as_keyed() or fit_cubic(self.sample, self._knots(frame_range))
 
     def switch(self) -> Curve:
-        times = np.unique(np.concatenate([each[:, 0] for each in self.points])) / self.rate
+        frames = [points[:, 0] for points, _ in self._each_curve()]
+        times = np.unique(np.concatenate(frames)) / self.rate
         times = times if len(times) else np.zeros(1)
         return Curve(times, (self.sample(times + 1e-4) >= 0.5).astype(np.float64), "step")
 
     def rotation(self, mode: str, frame_range: Callable[[], Floats]) -> Curve:
         keyed = self._as_keyed() if mode == "QUATERNION" else None
-        if keyed and keyed.interpolation != "cubic":
-            if keyed.interpolation == "step":
-                return Curve(keyed.times, continuous(normalised(keyed.values)), "step")
+        sample = self.sample
+        if keyed and keyed.interpolation == "step":
+            return Curve(keyed.times, continuous(normalised(keyed.values)), "step")
+        if keyed and keyed.interpolation == "linear":
             if blends_like_slerp(keyed.values):
                 return keyed
-        return fit_rotation(lambda at: quaternions(self.sample(at), mode), self._knots(frame_range))
+            sample = partial(self._sample_straight, keyed)
+        return fit_rotation(lambda at: quaternions(sample(at), mode), self._knots(frame_range))
 
     def sample(self, times: Floats) -> Floats:
         values = np.tile(np.array(self.static, np.float64), (len(times), 1))
@@ -49,51 +57,76 @@ class Channels:
             values[:, axis] = list(map(curve.evaluate, frames))
         return values
 
+    def _sample_straight(self, keyed: Curve, times: Floats) -> Floats:
+        """What `sample` gives between linear keys, without a call to Blender for each number."""
+        frames, knots = ((each * self.rate).astype(np.float32) for each in (times, keyed.times))
+        return np.stack([np.interp(frames, knots, values) for values in keyed.values.T], axis=1)
+
     def _has_modifiers(self) -> bool:
-        return any(not each.mute for curve in self.curves.values() for each in curve.modifiers)
+        return any(not each.mute for curve in self.curves.values() for each in curve.modifiers[:])
+
+    def _each_curve(self) -> Iterator[tuple[Floats, Ints]]:
+        separate = (read_keys([curve]) for curve in self.curves.values())
+        for keys in [self.keys] if self.keys else filter(None, separate):
+            yield from zip(keys.points, keys.modes, strict=True)
 
     def _knots(self, frame_range: Callable[[], Floats]) -> Floats:
         knots = [frame_range() / self.rate] if self._has_modifiers() else []
-        for points, modes in zip(self.points, self.modes, strict=True):
+        for points, modes in self._each_curve():
             times = points[:, 0].astype(np.float64) / self.rate
-            knots += [times, just_before(times)[modes == CONSTANT]]
+            knots += [times, just_before(times)[modes[:-1] == CONSTANT]]
         return np.unique(np.concatenate(knots))
 
     def _as_keyed(self) -> Curve | None:
         """The curve with the very same keys, where a Curve can hold their shape."""
-        frames = self.points[0][:, 0]
-        if not len(frames) or self._has_modifiers() or (frames[1:] <= frames[:-1]).any():
+        keys = self.keys
+        if keys is None or not keys.modes.size or self._has_modifiers():
             return None
-        if not all(same_bits(points[:, 0], frames) for points in self.points[1:]):
+        frames = keys.points[0, :, 0]
+        shared = keys.points[:, :, 0].tobytes() == frames.tobytes() * len(keys.points)
+        if not shared or np.count_nonzero(frames[1:] <= frames[:-1]):
             return None
-        values = np.empty((len(frames), len(self.static)))
-        values[:] = self.static
-        for axis, points in zip(self.curves, self.points, strict=True):
-            values[:, axis] = points[:, 1]
-        curve = Curve(frames.astype(np.float64) / self.rate, values)
-        modes = np.concatenate(self.modes)
-        if (modes == LINEAR).all():
-            return curve
-        if (modes == CONSTANT).all():
-            return Curve(curve.times, values, "step")
-        return self._cubic(curve) if ((modes == LINEAR) | (modes == BEZIER)).all() else None
+        times = np.divide(frames, self.rate, dtype=np.float64)
+        values = self._by_component(keys.points, self.static)
+        modes = keys.modes[:, :-1].tobytes()
+        linear = modes.count(LINEAR)
+        if linear == len(modes):
+            return Curve(times, values)
+        if modes.count(CONSTANT) == len(modes):
+            return Curve(times, values, "step")
+        is_cubic = linear + modes.count(BEZIER) == len(modes)
+        if not (is_cubic and (reach := _hermite_tangents(keys))):
+            return None
+        incoming, outgoing = (self._by_component(each, 0) for each in reach)
+        return Curve(times, values, "cubic", incoming, outgoing)
 
-    def _cubic(self, curve: Curve) -> Curve | None:
-        keys = np.array(self.points, np.float64)
-        left = 3 * (keys - [read(each, "handle_left", 2) for each in self.keys])
-        right = 3 * ([read(each, "handle_right", 2) for each in self.keys] - keys)
-        step, leaving, arriving = keys[:, 1:] - keys[:, :-1], right[:, :-1], left[:, 1:]
-        straight = np.array(self.modes) == LINEAR
+    def _by_component(self, points: Floats, absent: Any) -> Floats:
+        """The heights of the curves' points, as [keys, components]."""
+        heights, axes = points[:, :, 1].T, list(self.curves)
+        if axes == list(range(len(self.static))):
+            return heights.astype(np.float64, order="C")
+        values = np.full((len(heights), len(self.static)), absent, np.float64)
+        values[:, axes] = heights
+        return values
+
+
+def _hermite_tangents(keys: Keys) -> tuple[Floats, Floats] | None:
+    """Shaped like the points. None unless all handles that matter reach a third of the way."""
+    if keys.handles is None:
+        return None
+    points = keys.points.astype(np.float64)
+    left, right = 3 * (points - keys.handles[0]), 3 * (keys.handles[1] - points)
+    step, leaving, arriving = points[:, 1:] - points[:, :-1], right[:, :-1], left[:, 1:]
+    if np.count_nonzero(straight := keys.modes[:, :-1] == LINEAR):
         leaving[straight] = arriving[straight] = step[straight]
-        astray = np.maximum(np.abs(leaving - step), np.abs(arriving - step))[..., 0]
+    width = step[..., 0]
+    astray = np.maximum(np.abs(leaving[..., 0] - width), np.abs(arriving[..., 0] - width))
+    rounding = 1e-6 * max(abs(points[0, 0, 0]), abs(points[0, -1, 0]))
+    if np.count_nonzero(uneven := astray > 1e-3 * width + rounding):
         slopes = (step[..., 1] != 0) | (leaving[..., 1] != 0) | (arriving[..., 1] != 0)
-        rounding = 1e-6 * np.abs(keys[0, :, 0]).max()
-        if (slopes & (astray > 1e-3 * step[..., 0] + rounding)).any():
+        if (slopes & uneven).any():
             return None
-        incoming, outgoing = np.zeros((2, *curve.values.shape))
-        axes = list(self.curves)
-        incoming[:, axes], outgoing[:, axes] = left[..., 1].T, right[..., 1].T
-        return Curve(curve.times, curve.values, "cubic", incoming, outgoing)
+    return left, right
 
 
 def rotation_property(mode: str) -> str:

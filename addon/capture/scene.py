@@ -8,7 +8,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Object, Text
+from bpy.types import FCurve, Object, Text
 
 from ...core.errors import FormatError
 from ...core.report import Report
@@ -16,6 +16,7 @@ from ...core.scene import Ints, Mesh, Morph, Node, NodeKind, Scene, Skin
 from ...core.scene.copying import altered
 from ...core.scene.transforms import IDENTITY, in_units
 from ...core.scene.tree import MAX_DEPTH
+from ..keyframes import Keys
 from ..placement import Placement
 from ..playback import Take
 from ..stored.declared import declared, read_values
@@ -164,11 +165,17 @@ class Capture:
             raise FormatError(f'"{obj.name}" has vertices that are nowhere (NaN). Delete them')
         return mesh
 
-    def animated(self, scene: Scene, takes: Sequence[Take], record: Text | None) -> Scene:
+    def animated(
+        self,
+        scene: Scene,
+        takes: Sequence[Take],
+        record: Text | None,
+        held: Mapping[FCurve, Keys] | None = None,
+    ) -> Scene:
         """`scene` with these takes. Those that came from `record` have their id as `origin`."""
         animations = {}
         for index, take in enumerate(takes, 1):
-            animation = animations[-index] = self._keys.animation(take, -index)
+            animation = animations[-index] = self._keys.animation(take, -index, held or {})
             animation.origin = take.id if record is not None and take.record == record else 0
             if baked := bake(animation, take, self.skeleton, self.placements, self.scale):
                 self.report.note(f'"{take.name}": baked the motion of {", ".join(baked)}')

@@ -82,9 +82,14 @@ def rank_in_group(groups: Ints) -> Ints:
     return index - np.maximum.accumulate(start)
 
 
+def dots(a: Floats, b: Floats) -> Floats:
+    """The dot product of each pair of vectors."""
+    return np.einsum("...i,...i->...", a, b)
+
+
 def unit(vectors: Floats) -> Floats:
     """The vectors at length 1. A zero vector stays zero."""
-    length = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))[..., None]
+    length = np.sqrt(dots(vectors, vectors))[..., None]
     return vectors / (length + (length == 0))
 
 

@@ -1,11 +1,12 @@
 """Curves that follow a function of time, with keys added until they fit."""
 
 from collections.abc import Callable
+from math import cos
 
 import numpy as np
 
 from .animation import Curve, hermite
-from .arrays import Floats
+from .arrays import Floats, dots
 from .transforms import angle_between, continuous, normalised
 
 Sampler = Callable[[Floats], Floats]
@@ -79,10 +80,10 @@ def for_linear_blending(rotation: Curve) -> Curve:
     """The rotation with the keys that Blender, which does not slerp, needs to follow it."""
     values = continuous(normalised(rotation.values))
     curve = Curve(rotation.times, values, rotation.interpolation)
+    if curve.interpolation == "step" or _are_within(values, _WIDEST_BLEND):
+        return curve
     pieces = np.ceil(angle_between(values[:-1], values[1:]) / _WIDEST_BLEND).astype(np.intp)
     pieces[np.diff(curve.times) < 8 * SHORTEST_STEP] = 1
-    if curve.interpolation == "step" or pieces.max(initial=1) <= 1:
-        return curve
     pieces = np.append(np.maximum(pieces, 1), 1)
     key = np.repeat(np.arange(len(pieces)), pieces)
     share = (np.arange(len(key)) - (np.cumsum(pieces) - pieces)[key]) / pieces[key]
@@ -95,10 +96,13 @@ def for_linear_blending(rotation: Curve) -> Curve:
 
 def blends_like_slerp(rotations: Floats) -> bool:
     """Whether Blender's blend between these keys stays within 0.1 degrees of a slerp."""
-    squares = np.einsum("ij,ij->i", rotations, rotations)
-    cosines = np.einsum("ij,ij->i", rotations[:-1], rotations[1:])
-    near = cosines >= np.cos(_WIDEST_BLEND / 2 + 0.005)
-    return bool(near.all() and (np.abs(squares - 1) < 2e-3).all())
+    are_units = np.abs(dots(rotations, rotations) - 1) < 2e-3
+    return _are_within(rotations, _WIDEST_BLEND + 0.01) and bool(are_units.all())
+
+
+def _are_within(rotations: Floats, angle: float) -> bool:
+    """Whether each of these unit quaternions is that near to the next, and has its sign."""
+    return bool((dots(rotations[:-1], rotations[1:]) >= cos(angle / 2)).all())
 
 
 def _refine(times: Floats, strays: Callable[[Floats, Floats, Floats], Floats]) -> Floats:

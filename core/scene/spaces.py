@@ -23,12 +23,17 @@ class Space:
     """False where the node's axes are not Blender's, so that an uneven scale cannot be exact."""
 
     def to_local(self, channel: Channel, curve: Curve) -> Curve:
-        offset = self.offset if channel == "translation" else 0.0
-        return _mapped(curve, self.gains[channel], offset)
+        local = _mapped(curve, self.gains[channel])
+        if channel == "translation":
+            local.values += self.offset
+        return local
 
     def to_basis(self, channel: Channel, curve: Curve) -> Curve:
         gain = self.inverse_gains[channel]
-        return _mapped(curve, gain, -self.offset @ gain if channel == "translation" else 0.0)
+        basis = _mapped(curve, gain)
+        if channel == "translation":
+            basis.values -= self.offset @ gain
+        return basis
 
 
 def spaces(before: Floats, after: Floats, scale: float) -> list[Space]:
@@ -41,8 +46,11 @@ def spaces(before: Floats, after: Floats, scale: float) -> list[Space]:
     scores = alignment[:, np.arange(3), _ORDERS].sum(axis=2)
     stretch = np.eye(3)[_ORDERS[scores.argmax(axis=1)]] * rest.scale[:, None, :]
     translation = before[:, :3, :3].swapaxes(1, 2) / scale
-    gains = dict(zip(TRANSFORM_CHANNELS, (translation, rotation, stretch), strict=True))
-    inverses = inverse(translation), rotation.swapaxes(1, 2), inverse(stretch)
+    # A product with a matrix that is not contiguous takes several times as long.
+    forth = map(np.ascontiguousarray, (translation, rotation, stretch))
+    gains = dict(zip(TRANSFORM_CHANNELS, forth, strict=True))
+    back = inverse(translation), rotation.swapaxes(1, 2), inverse(stretch)
+    inverses = [np.ascontiguousarray(each) for each in back]
     aligned = (scores.max(axis=1) > 2.999).tolist()
     return [
         Space(
@@ -55,10 +63,10 @@ def spaces(before: Floats, after: Floats, scale: float) -> list[Space]:
     ]
 
 
-def _mapped(curve: Curve, gain: Floats, offset: Floats | float) -> Curve:
+def _mapped(curve: Curve, gain: Floats) -> Curve:
     return Curve(
         curve.times,
-        curve.values @ gain + offset,
+        curve.values @ gain,
         curve.interpolation,
         None if curve.incoming is None else curve.incoming @ gain,
         None if curve.outgoing is None else curve.outgoing @ gain,

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, finite, unit
+from .arrays import Floats, dots, finite, unit
 
 IDENTITY = np.eye(4)
 IDENTITY.flags.writeable = False
@@ -37,7 +37,7 @@ def conjugate(rotation: Floats) -> Floats:
 def normalised(rotation: Floats) -> Floats:
     """Unit quaternions. One of length zero becomes no rotation."""
     rotation = np.asarray(rotation, np.float64)
-    length = np.sqrt(np.einsum("...i,...i->...", rotation, rotation))[..., None]
+    length = np.sqrt(dots(rotation, rotation))[..., None]
     if length.all():
         return rotation / length
     return np.where(length == 0, IDENTITY[0], unit(rotation))
@@ -45,7 +45,7 @@ def normalised(rotation: Floats) -> Floats:
 
 def continuous(rotations: Floats) -> Floats:
     """The same rotations, each with the sign that is nearer to the one before."""
-    flips = np.einsum("ij,ij->i", rotations[1:], rotations[:-1]) < 0
+    flips = dots(rotations[1:], rotations[:-1]) < 0
     if not flips.any():
         return rotations
     return rotations * np.append(1, 1 - 2 * (np.cumsum(flips) % 2))[:, None]
@@ -53,13 +53,13 @@ def continuous(rotations: Floats) -> Floats:
 
 def angle_between(a: Floats, b: Floats) -> Floats:
     """In radians, for unit quaternions."""
-    return 2 * np.arccos(np.minimum(np.abs(np.einsum("...i,...i->...", a, b)), 1))
+    return 2 * np.arccos(np.minimum(np.abs(dots(a, b)), 1))
 
 
 def slerp(a: Floats, b: Floats, share: Floats) -> Floats:
     """Turn from `a` to `b` evenly, the short way round."""
     a, b = normalised(a), normalised(b)
-    cosine = np.einsum("...i,...i->...", a, b)[..., None]
+    cosine = dots(a, b)[..., None]
     angle = np.maximum(np.arccos(np.minimum(np.abs(cosine), 1)), 1e-9)
     share = np.asarray(share)[..., None]
     nearer = np.where(cosine < 0, -b, b)
