@@ -1,71 +1,77 @@
 """Whatever a user does to a model, the exported file shows what Blender showed.
 
-OLDBONES_SEEDS sets how many sequences are tried for each kind of model.
+OLDBONES_SEEDS sets how many sequences are tried for each kind of model, or a range such as 40:60.
 """
 
 import os
+import shutil
 from random import Random
 
 import bpy
+import numpy as np
 import pytest
 from oldbones.addon import export_file, import_file
+from oldbones.addon.playback import find_takes
+from oldbones.addon.takes import switch_to
 from support import random_edits as edits
-from support.blender import assert_same_shape, clear, seen_vertices
-from support.rigs import key, sway, tentacle
+from support.blender import armature, assert_same_shape, clear, exported, meshes, seen_vertices
+from support.model_kinds import EVERY_FILE, KINDS
 
-SEEDS = range(int(os.environ.get("OLDBONES_SEEDS", "3")))
-TIMES = (0, 0.25, 0.5, 1)
-
-
-def props():
-    bpy.ops.mesh.primitive_uv_sphere_add(segments=8, ring_count=5, location=(1, 2, 0))
-    bpy.ops.mesh.primitive_cone_add(vertices=7, rotation=(0, 0, 0.4))
+SEEDS = range(*map(int, os.environ.get("OLDBONES_SEEDS", "2").split(":")))
+FRAMES = (0, 1, 2, 6, 12, 24)
+HALF_TURN = (-1, -1, 1)
 
 
-def morphing():
-    props()
-    cone = bpy.context.object
-    cone.shape_key_add(name="Basis")
-    block = cone.shape_key_add(name="Lean")
-    block.data[7].co.x += 1
-    key(block, "value", {0: 0, 24: 1})
+def seen_at(frame):
+    """The vertices, or the joints of a bare skeleton."""
+    render = bpy.context.scene.render
+    if not meshes():
+        return np.array([bone.head for bone in armature().pose.bones])
+    for block in (block for keys in bpy.data.shape_keys for block in keys.key_blocks):
+        # Join leaves a value without its keys. Like a pose, that is no part of a file.
+        block.value = 0
+    return seen_vertices(frame * render.fps_base / render.fps)
 
 
-def rigged():
-    rig, _ = tentacle()
-    sway(rig)
-    for bone in rig.data.bones:
-        bone.name = f"Bip01 {bone.name}"
-
-
-KINDS = {
-    "static nif": (props, "nif", []),
-    "morphing nif": (morphing, "nif", edits.MORPHS),
-    "rigged nif": (rigged, "nif", edits.BONES + edits.MORPHS),
-    "rigged pkmdl": (rigged, "pkmdl", edits.BONES),
-    "static asc": (props, "asc", []),
-    "morphing asc": (morphing, "asc", edits.MORPHS),
-    "rigged asc": (rigged, "asc", edits.BONES),
-    "a3d": (props, "a3d", []),
-}
+def seen_in_each_animation():
+    """By the animation's name, where there are several."""
+    takes = find_takes(list(bpy.context.scene.objects))
+    if len(takes) < 2:
+        return {"": list(map(seen_at, FRAMES))}
+    seen = {}
+    for take in takes:
+        switch_to(take, takes)
+        seen[take.name.lower()] = list(map(seen_at, FRAMES))
+    return seen
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-@pytest.mark.parametrize("kind", KINDS)
-def test_the_file_shows_what_blender_showed(blender, tmp_path, kind, seed):
-    model, extension, special = KINDS[kind]
-    model()
-    export_file(tmp_path / f"first.{extension}", all_actions=True)
+@pytest.mark.parametrize("name", KINDS)
+def test_the_file_shows_what_blender_showed(blender, tmp_path, name, seed):
+    kind, random = KINDS[name], Random(f"{name} {seed}")
+    (mod := tmp_path / "mod").mkdir()
+    kind.make(mod / kind.name)
+    untouched = shutil.copytree(mod, tmp_path / "untouched") / kind.name
     clear()
-    import_file(tmp_path / f"first.{extension}")
-    random = Random(f"{kind} {seed}")
+    import_file(mod / kind.name)
     storing = [edits.reopen(tmp_path), edits.append_elsewhere(tmp_path)]
-    for edit in random.choices([*edits.SHAPES, *edits.TREE, *storing, *special, *special], k=7):
+    for edit in random.choices([*kind.edits, *storing], k=7):
         print(edit.__qualname__)
         edit(random)
-    seen = [seen_vertices(time) for time in TIMES]
-    print(export_file(tmp_path / f"second.{extension}", all_actions=True).warnings)
+    paths = [mod / each for each in kind.saved_as or [kind.name]]
+    for path in paths:
+        print(export_file(path, **EVERY_FILE).warnings)
+    before = seen_in_each_animation()
+
+    original = untouched.read_bytes()
+    import_file(untouched)
+    assert exported(untouched) == original, "the edited model disturbed a second one"
+
     clear()
-    import_file(tmp_path / f"second.{extension}")
-    for time, before in zip(TIMES, seen, strict=True):
-        assert_same_shape(before, seen_vertices(time))
+    import_file(paths[0])
+    after = seen_in_each_animation()
+    assert after.keys() == before.keys()
+    turn = HALF_TURN if name.endswith(" as asc") else 1
+    for animation, poses in before.items():
+        for old, new in zip(poses, after[animation], strict=True):
+            assert_same_shape(old, new * turn)

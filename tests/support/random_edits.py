@@ -2,6 +2,8 @@
 
 import bpy
 from mathutils import Vector
+from oldbones.addon.overview import overview
+from oldbones.addon.versions import fcurves
 
 from .blender import activate, clear, editing, meshes, save_and_reopen
 from .rigs import key
@@ -25,6 +27,20 @@ def _armature():
 
 def _is_skinned(obj):
     return any(modifier.type == "ARMATURE" for modifier in obj.modifiers)
+
+
+def _morph(random):
+    """A mesh and one of its shape keys, or None."""
+    obj = _mesh(random)
+    blocks = obj.data.shape_keys.key_blocks[1:] if obj.data.shape_keys else []
+    return obj, random.choice(blocks) if blocks else None
+
+
+def _component(random):
+    """Selected with its shapes."""
+    activate(_mesh(random))
+    bpy.ops.oldbones.gta3_select_components()
+    return bpy.context.object
 
 
 def _select_faces(mesh, random):
@@ -105,7 +121,7 @@ def apply_transforms(random):
 
 def undo(random):
     bpy.ops.ed.undo_push()
-    _mesh(random).location.x += 5
+    random.choice(bpy.context.scene.objects).location.x += 5
     bpy.ops.ed.undo_push()
     bpy.ops.ed.undo()
 
@@ -120,9 +136,28 @@ def add_shape_key(random):
 
 
 def remove_shape_key(random):
-    obj = _mesh(random)
-    if obj.data.shape_keys and (blocks := obj.data.shape_keys.key_blocks[1:]):
-        obj.shape_key_remove(random.choice(blocks))
+    obj, block = _morph(random)
+    if block:
+        obj.shape_key_remove(block)
+
+
+def rename_shape_key(random):
+    if block := _morph(random)[1]:
+        block.name = f"shape{random.randrange(1000)}"
+
+
+def reshape_key(random):
+    if block := _morph(random)[1]:
+        random.choice(block.data).co += _offset(random)
+
+
+def add_morph_key(random):
+    if block := _morph(random)[1]:
+        key(block, "value", {random.randrange(25): random.random()})
+
+
+def remove_morph_key(random):
+    _remove_key(_mesh(random).data.shape_keys, random)
 
 
 def add_bone(random):
@@ -157,18 +192,76 @@ def move_bone(random):
             random.choice(bones).head += _offset(random) / 4
 
 
+def rename_bone(random):
+    if rig := _armature():
+        random.choice(rig.data.bones).name = f"Bip01 named {random.randrange(1000)}"
+
+
+def reparent_bone(random):
+    if rig := _armature():
+        with editing(rig) as bones:
+            child, parent = random.choice(bones), random.choice(bones)
+            if child.parent and child != parent and child not in parent.parent_recursive:
+                child.parent = parent
+
+
+def paint_weight(random):
+    obj = _mesh(random)
+    if _is_skinned(obj):
+        vertex = random.randrange(len(obj.data.vertices))
+        random.choice(obj.vertex_groups).add([vertex], random.uniform(0.2, 1), "REPLACE")
+
+
 def add_key(random):
     if rig := _armature():
         key(random.choice(rig.pose.bones), "location", {random.randrange(25): _offset(random)})
 
 
-def remove_key(random):
-    if (rig := _armature()) and rig.animation_data and rig.animation_data.action:
-        from oldbones.addon.versions import fcurves
+def _remove_key(datablock, random):
+    if datablock and datablock.animation_data and datablock.animation_data.action:
+        curves = fcurves(datablock.animation_data.action, datablock)
+        if curves := [curve for curve in curves if len(curve.keyframe_points) > 1]:
+            points = random.choice(curves).keyframe_points
+            points.remove(random.choice(points))
 
-        curve = random.choice(fcurves(rig.animation_data.action, rig))
-        if len(curve.keyframe_points) > 1:
-            curve.keyframe_points.remove(random.choice(curve.keyframe_points))
+
+def remove_key(random):
+    _remove_key(_armature(), random)
+
+
+def switch_animation(random):
+    activate(_mesh(random))
+    if names := sorted(overview().animations):
+        bpy.context.scene.oldbones_animation = bpy.data.actions.find(random.choice(names))
+
+
+def add_box(random):
+    _component(random)
+    bpy.ops.oldbones.add_gta3_box()
+    bpy.context.object.location = _offset(random) * 5
+
+
+def rename_component(random):
+    _component(random).name = f"house{random.randrange(10**6)}"
+
+
+def duplicate_component(random):
+    _component(random)
+    bpy.ops.object.duplicate()
+    # All components of one name share their collision, so later edits need another name.
+    bpy.context.object.name = f"copy{random.randrange(10**6)}"
+
+
+def delete_component(random):
+    _component(random)
+    if any(not obj.select_get() and not obj.oldbones.is_box for obj in meshes()):
+        bpy.ops.object.delete()
+
+
+def move_component(random):
+    component = _component(random)
+    component.location += _offset(random) * 20
+    component.rotation_euler.z += 1
 
 
 def reopen(folder):
@@ -191,7 +284,10 @@ def append_elsewhere(folder):
     return append
 
 
-SHAPES = [move_vertices, move_object, subdivide, merge, separate, join, duplicate, delete]
-TREE = [rename, reparent, apply_transforms, undo]
-MORPHS = [add_shape_key, remove_shape_key]
-BONES = [add_bone, remove_bone, move_bone, add_key, remove_key]
+SAME_FACES = [move_vertices, move_object, rename, apply_transforms, undo]
+MESHES = [*SAME_FACES, subdivide, merge, separate, join, duplicate, delete, reparent]
+MORPHS = [add_shape_key, remove_shape_key, rename_shape_key, reshape_key]
+MORPH_KEYS = [add_morph_key, remove_morph_key]
+BONES = [add_bone, remove_bone, move_bone, rename_bone, reparent_bone, paint_weight]
+KEYS = [add_key, remove_key, switch_animation]
+COMPONENTS = [add_box, rename_component, duplicate_component, delete_component]
