@@ -4,7 +4,9 @@ import os
 import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager
+from io import FileIO
 from pathlib import Path
+from stat import S_ISREG
 from typing import Any
 
 from .errors import FormatError, about_file
@@ -15,14 +17,19 @@ MAX_FILE_BYTES = 256 << 20
 AnyPath = str | os.PathLike[str]
 
 
+def _contents(path: Path) -> bytes:
+    status = path.stat()
+    if not S_ISREG(status.st_mode):
+        raise FormatError("this is not a file")
+    if (size := status.st_size) > MAX_FILE_BYTES:
+        raise FormatError(f"the file has {size:,} bytes; the limit is {MAX_FILE_BYTES:,}")
+    with FileIO(path) as stream:
+        return stream.readall()
+
+
 def read_bytes(path: Path) -> bytes:
     with about_file(path):
-        size = path.stat().st_size
-        if not path.is_file():
-            raise FormatError("this is not a file")
-        if size > MAX_FILE_BYTES:
-            raise FormatError(f"the file has {size:,} bytes; the limit is {MAX_FILE_BYTES:,}")
-        return path.read_bytes()
+        return _contents(path)
 
 
 def parse(data: bytes, path: Path) -> Any:
@@ -41,9 +48,10 @@ def serialise(document: Any, path: Path) -> bytes:
 
 def read(path: AnyPath) -> Any:
     """The file as a Document of the format that its extension names."""
-    path = Path(path)
-    file_type(path)
-    return parse(read_bytes(path), path)
+    path = path if isinstance(path, Path) else Path(path)
+    codec = file_type(path).codec
+    with about_file(path):
+        return codec.parse(_contents(path))
 
 
 def write(document: Any, path: AnyPath) -> None:

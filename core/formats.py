@@ -1,6 +1,7 @@
 """The games and formats that exist, and the way from a file name to their code."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from importlib import import_module
 from pathlib import PurePath
 from types import ModuleType
@@ -23,7 +24,7 @@ class FileType:
     game: Game
     format: Format
 
-    @property
+    @cached_property
     def codec(self) -> ModuleType:
         """A module with `Document`, `parse`, `serialise` and `summarise`."""
         return game_module(self.game, f"codecs.{self.format.codec}")

@@ -16,45 +16,67 @@ class Lookup:
     def __init__(self, unwritten: Mapping[Path, bytes] | None = None) -> None:
         """`unwritten` are the files of an export, which count as being there already."""
         self._unwritten = {path.absolute(): data for path, data in (unwritten or {}).items()}
-        self._listings: dict[Path, dict[str, str]] = {}
+        self._unwritten_names = [os.path.split(path) for path in self._unwritten]
+        self._names: dict[str, list[str]] = {}
+        self._listings: dict[str, dict[str, str]] = {}
         self._above: dict[tuple[Path, str], list[Path]] = {}
         self._trees: dict[Path, dict[str, Path]] = {}
 
     def listing(self, folder: Path) -> dict[str, str]:
         """The folder's entries by their lower-case names; none if it cannot be read."""
+        return self._listing(str(folder))
+
+    def _listing(self, folder: str) -> dict[str, str]:
         if folder not in self._listings:
-            try:
-                names = sorted(os.listdir(folder))  # noqa: PTH208
-            except OSError:
-                names = []
-            names += [path.name for path in self._unwritten if path.parent == folder]
+            names = sorted(self._names_in(folder))
+            # What is about to be written takes the place of a namesake in another letter case.
+            names += [name for at, name in self._unwritten_names if at == folder]
             self._listings[folder] = {name.lower(): name for name in names}
         return self._listings[folder]
 
+    def _names_in(self, folder: str) -> list[str]:
+        if folder not in self._names:
+            try:
+                self._names[folder] = os.listdir(folder)  # noqa: PTH208
+            except OSError:
+                self._names[folder] = []
+        return self._names[folder]
+
     def find(self, folder: Path, name: str) -> Path | None:
         """The file or folder at the relative path `name`."""
-        for part in name.replace("\\", "/").lower().split("/"):
-            if part not in ("", "."):
-                entry = self.listing(folder).get(part)
-                if entry is None:
-                    return None
-                folder /= entry
+        return self._follow(folder, _parts(name))
+
+    def _follow(self, folder: Path, parts: list[str]) -> Path | None:
+        for part in parts:
+            if (entry := self._listing(str(folder)).get(part)) is None:
+                return None
+            folder /= entry
         return folder
 
     def first_file(self, folders: Iterable[Path], names: Iterable[str]) -> Path | None:
-        names = list(names)
-        found = (self.find(folder, name) for folder in folders for name in names)
-        files = (path for path in found if path and (path in self._unwritten or path.is_file()))
-        return next(files, None)
+        wanted = [_parts(name) for name in names]
+        for folder in folders:
+            for parts in wanted:
+                path = self._follow(folder, parts)
+                if path and (path in self._unwritten or path.is_file()):
+                    return path
+        return None
 
     def read(self, path: Path) -> bytes:
         return self._unwritten[path] if path in self._unwritten else read_bytes(path)
 
     def above(self, path: Path, name: str) -> Iterator[Path]:
-        """Whatever is at `name` in each folder above `path`, the nearest first."""
+        """The folder at `name` in each folder above `path`, the nearest first."""
         key = path.parent, name
         if key not in self._above:
-            found = (self.find(folder, name) for folder in path.absolute().parents)
+            parts = _parts(name)
+            # These can be large and seldom hold it, so they are not indexed until one does.
+            holders = (
+                folder
+                for folder in _folders_above(path)
+                if parts[0] in map(str.lower, self._names_in(folder))
+            )
+            found = (self._follow(Path(folder), parts) for folder in holders)
             self._above[key] = list(filter(None, found))
         return iter(self._above[key])
 
@@ -69,3 +91,14 @@ class Lookup:
                     files.setdefault(name.lower(), Path(parent, name))
             self._trees[folder] = files
         return self._trees[folder].get(file_name.lower())
+
+
+def _parts(name: str) -> list[str]:
+    return [part for part in name.replace("\\", "/").lower().split("/") if part not in ("", ".")]
+
+
+def _folders_above(path: Path) -> Iterator[str]:
+    """As `path.parents`, which takes longer than listing a small folder."""
+    inner = str(path.absolute())
+    while (folder := os.path.dirname(inner)) != inner:  # noqa: PTH120
+        yield (inner := folder)

@@ -61,30 +61,36 @@ class Array(Counted):
     def __init__(self, dtype: Any, *shape: Any, count: object = U32, noun: str = "") -> None:
         super().__init__(count, noun)
         varies = callable(dtype) and not isinstance(dtype, type)
-        self._dtype = from_record(dtype if varies else np.dtype(dtype))
-        self._shape = [from_record(size) for size in shape]
+        self._dtype: Any = dtype if varies else np.dtype(dtype)
+        self._shape = shape
         constant = not varies and all(isinstance(size, int) for size in shape)
         self._constant_row = self._row(None) if constant else None
 
-    def _row(self, record: Any) -> tuple[np.dtype[Any], tuple[int, ...], int]:
-        dtype = self._dtype(record)
-        shape: tuple[int, ...] = ()
-        for size in self._shape:
-            shape += (size(record),)
-        return dtype, shape, dtype.itemsize * prod(shape)
+    def _row(self, record: Any) -> tuple[np.dtype[Any], tuple[int, ...]]:
+        dtype = self._dtype(record) if callable(self._dtype) else self._dtype
+        return dtype, tuple(from_record(size)(record) for size in self._shape)
 
-    def shortcut(self) -> Shortcut:
-        if self._constant_row is None:
-            expression = "{array}((count, *shape), dtype, bytearray(view[offset:stop]))"
-            setup = "dtype, shape, size = {row}(record)"
-            return Shortcut("size", expression, {"array": np.ndarray, "row": self._row}, setup)
-        dtype, shape, row_size = self._constant_row
-        sizes = ", ".join(["count", *map(str, shape)])
-        expression = f"{{array}}(({sizes},), {{dtype}}, bytearray(view[offset:stop]))"
-        return Shortcut(row_size, expression, {"array": np.ndarray, "dtype": dtype})
+    def shortcut(self) -> Shortcut | None:
+        if any(map(callable, self._shape)):
+            return None
+        sizes = [f"record.{size}" if isinstance(size, str) else str(size) for size in self._shape]
+        names = {"array": np.ndarray, "dtype": self._dtype}
+        dtype = "dtype" if callable(self._dtype) else "{dtype}"
+        made = f"{{array}}((count, {', '.join(sizes)}), {dtype}"
+        expression = f"{made}, bytearray(view[offset:stop])) if count else {made})"
+        tests = ["type(value) is {array}", f"value.dtype is {dtype}"]
+        tests.append(f"value.shape == (len(value), {', '.join(sizes)})")
+        written = " and ".join(tests), "value.tobytes()"
+        if self._constant_row:
+            row_type, shape = self._constant_row
+            return Shortcut(row_type.itemsize * prod(shape), expression, names, written=written)
+        setup = "dtype = {dtype}(record); " * callable(self._dtype)
+        setup += " * ".join([f"size = {dtype}.itemsize", *sizes])
+        return Shortcut("size", expression, names, setup, written)
 
     def read(self, reader: Reader, record: Any) -> NDArray[Any]:
-        dtype, shape, row_size = self._constant_row or self._row(record)
+        dtype, shape = self._constant_row or self._row(record)
+        row_size = dtype.itemsize * prod(shape)
         if row_size < 0:
             raise reader.error(f"{self.noun or 'items'} have a negative size")
         count = self.read_count(reader, record, row_size)
@@ -95,7 +101,7 @@ class Array(Counted):
         return np.ndarray((count, *shape), dtype, bytearray(reader.view[start:end]))
 
     def write(self, out: bytearray, value: Any, record: Any) -> None:
-        dtype, shape, _ = self._constant_row or self._row(record)
+        dtype, shape = self._constant_row or self._row(record)
         self.write_count(out, len(value), record)
         if len(value):
             noun = self.noun or "items"

@@ -20,11 +20,11 @@ Step = tuple[str, Any, str | Callable[[Any], object] | None]
 
 
 def _pick(place: int | slice | list[slice]) -> str:
-    if isinstance(place, list):
-        return f"({', '.join(map(_pick, place))},)"
-    return (
-        f"numbers[{place.start}:{place.stop}]" if isinstance(place, slice) else f"numbers[{place}]"
-    )
+    """A value made of the variables into which a run is unpacked."""
+    if isinstance(place, int):
+        return f"n{place}"
+    parts = place if isinstance(place, list) else range(place.start, place.stop)
+    return f"({', '.join(map(_pick, parts))},)"
 
 
 def _indented(lines: list[str]) -> list[str]:
@@ -34,8 +34,13 @@ def _indented(lines: list[str]) -> list[str]:
 def _function(
     name: str, parameters: str, lines: list[str], scope: dict[str, Any]
 ) -> Callable[..., Any]:
-    exec("\n".join([f"def {name}({parameters}):", *_indented(lines or ["pass"])]), scope)
+    exec("\n".join([f"def {name}({parameters}):", *_indented(lines)]), scope)
     return scope[name]
+
+
+def compile_getter(expression: str) -> Callable[[Any], Any]:
+    """A function of `record`. Naming its fields is several times as quick as `getattr`."""
+    return _function("get", "record", [f"return {expression}"], {})
 
 
 def _body(
@@ -67,6 +72,7 @@ def _read_run(run: Run, step: str, scope: dict[str, Any]) -> list[str]:
     ]
     if "f" in run.packing.codes:
         lines.append(f"if isnan(sum(numbers)): numbers = {step}_exact(numbers, data, offset)")
+    lines.append(f"{_pick(slice(0, len(run.packing.codes)))} = numbers")
     first = 0
     for name, kind in run.fields:
         lines.append(f"record.{name} = {_pick(kind.place(first))}")
@@ -74,9 +80,20 @@ def _read_run(run: Run, step: str, scope: dict[str, Any]) -> list[str]:
     return [*lines, f"offset += {size}"]
 
 
-def _shortcut_of(kind: Kind) -> Shortcut | None:
-    owner = next(cls for cls in type(kind).__mro__ if "read" in vars(cls))
+def _shortcut_of(kind: Kind, method: str) -> Shortcut | None:
+    owner = next(cls for cls in type(kind).__mro__ if method in vars(cls))
     return kind.shortcut() if isinstance(kind, Counted) and "shortcut" in vars(owner) else None
+
+
+def _shared_names(shortcut: Shortcut, step: str, scope: dict[str, Any]) -> dict[str, str]:
+    scope |= {f"{step}_{key}": value for key, value in shortcut.names.items()}
+    return {key: f"{step}_{key}" for key in shortcut.names}
+
+
+def _stated_count(kind: Counted, step: str, scope: dict[str, Any]) -> str:
+    """Of a field without a prefix."""
+    scope[f"{step}_count"] = kind.count_of
+    return f"record.{kind.count_field}" if kind.count_field else f"{step}_count(record)"
 
 
 def _read_field(name: str, kind: Any, step: str, scope: dict[str, Any]) -> list[str]:
@@ -86,18 +103,15 @@ def _read_field(name: str, kind: Any, step: str, scope: dict[str, Any]) -> list[
         f"record.{name} = {step}(reader, record)",
         "offset = reader.offset",
     ]
-    shortcut = _shortcut_of(kind)
+    shortcut = _shortcut_of(kind, "read")
     if shortcut is None:
         return call
-    if kind.count_field:
-        size, count = 0, f"record.{kind.count_field}"
-    elif kind.prefix is None:
-        size, count, scope[f"{step}_count"] = 0, f"{step}_count(record)", kind.count_of
+    if kind.prefix is None:
+        size, count = 0, _stated_count(kind, step, scope)
     else:
         size, scope[f"{step}_count"] = kind.prefix.size, kind.prefix.unpack_from
         count = f"{step}_count(data, offset)[0] if offset + {size} <= end else -1"
-    scope |= {f"{step}_{key}": value for key, value in shortcut.names.items()}
-    names = {key: f"{step}_{key}" for key in shortcut.names}
+    names = _shared_names(shortcut, step, scope)
     value = shortcut.expression.format_map(names)
     size_is_sound = f" and {shortcut.item_size} > 0" * isinstance(shortcut.item_size, str)
     return [
@@ -105,7 +119,8 @@ def _read_field(name: str, kind: Any, step: str, scope: dict[str, Any]) -> list[
         f"count = {count}",
         f"stop = offset + {size} + count * {shortcut.item_size}",
         f"if count >= 0 and stop <= end{size_is_sound}:",
-        *_indented([f"offset += {size}", f"record.{name} = {value}", "offset = stop"]),
+        *[f"    offset += {size}"] * bool(size),
+        f"    record.{name} = {value}; offset = stop",
         "else:",  # the kind's own reader words the refusal
         *_indented(call),
     ]
@@ -175,14 +190,52 @@ def _write_run(run: Run, step: str, scope: dict[str, Any]) -> list[str]:
     return ["try:", *_indented(lines), "except unusual:", f"    {step}_slowly(out, record)"]
 
 
-def _write_field(name: str, kind: Kind, step: str, scope: dict[str, Any]) -> list[str]:
+def _write_field(name: str, kind: Any, step: str, scope: dict[str, Any]) -> list[str]:
     scope[step] = kind.write
-    return [f"{step}(out, record.{name}, record)"]
+    shortcut = _shortcut_of(kind, "write")
+    if shortcut is None or shortcut.written is None:
+        return [f"{step}(out, record.{name}, record)"]
+    names = _shared_names(shortcut, step, scope)
+    is_plain, items = (source.format_map(names) for source in shortcut.written)
+    if kind.prefix is None:
+        fits, prefix = f"len(value) == {_stated_count(kind, step, scope)}", []
+    else:
+        scope[f"{step}_count"] = kind.prefix.pack
+        fits, prefix = f"len(value) <= {kind.most}", [f"out += {step}_count(len(value))"]
+    return [
+        f"value = record.{name}",
+        shortcut.setup.format_map(names),
+        f"if {is_plain} and {fits}:",
+        *_indented([*prefix, f"out += {items}"]),
+        "else:",
+        f"    {step}(out, value, record)",
+    ]
 
 
-def compile_writer(steps: Sequence[Step]) -> Callable[[bytearray, Any], None]:
-    """A function that appends each step of a record."""
+def compile_writer(
+    steps: Sequence[Step], derived: dict[str, Callable[[Any], int]], checked: bool
+) -> Callable[..., None]:
+    """The `write` of a record's Kind. Numbers that are `derived` anew go on a copy."""
     unusual = (struct.error, OverflowError, TypeError, ValueError)
-    scope: dict[str, Any] = {"isnan": isnan, "chain": chain, "unusual": unusual}
-    lines = _body(steps, _write_run, _write_field, scope)
-    return _function("write_fields", "out, record", lines, scope)
+    scope: dict[str, Any] = {"isnan": isnan, "chain": chain, "unusual": unusual, "copy": _copy}
+    scope |= {"FormatError": FormatError, "name_part": name_part}
+    body = []
+    for name, compute in derived.items():
+        scope[f"derive_{name}"] = compute
+        body.append(f"if (number := derive_{name}(record)) != record.{name}:")
+        body.append(f"    record = copy(record); record.{name} = number")
+    body += ["record.check()"] * checked + _body(steps, _write_run, _write_field, scope)
+    lines = [
+        "try:",
+        *_indented(body or ["pass"]),
+        "except FormatError as error:",
+        "    name_part(error, record)",
+        "    raise",
+    ]
+    return _function("write_record", "out, record, owner", lines, scope)
+
+
+def _copy(record: Any) -> Any:
+    twin = object.__new__(type(record))
+    twin.__dict__.update(record.__dict__)
+    return twin

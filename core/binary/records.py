@@ -9,7 +9,7 @@ from typing import Any, ClassVar, NamedTuple, dataclass_transform, get_args, get
 import numpy as np
 
 from ..errors import FormatError
-from .compiler import Step, Unusual, compile_reader, compile_writer, name_part
+from .compiler import Step, Unusual, compile_reader, compile_writer
 from .kinds import Kind, kind_of
 from .numbers import Fixed, Run, Scalar
 from .sequences import from_record, largest
@@ -97,8 +97,9 @@ class Record:
             dataclasses.dataclass(cls, kw_only=True, eq=False, repr=False)
 
     @classmethod
+    @cache
     def layout(cls) -> Kind:
-        return _layout_of(cls)  # type: ignore[arg-type]  # mypy doubts that a class is hashable.
+        return Layout(cls)
 
     def check(self) -> None:
         """Raise FormatError if fields disagree. Runs after reading and before writing."""
@@ -166,9 +167,9 @@ class Layout(Kind):
 
     def __init__(self, cls: Any) -> None:
         self.cls = cls
-        self.fields = fields = stored_fields(cls)
+        fields = stored_fields(cls)
         self.min_size = sum(field.kind.min_size for field in fields if field.when is None)
-        self.derived = [(f.name, f.kind.compute) for f in fields if isinstance(f.kind, Derived)]
+        self.derived = {f.name: f.kind.compute for f in fields if isinstance(f.kind, Derived)}
         stated = {f.name: f.kind.usual for f in fields if isinstance(f.kind, Stated)}
         self.checked = cls.check is not Record.check
         always = {field.name for field in fields if field.when is None}
@@ -189,26 +190,6 @@ class Layout(Kind):
         self.read = compile_reader(cls, self.steps, factories, stated, self.checked)  # type: ignore[method-assign]
 
     @cached_property
-    def write_fields(self) -> Callable[[bytearray, Any], None]:
-        return compile_writer(self.steps)
-
-    def write(self, out: bytearray, value: Any, record: Any) -> None:
-        try:
-            original = value
-            for name, compute in self.derived:
-                if (number := compute(value)) != getattr(value, name):
-                    if value is original:
-                        value = object.__new__(type(original))
-                        value.__dict__.update(original.__dict__)
-                    setattr(value, name, number)
-            if self.checked:
-                value.check()
-            self.write_fields(out, value)
-        except FormatError as error:
-            name_part(error, value)
-            raise
-
-
-@cache
-def _layout_of(cls: type[Record]) -> Kind:
-    return Layout(cls)
+    def write(self) -> Callable[..., None]:
+        """Compiled on first use, which never comes for a file that is only read."""
+        return compile_writer(self.steps, self.derived, self.checked)

@@ -1,6 +1,7 @@
 """Fields with a count: text, bytes and lists."""
 
 import codecs
+import sys
 from collections.abc import Callable
 from functools import cached_property
 from operator import attrgetter
@@ -31,6 +32,8 @@ class Shortcut(NamedTuple):
     expression: str
     names: dict[str, object]
     setup: str = ""
+    written: tuple[str, str] | None = None
+    """For `write`: a test that `value` needs no converting, and then the bytes of its items."""
 
 
 class Counted(Kind):
@@ -52,7 +55,7 @@ class Counted(Kind):
         self.noun = self.noun or noun
 
     def shortcut(self) -> Shortcut | None:
-        """Used only if the class that defines `read` defines this too."""
+        """Used only if the class that defines `read`, or `write`, defines this too."""
         return None
 
     def read_count(self, reader: Reader, record: Any, item_size: int) -> int:
@@ -117,15 +120,15 @@ class String(Counted):
 
     def shortcut(self) -> Shortcut:
         names = {"decode": codecs.charmap_decode, "table": self.charset.table}
-        return Shortcut(1, "{decode}(data[offset:stop], None, {table})[0] if count else ''", names)
+        text = "{decode}(data[offset:stop], None, {table})[0] if count else ''"
+        return Shortcut(1, text, names, written=("value.isascii()", "value.encode()"))
 
     def read(self, reader: Reader, record: Any) -> str:
         return self.charset.decode(reader.take(self.read_count(reader, record, 1)))
 
     def write(self, out: bytearray, value: str, record: Any) -> None:
         self.write_count(out, len(value), record)
-        if value:
-            out += self.charset.encode(value)
+        out += self.charset.encode(value)
 
 
 class Bytes(Counted):
@@ -161,6 +164,10 @@ class ListOf(Counted):
         super().__init__(count, noun)
         self._item = item
 
+    def shortcut(self) -> Shortcut:
+        """For the empty list alone: no file has room for an item of this size."""
+        return Shortcut(sys.maxsize, "[]", {}, written=("not len(value)", "b''"))
+
     @cached_property
     def item(self) -> Kind:
         deferred = getattr(self._item, "__name__", "") == "<lambda>"
@@ -176,7 +183,8 @@ class ListOf(Counted):
         try:
             if reader.depth >= MAX_NESTING:
                 raise reader.error(f"parts are nested more than {MAX_NESTING} deep")
-            return [item.read(reader, record) for _ in range(count)]
+            read = item.read
+            return [read(reader, record) for _ in range(count)]
         finally:
             reader.depth -= 1
 

@@ -24,9 +24,7 @@ from ....binary import (
 )
 from ....errors import FormatError
 from .links import no_items
-from .objects import (
-    NiObject,
-)
+from .objects import NiObject
 
 
 class KeyType(IntEnum):
@@ -50,12 +48,15 @@ def key_dtype(key_type: int, width: int = 1, tangents: bool = True) -> np.dtype[
 
 
 _EULER = int(KeyType.EULER)
-_STORED_TYPES = frozenset(map(int, KeyType)) - {_EULER}
+
+
+def _dtypes(width: int, tangents: bool = True) -> dict[int, np.dtype[np.void]]:
+    return {int(each): key_dtype(each, width, tangents) for each in KeyType if each != _EULER}
 
 
 def _row_dtype(curve: "Keys") -> np.dtype[np.void]:
-    if curve.key_type in _STORED_TYPES:
-        return curve.dtype(curve.key_type)
+    if curve.key_type in curve.dtypes:
+        return curve.dtypes[curve.key_type]
     if curve.key_count and not curve.is_euler:
         raise FormatError(f"{curve.key_count:,} keys are of the unknown type {curve.key_type}")
     return curve.dtype(KeyType.LINEAR)
@@ -65,6 +66,7 @@ class Keys(Record):
     """A curve. `keys` is a structured array of `dtype(key_type)`."""
 
     width: ClassVar[int] = 1
+    dtypes: ClassVar[dict[int, np.dtype[np.void]]] = _dtypes(1)
 
     key_count: Annotated[int, Count(U32, "keys")] = 0
     key_type: Annotated[U32, When("key_count")] = KeyType.LINEAR
@@ -72,7 +74,7 @@ class Keys(Record):
 
     @classmethod
     def dtype(cls, key_type: int) -> np.dtype[np.void]:
-        return key_dtype(key_type, cls.width)
+        return cls.dtypes.get(key_type, cls.dtypes[KeyType.LINEAR])
 
     @property
     def is_euler(self) -> bool:
@@ -83,15 +85,17 @@ class NiFloatData(NiObject, Keys): ...
 
 
 class NiPosData(NiObject, Keys):
-    width = 3
+    width, dtypes = 3, _dtypes(3)
 
 
 class NiColorData(NiObject, Keys):
-    width = 4
+    width, dtypes = 4, _dtypes(4)
 
 
 class NiRotData(NiObject, Keys):
     """Quaternions w, x, y, z; or, with the type EULER, three curves of angles and no `keys`."""
+
+    width, dtypes = 4, _dtypes(4, tangents=False)
 
     key_count: Annotated[int, Stated(U32, lambda r: 1 if r.is_euler else len(r.keys))] = 0
     keys: Annotated[Rows, Array(_row_dtype, count=lambda r: 0 if r.is_euler else r.key_count)] = (
@@ -101,10 +105,6 @@ class NiRotData(NiObject, Keys):
     euler: Annotated[
         list[NiFloatData], ListOf(NiFloatData, count=3, noun="Euler curves"), When("is_euler")
     ] = no_items()
-
-    @classmethod
-    def dtype(cls, key_type: int) -> np.dtype[np.void]:
-        return key_dtype(key_type, 4, tangents=False)
 
     @property
     def is_euler(self) -> bool:

@@ -1,12 +1,13 @@
 """Links between blocks, and one way to list and rewrite those of any block."""
 
 import struct
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import field
 from functools import cache
 from typing import Annotated, Any, NamedTuple
 
 from ....binary import U32, Kind, ListOf, Reader, Record, Scalar, stored_fields
+from ....binary.compiler import compile_getter
 from ....binary.sequences import Counted, Shortcut
 from ....errors import FormatError
 
@@ -37,8 +38,8 @@ class LinkListKind(Counted):
         self.owning = owning
 
     def shortcut(self) -> Shortcut:
-        expression = "list({unpack}('<%di' % count, data, offset)) if count else []"
-        return Shortcut(4, expression, {"unpack": struct.unpack_from})
+        numbers = "view[offset:stop].cast('i').tolist() if count else []"
+        return Shortcut(4, numbers, {}, written=("not len(value)", "b''"))
 
     def read(self, reader: Reader, record: Any) -> list[int]:
         count = self.read_count(reader, record, 4)
@@ -47,13 +48,15 @@ class LinkListKind(Counted):
     def write(self, out: bytearray, value: list[int], record: Any) -> None:
         self.write_count(out, len(value), record)
         try:
-            out += struct.pack(f"<{len(value)}i", *value) if value else b""
+            out += struct.pack(f"<{len(value)}i", *value)
         except struct.error as error:
             raise FormatError(f"{self.noun}: a link is not a block number ({error})") from error
 
 
 class HoldsRecords(Kind):
     """A custom kind whose value is a list of records, or of None, that may have links."""
+
+    item_class: type[Record]
 
 
 Ref = Annotated[int, LinkKind(owning=True)]
@@ -70,21 +73,21 @@ def no_items() -> Any:
 class _LinkFields(NamedTuple):
     single: list[tuple[str, bool]]
     listed: list[tuple[str, bool]]
-    nested: list[str]
+    nested: dict[str, type]
 
 
 @cache
 def _link_fields(cls: type) -> _LinkFields:
-    found = _LinkFields([], [], [])
+    found = _LinkFields([], [], {})
     for name, kind, _ in stored_fields(cls):
         if isinstance(kind, LinkKind):
             found.single.append((name, kind.owning))
         elif isinstance(kind, LinkListKind):
             found.listed.append((name, kind.owning))
-        elif isinstance(kind, HoldsRecords) or (
-            isinstance(kind, ListOf) and any(_link_fields(getattr(kind.item, "cls", Record)))
-        ):
-            found.nested.append(name)
+        elif isinstance(kind, HoldsRecords):
+            found.nested[name] = kind.item_class
+        elif isinstance(kind, ListOf) and any(_link_fields(getattr(kind.item, "cls", Record))):
+            found.nested[name] = kind.item.cls  # type: ignore[attr-defined]
     return found
 
 
@@ -103,47 +106,49 @@ def links(block: Record) -> list[Link]:
     return found
 
 
+def _targets(cls: type, owning: bool, record: str = "record") -> str:
+    """Source that lists the targets of one sort of link, the empty ones included."""
+    single, listed, nested = _link_fields(cls)
+    source = [f"{record}.{name}," for name, owns in single if owns == owning]
+    source += [f"*{record}.{name}," for name, owns in listed if owns == owning]
+    for name, part in nested.items():
+        if inner := _targets(part, owning, "part"):
+            source.append(f"*[to for part in {record}.{name} if part for to in ({inner})],")
+    return " ".join(source)
+
+
+class _Getters(dict[type, tuple[Any, Any]]):
+    """By class, functions for what a block owns and what it points at, if it ever does."""
+
+    def __missing__(self, cls: type) -> tuple[Any, Any]:
+        owned, pointed_at = _targets(cls, owning=True), _targets(cls, owning=False)
+        self[cls] = compile_getter(f"({owned})"), compile_getter(pointed_at) if pointed_at else None
+        return self[cls]
+
+
+_GETTERS = _Getters()
+
+
 def owned_by(block: Record) -> list[int]:
     """The targets of the owning ones among `links`, several times as quickly."""
-    cls: type = type(block)
-    single, listed, nested = _link_fields(cls)
-    found = []
-    for name, owning in single:
-        if owning and (target := getattr(block, name)) != NO_LINK:
-            found.append(target)
-    for name, owning in listed:
-        if owning and (targets := getattr(block, name)):
-            found += filter(NO_LINK.__ne__, targets)
-    for name in nested:
-        for part in filter(None, getattr(block, name)):
-            found += owned_by(part)
-    return found
+    return [target for target in _GETTERS[type(block)][0](block) if target != NO_LINK]
 
 
-def backward_or_missing(blocks: Iterable[tuple[int, Record]], count: int) -> list[tuple[int, int]]:
+def backward_or_missing(blocks: Sequence[Record]) -> list[tuple[int, int]]:
     """The few links that need checking, each as its block's number and its target.
 
-    They lead out of range, or own a block that does not come later. This does the work of `links`
-    without making objects, since it runs on every block of every file.
+    They lead out of range, or own a block that does not come later.
     """
-    found, parts = [], []
-    for number, block in blocks:
-        cls: type = type(block)
-        single, listed, nested = _link_fields(cls)
-        for name, owning in single:
-            target = getattr(block, name)
-            if target != NO_LINK and not (number if owning else NO_LINK) < target < count:
+    found, count = [], len(blocks)
+    for number, block in enumerate(blocks):
+        owned, pointed_at = _GETTERS[type(block)]
+        for target in owned(block):
+            if target != NO_LINK and not number < target < count:
                 found.append((number, target))
-        for name, owning in listed:
-            for target in getattr(block, name):
-                if target != NO_LINK and not (number if owning else NO_LINK) < target < count:
-                    found.append((number, target))
-        for name in nested:
-            for part in getattr(block, name):
-                if part is not None:
-                    parts.append((number, part))
-    found = [each for each in found if not isinstance(each[1], Address)]
-    return found + backward_or_missing(parts, count) if parts else found
+        for target in pointed_at(block) if pointed_at else ():
+            if not NO_LINK <= target < count and not isinstance(target, Address):
+                found.append((number, target))
+    return found
 
 
 def rewrite_links(block: Record, new_target: Callable[[Link], int]) -> None:

@@ -18,11 +18,7 @@ from ....binary import (
 from ....binary.sequences import Counted
 from ....errors import FormatError
 from .links import NO_LINK, HoldsRecords, Ref
-from .objects import (
-    BLACK,
-    WHITE,
-    NiObjectNET,
-)
+from .objects import BLACK, WHITE, NiObjectNET
 
 
 class NiProperty(NiObjectNET):
@@ -90,6 +86,9 @@ class TextureSlot(IntEnum):
     DECAL = 6
 
 
+_BUMP = int(TextureSlot.BUMP)
+
+
 class TextureMap(Record):
     """`present` is the file's way of saying true, which is any number but 0."""
 
@@ -110,17 +109,20 @@ class BumpMap(TextureMap):
 
 
 class _Maps(Counted, HoldsRecords):
+    item_class = TextureMap
     ABSENT = bytes(4)
 
     def read(self, reader: Reader, record: Any) -> list[TextureMap | None]:
-        maps: list[TextureMap | None] = []
-        absent, starts_with = self.ABSENT, reader.data.startswith
-        for slot in range(self.read_count(reader, record, 4)):
-            if starts_with(absent, reader.offset):
-                reader.offset += 4
-                maps.append(None)
-            else:
-                maps.append(self._class_of(slot).layout().read(reader, record))
+        count = self.read_count(reader, record, 4)
+        maps: list[TextureMap | None] = [None] * count
+        data, end = reader.data, reader.offset
+        for slot in range(count):
+            start, end = end, end + 4
+            if data[start:end] != self.ABSENT:
+                reader.offset = start
+                maps[slot] = self._class_of(slot).layout().read(reader, record)
+                end = reader.offset
+        reader.offset = end
         return maps
 
     def write(self, out: bytearray, value: list[TextureMap | None], record: Any) -> None:
@@ -135,7 +137,7 @@ class _Maps(Counted, HoldsRecords):
 
     @staticmethod
     def _class_of(slot: int) -> type[TextureMap]:
-        return BumpMap if slot == TextureSlot.BUMP else TextureMap
+        return BumpMap if slot == _BUMP else TextureMap
 
 
 class NiTexturingProperty(NiProperty):

@@ -2,6 +2,8 @@
 
 import copy
 from collections import Counter
+from collections.abc import Callable
+from itertools import compress
 from typing import Any
 
 from ....binary import U32, Reader, write
@@ -43,6 +45,8 @@ _STORED_NAMES = {
     cls: len(name).to_bytes(4, "little") + name.encode() for name, cls in BLOCK_TYPES.items()
 }
 _BY_STORED_NAME = {name: cls for cls, name in _STORED_NAMES.items()}
+_READERS: dict[bytes, Callable[[Reader, None], NiObject]] = {}
+"""Of the types that were met so far. Compiling them all would take longer than reading a file."""
 
 
 def _describe(number: int, cls: type, name: str = "") -> str:
@@ -54,13 +58,23 @@ def _part(document: Document, number: int) -> str:
     return _describe(number, type(block), getattr(block, "name", ""))
 
 
-def _refuse_type(reader: Reader) -> FormatError:
-    start, name = reader.offset, reader.read(Text)
-    cause = (
-        f"unknown block type {name[:40]!r}. Blocks have no sizes, so the rest cannot be read: "
-        "the file is damaged, or was not made for Morrowind"
-    )
-    return reader.error(cause, start)
+def _new_reader(reader: Reader, stored_name: bytes) -> Callable[[Reader, None], NiObject]:
+    if stored_name not in _BY_STORED_NAME:
+        start, name = reader.offset, reader.read(Text)
+        cause = (
+            f"unknown block type {name[:40]!r}. Blocks have no sizes, so the rest cannot be read: "
+            "the file is damaged, or was not made for Morrowind"
+        )
+        raise reader.error(cause, start)
+    return _READERS.setdefault(stored_name, _BY_STORED_NAME[stored_name].layout().read)
+
+
+def _mark_addresses(blocks: list[Any]) -> None:
+    count = len(blocks)
+    for block in compress(blocks, map(_EFFECTS.__contains__, map(type, blocks))):
+        block.affected_nodes = [
+            node if NO_LINK <= node < count else Address(node) for node in block.affected_nodes
+        ]
 
 
 def _read_blocks(reader: Reader, count: int) -> tuple[list[NiObject], list[int]]:
@@ -70,29 +84,25 @@ def _read_blocks(reader: Reader, count: int) -> tuple[list[NiObject], list[int]]
     for number in range(count):
         # No type's name is long enough to need more than the first byte of its length.
         end = start + 4 + (data[start] if start < reader.end else 0)
-        cls = _BY_STORED_NAME.get(data[start:end])
+        name = data[start:end]
         try:
-            if cls is None:
-                raise _refuse_type(reader)
+            read = _READERS.get(name) or _new_reader(reader, name)
             reader.offset = end
-            blocks.append(cls.layout().read(reader, None))
+            blocks.append(read(reader, None))
         except FormatError as error:
+            cls = _BY_STORED_NAME.get(name)
             error.part = _describe(number, cls) if cls else f"block {number}"
             raise
         offsets.append(start := reader.offset)
-    for block in blocks:
-        if type(block) in _EFFECTS:
-            block.affected_nodes = [
-                node if NO_LINK <= node < count else Address(node) for node in block.affected_nodes
-            ]
     return blocks, offsets
 
 
 def _write_block(out: bytearray, block: NiObject) -> bytearray:
-    if type(block) not in _STORED_NAMES:
+    cls = type(block)
+    if cls not in _STORED_NAMES:
         raise FormatError("this is not a block type of version 4.0.0.2")
-    out += _STORED_NAMES[type(block)]
-    block.layout().write(out, block, None)
+    out += _STORED_NAMES[cls]
+    cls.layout().write(out, block, None)
     return out
 
 
@@ -108,7 +118,7 @@ def _check_links(document: Document, offsets: list[int] | None = None) -> None:
     """Refuse links to blocks that do not exist, and blocks that own themselves."""
     count = len(document.blocks)
     owned_by_later: set[int] = set()
-    for number, target in backward_or_missing(enumerate(document.blocks), count):
+    for number, target in backward_or_missing(document.blocks):
         if not 0 <= target < count:
             block = document.blocks[number]
             link = next(link for link in links(block) if link.target == target)
@@ -159,6 +169,7 @@ def parse(data: bytes) -> Document:
     reader.expect(count, _SMALLEST_BLOCK, "blocks", start)
     _check_block_count(count, start)
     blocks, offsets = _read_blocks(reader, count)
+    _mark_addresses(blocks)
     roots = reader.read(_ROOTS)
     document = Document(
         blocks=blocks, roots=roots, header=header, version=version, trailing=reader.rest()
