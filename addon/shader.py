@@ -1,6 +1,6 @@
 """Finding things in a material's nodes, for both directions."""
 
-from collections.abc import Iterator
+from collections import defaultdict
 from typing import Any
 
 from bpy.types import Material
@@ -18,20 +18,25 @@ def uv_name(index: int) -> str:
 
 def principled(material: Material) -> Any:
     tree = shader_nodes(material)
-    shaders = [node for node in tree.nodes if node.type == "BSDF_PRINCIPLED"] if tree else []
+    shaders = [node for node in tree.nodes[:] if node.type == "BSDF_PRINCIPLED"] if tree else []
+    if len(shaders) == 1:
+        return shaders[0]
     return max(shaders, key=lambda node: node.outputs[0].is_linked, default=None)
 
 
-def upstream(socket: Any) -> Iterator[Any]:
+def upstream(socket: Any) -> list[Any]:
     """Every node that feeds the input, the nearest first."""
     if not socket.is_linked:
-        return
-    links = [link for link in socket.id_data.links if not link.is_muted]
-    nodes = [link.from_node for link in links if link.to_socket == socket]
+        return []
+    nodes, feeding = [], defaultdict(list)
+    for link in socket.id_data.links[:]:
+        if not link.is_muted:
+            feeding[link.to_node].append(link.from_node)
+            if link.to_socket == socket:
+                nodes.append(link.from_node)
     for node in nodes:
-        yield node
-        feeding = (link.from_node for link in links if link.to_node == node)
-        nodes += [each for each in dict.fromkeys(feeding) if each not in nodes]
+        nodes += [each for each in dict.fromkeys(feeding[node]) if each not in nodes]
+    return nodes
 
 
 def role_of(node: Any) -> str:
@@ -41,15 +46,15 @@ def role_of(node: Any) -> str:
     )
 
 
-def image_node(socket: Any, role: str) -> Any:
-    """The image that feeds the input, passing over those that are there for other roles."""
-    images = (node for node in upstream(socket) if node.type == "TEX_IMAGE" and node.image)
+def image_node(feeding: list[Any], role: str) -> Any:
+    """The first image among the nodes, passing over those that are there for other roles."""
+    images = (node for node in feeding if node.type == "TEX_IMAGE" and node.image)
     mixed_in = ("dark", "detail") if role == "base" else ()
     return next((node for node in images if role_of(node) not in mixed_in), None)
 
 
 def base_image_node(shader: Any) -> Any:
-    return image_node(shader.inputs["Base Color"], "base")
+    return image_node(upstream(shader.inputs["Base Color"]), "base")
 
 
 def opacity_of(shader: Any) -> float:

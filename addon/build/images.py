@@ -68,7 +68,9 @@ class Images:
 
 def image_stem(image: Image) -> str:
     """What stays the same when an image's file moves or is found again."""
-    return PureWindowsPath(image.filepath_raw.removeprefix("//")).stem.lower()
+    last_part = image.filepath_raw.replace("\\", "/").rpartition("/")[2]
+    stem, _, extension = last_part.rpartition(".")
+    return (stem if stem and extension else last_part).lower()
 
 
 def stand_for(image: Image, name: str) -> None:

@@ -1,96 +1,101 @@
 """Materials, whether imported or made by the user."""
 
-from typing import Any
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 import bpy
 
 from ...core.scene import AlphaMode, Material, Texture
-from ..build.images import image_stem, is_repainted
+from ..build.images import is_repainted, name_in_file
 from ..shader import image_node, opacity_of, principled, role_of, upstream
 from ..stored.declared import declared, read_values
 from ..stored.names import file_name, without_suffix
 from ..versions import shader_nodes
 
 _INPUTS = {"base": "Base Color", "normal": "Normal", "glow": "Emission Color"}
+_WHITE = (1.0, 1.0, 1.0)
+
+
+class _Input(NamedTuple):
+    socket: Any
+    feeding: list[Any]
 
 
 def capture_material(source: bpy.types.Material, id: int, origin: int) -> Material:
-    stored = source.oldbones
+    stored, shown = source.oldbones, source.diffuse_color[:]
     material = Material(
         id=id,
         name=file_name(source),
-        colour=tuple(source.diffuse_color[:3]),
-        opacity=source.diffuse_color[3],
+        colour=shown[:3],
+        opacity=shown[3],
         alpha_threshold=stored.alpha_threshold,
         two_sided=not source.use_backface_culling,
         properties=read_values(stored, declared("material")),
         origin=origin,
         label=source.name,
     )
-    shader = principled(source)
-    if shader is not None:
-        material.colour = _colour(shader.inputs["Base Color"], imported=bool(stored.id))
-        material.emission = _emission(shader)
+    shader, tree = principled(source), shader_nodes(source)
+    images = [n for n in tree.nodes[:] if n.type == "TEX_IMAGE" and n.image] if tree else []
+    if shader is None:
+        linked = [node for node in images if node.outputs[0].is_linked]
+        by_role = {"base": linked[0]} if linked else {}
+    else:
+        sockets = shader.inputs
+        inputs = {role: _Input(s := sockets[name], upstream(s)) for role, name in _INPUTS.items()}
+        material.colour = _colour(inputs["base"], imported=bool(stored.id))
+        material.emission = _emission(inputs["glow"], sockets["Emission Strength"].default_value)
         material.opacity = opacity_of(shader)
-    material.textures = {role: _texture(node) for role, node in _images(source, shader).items()}
-    material.alpha_mode = stored.alpha_mode
-    if stored.alpha_mode == "AUTO":
-        material.alpha_mode = _shaded_alpha(shader, material.opacity)
+        by_role = _by_role(images, inputs) if images else {}
+    material.textures = {role: _texture(node) for role, node in by_role.items()}
+    mode = stored.alpha_mode
+    material.alpha_mode = _shaded_alpha(shader, material.opacity) if mode == "AUTO" else mode
     return material
 
 
-def _tint(socket: Any) -> tuple[float, ...] | None:
-    """The product of the plain colours that nodes multiply into the input, if there are any."""
+def _tint(nodes: list[Any]) -> tuple[float, ...] | None:
+    """The product of the plain colours that the nodes multiply in, if there are any."""
     tint = None
-    for node in upstream(socket):
-        factors = []
-        if node.type == "RGB":
+    for node in nodes:
+        kind, factors = node.type, []
+        if kind == "RGB":
             factors = [node.outputs[0]]
-        elif node.type in ("MIX", "MIX_RGB") and node.blend_type == "MULTIPLY":
-            colours = (each for each in node.inputs if each.type == "RGBA" and each.enabled)
+        elif kind in ("MIX", "MIX_RGB") and node.blend_type == "MULTIPLY":
+            colours = (each for each in node.inputs[:] if each.enabled and each.type == "RGBA")
             factors = [each for each in colours if not each.is_linked]
         for factor in factors:
-            tint = _product(tint or (1, 1, 1), factor.default_value)
+            tint = _product(tint or _WHITE, factor.default_value[:])
     return tint
 
 
-def _product(a: Any, b: Any) -> tuple[float, ...]:
-    return tuple(a[index] * b[index] for index in range(3))
+def _product(a: Sequence[float], b: Sequence[float]) -> tuple[float, ...]:
+    return a[0] * b[0], a[1] * b[1], a[2] * b[2]
 
 
-def _colour(socket: Any, *, imported: bool) -> tuple[float, ...]:
+def _colour(base: _Input, *, imported: bool) -> tuple[float, ...]:
     # The grey that Blender leaves behind a texture is no colour that the user chose.
-    own = socket.default_value if imported or not socket.is_linked else (1.0, 1.0, 1.0)
-    return _product(own, _tint(socket) or (1, 1, 1))
+    own = base.socket.default_value[:] if imported or not base.socket.is_linked else _WHITE
+    return _product(own, _tint(base.feeding) or _WHITE)
 
 
-def _emission(shader: Any) -> tuple[float, ...]:
-    socket = shader.inputs["Emission Color"]
-    own = tuple(socket.default_value[:3])
-    colour = _tint(socket) or own
-    if socket.is_linked and own == (1, 1, 1):
-        colour = _tint(socket) or (0.0, 0.0, 0.0)
-    return _product(colour, [shader.inputs["Emission Strength"].default_value] * 3)
+def _emission(glow: _Input, strength: float) -> tuple[float, ...]:
+    own = glow.socket.default_value[:3]
+    if glow.socket.is_linked and own == _WHITE:
+        own = (0.0, 0.0, 0.0)
+    return _product(_tint(glow.feeding) or own, [strength] * 3)
 
 
-def _images(material: bpy.types.Material, shader: Any) -> dict[str, Any]:
-    tree = shader_nodes(material)
-    nodes = [node for node in tree.nodes if node.type == "TEX_IMAGE" and node.image] if tree else []
-    if shader is None:
-        linked = [node for node in nodes if node.outputs[0].is_linked]
-        return {"base": linked[0]} if linked else {}
-    images: dict[str, Any] = {}
-    for role, name in _INPUTS.items() if nodes else ():
-        node = image_node(shader.inputs[name], role)
-        if node and node not in images.values():
-            images[role] = node
-    others = {role_of(node): node for node in nodes if node not in images.values()}
-    return images | {role: node for role, node in others.items() if role and role not in _INPUTS}
+def _by_role(images: list[Any], inputs: Mapping[str, _Input]) -> dict[str, Any]:
+    wired: dict[str, Any] = {}
+    for role, each in inputs.items():
+        node = image_node(each.feeding, role)
+        if node and node not in wired.values():
+            wired[role] = node
+    others = {role_of(node): node for node in images if node not in wired.values()}
+    return wired | {role: node for role, node in others.items() if role and role not in _INPUTS}
 
 
 def _texture(node: Any) -> Texture:
     image = node.image
-    is_as_imported = image.oldbones.file_name and image_stem(image) == image.oldbones.given_name
     path = bpy.path.abspath(image.filepath_raw, library=image.library)
     uv_set, tiling = 0, 1.0
     for source in upstream(node.inputs["Vector"]):
@@ -99,7 +104,7 @@ def _texture(node: Any) -> Texture:
         elif source.type == "MAPPING":
             tiling = source.inputs["Scale"].default_value[0]
     return Texture(
-        name=image.oldbones.file_name if is_as_imported else "",
+        name=name_in_file(image),
         path=path or without_suffix(image.name),
         uv_set=uv_set,
         tiling=tiling,
@@ -109,7 +114,7 @@ def _texture(node: Any) -> Texture:
 
 
 def _shaded_alpha(shader: Any, opacity: float) -> AlphaMode:
-    feeding = list(upstream(shader.inputs["Alpha"])) if shader else []
+    feeding = upstream(shader.inputs["Alpha"]) if shader else []
     cuts = ("GREATER_THAN", "LESS_THAN", "ROUND")
     if any(node.type == "MATH" and node.operation in cuts for node in feeding):
         return "CLIP"

@@ -98,14 +98,31 @@ def to_matrix(rotation: Floats) -> Floats:
     return (products @ _PRODUCTS).reshape(*batch, 3, 3)
 
 
+def _entries(matrix: Floats) -> Floats:
+    """The upper 3 x 3 as [3, 3, matrices], since numpy is slow along a short last axis."""
+    linear = matrix.reshape(-1, *matrix.shape[-2:])[:, :3, :3]
+    return np.array(linear.transpose(1, 2, 0), np.float64, order="C")
+
+
 def from_matrix(matrix: Floats) -> Floats:
     """The quaternion of a 3 x 3 rotation, with w >= 0."""
-    batch = matrix.shape[:-2]
+    return _quaternions(_entries(matrix)).reshape(*matrix.shape[:-2], 4)
+
+
+def _quaternions(entries: Floats) -> Floats:
+    count = entries.shape[2]
+    trace = entries[0, 0] + entries[1, 1] + entries[2, 2]
     # Row i is the quaternion times four times its component i: take the best-conditioned one.
-    rows = (matrix.reshape(-1, 9) @ _PRODUCTS.T).reshape(-1, 4, 4) + IDENTITY
-    best = np.einsum("nii->ni", rows).argmax(axis=1)
-    rotation = normalised(rows[np.arange(len(rows)), best])
-    return np.where(rotation[:, :1] < 0, -rotation, rotation).reshape(*batch, 4)
+    rows = np.empty((4, 4, count))
+    rows[0, 0] = 1 + trace
+    rows[0, 1:] = rows[1:, 0] = entries[_LAST, _NEXT] - entries[_NEXT, _LAST]
+    np.add(entries, entries.swapaxes(0, 1), out=rows[1:, 1:])
+    diagonal = rows.reshape(16, count)[::5]
+    diagonal[1:] += 1 - trace
+    rotation = rows[diagonal.argmax(axis=0), :, np.arange(count)]
+    length = np.sqrt(dots(rotation, rotation))
+    rotation /= np.where(rotation[:, 0] < 0, -length, length)[:, None]
+    return rotation
 
 
 def compose(translation: Floats, rotation: Floats, scale: Floats) -> Floats:
@@ -123,20 +140,26 @@ def affine(linear: Floats, translation: Floats | float = 0.0) -> Floats:
 
 def decompose(matrix: Floats) -> Parts:
     """Shear is dropped. A mirroring matrix gets three negative scales."""
-    matrix = np.asarray(matrix, np.float64)
-    linear = matrix[..., :3, :3]
-    scale = np.sqrt(np.einsum("...ij,...ij->...j", linear, linear))
-    scale = np.where(determinant(linear)[..., None] < 0, -scale, scale)
-    rotation = from_matrix(linear / np.where(scale == 0, 1, scale)[..., None, :])
-    return Parts(matrix[..., :3, 3], rotation, scale)
+    matrix = np.asarray(matrix)
+    batch, entries = matrix.shape[:-2], _entries(matrix)
+    scale = np.sqrt(np.einsum("ijn,ijn->jn", entries, entries))
+    np.negative(scale, out=scale, where=_volumes(entries) < 0)
+    entries /= scale + (scale == 0)
+    return Parts(
+        np.array(matrix[..., :3, 3], np.float64),
+        _quaternions(entries).reshape(*batch, 4),
+        np.ascontiguousarray(scale.T).reshape(*batch, 3),
+    )
 
 
 def determinant(matrix: Floats) -> Floats:
     """Of the upper 3 x 3. Negative for a matrix that mirrors."""
-    (a, b, c), (d, e, f), (g, h, i) = (
-        (matrix[..., row, 0], matrix[..., row, 1], matrix[..., row, 2]) for row in range(3)
-    )
-    return np.asarray(a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g))
+    return _volumes(_entries(matrix)).reshape(matrix.shape[:-2])
+
+
+def _volumes(entries: Floats) -> Floats:
+    a, b, c = entries
+    return np.einsum("in,in->n", a, b[_NEXT] * c[_LAST] - b[_LAST] * c[_NEXT])
 
 
 def inverse(matrix: Floats) -> Floats:

@@ -7,6 +7,7 @@ import numpy as np
 from ...scene import Floats
 
 _ORDER = [0, 2, 1, 3]
+_CELLS = [4 * column + row for row in _ORDER for column in _ORDER]
 _TO_SCENE = np.array([1, -1, 1, 1], np.float32)
 _TO_FILE = np.array([1, 1, -1, 1], np.float32)
 
@@ -20,8 +21,10 @@ def vectors_to_file(vectors: Floats) -> Floats:
 
 
 def _turned(matrices: Any, signs: Floats) -> Floats:
-    swapped = np.asarray(matrices, np.float64).take(_ORDER, axis=-1).take(_ORDER, axis=-2)
-    return swapped.swapaxes(-1, -2) * np.outer(signs, signs)
+    matrices = np.asarray(matrices)
+    cells = matrices.reshape(-1, 16).take(_CELLS, axis=1).astype(np.float64, copy=False)
+    cells *= np.outer(signs, signs).ravel()
+    return cells.reshape(matrices.shape)
 
 
 def matrices_to_scene(matrices: Any) -> Floats:

@@ -1,5 +1,6 @@
 """A PKMDL mesh's bone weights: a list for each vertex in the file, flat arrays in memory."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -36,23 +37,23 @@ def _influence_mask(starts: Integers, length: int) -> NDArray[np.bool_]:
     return mask
 
 
-def _find_counts(reader: Reader, vertex_count: int) -> tuple[Integers, int]:
+def _find_counts(reader: Reader, vertices: int) -> tuple[Integers, int]:
     """The word at which each vertex starts, and the number of words in all."""
     words = reader.view[reader.offset : reader.end - reader.remaining % 2].cast("H")
-    starts, position = [], 0
+    starts, at = [0], 0
     # Each count gives the place of the next, so this one step cannot be done on whole arrays.
-    try:
-        for _ in range(vertex_count):
-            starts.append(position)
-            if words[position + 1]:
-                offset = reader.offset + 2 * position
-                count = Reader(reader.data, offset).read(U32)
-                cause = f"vertex {len(starts) - 1:,} declares {count:,} influences"
-                raise reader.error(f"{cause}, but the limit is {MAX_INFLUENCES:,}", offset)
-            position += _COUNT_WORDS + _INFLUENCE_WORDS * words[position]
-    except IndexError:
-        raise reader.cut_off(2 * (position + _COUNT_WORDS), "the bone weights") from None
-    return np.array(starts, np.intp), position
+    with suppress(IndexError):
+        starts += (at := at + _COUNT_WORDS + _INFLUENCE_WORDS * words[at] for _ in range(vertices))
+    found = np.array(starts[:vertices], np.intp)
+    whole = found[found + _COUNT_WORDS <= len(words)]
+    if len(oversized := np.flatnonzero(np.asarray(words)[whole + 1])):
+        offset = reader.offset + 2 * starts[oversized[0]]
+        count = Reader(reader.data, offset).read(U32)
+        cause = f"vertex {oversized[0]:,} declares {count:,} influences"
+        raise reader.error(f"{cause}, but the limit is {MAX_INFLUENCES:,}", offset)
+    if len(whole) < vertices:
+        raise reader.cut_off(2 * (starts[len(whole)] + _COUNT_WORDS), "the bone weights")
+    return found, at
 
 
 class InfluencesKind(Counted):
