@@ -24,7 +24,7 @@ def node_id(index: int) -> int:
 
 def rest_worlds(nodes: tuple[asc.Node, ...]) -> Floats:
     """A matrix that flattens its node could not be undone for the mesh and the children."""
-    worlds = finite(np.array([node.matrix for node in nodes]).reshape(-1, 4, 4), 1e9).copy()
+    worlds = finite(asc.matrices(nodes), 1e9)
     volume = np.linalg.norm(worlds[:, :3, :3], axis=1).prod(axis=1)
     worlds[np.abs(determinant(worlds)) <= 1e-6 * volume + 1e-18, :3, :3] = IDENTITY[:3, :3]
     return worlds

@@ -7,26 +7,19 @@ import numpy as np
 
 from ...errors import FormatError
 from ...report import Report
-from ...scene import Animation, Curve, Floats, Ints, Scene, Target
-from ...scene.animation import TRANSFORM_CHANNELS
-from ...scene.arrays import Flags, finite, rows_differ, unit
+from ...scene import Floats, Ints
+from ...scene.arrays import Flags, rows_differ, unit
 from ...scene.transforms import (
-    IDENTITY,
-    compose,
-    continuous,
     decompose,
-    determinant,
-    from_axis_angle,
 )
 from ..codecs import asc
 from .asc_meshes import LENGTH_NOISE, with_edits
-from .asc_model import hierarchy, own_nodes
-from .frames import check_size, rotations_differ
+from .frames import rotations_differ
 
 MAX_FRAME = 1_000_000
 TICKS_A_SECOND = 4800
 TURN_NOISE = 2e-5
-_SCALE_NOISE = 1e-3
+SCALE_NOISE = 1e-3
 
 Poses = dict[int, Floats]
 """World matrices, [frames, 4, 4], by node."""
@@ -46,9 +39,10 @@ class Clock:
     @classmethod
     def of(cls, document: asc.Document) -> Self:
         timing, nodes = document.timing, document.nodes
-        lists = [track.ticks for node in nodes for track in tracks_of(node) if track]
+        lists = [track.ticks for node in nodes for track in node.tracks if track]
         lists.append(np.array([mesh.tick for node in nodes for mesh in node.mesh_frames], np.int64))
-        ticks = np.unique(np.concatenate(lists))
+        # Most tracks have the same ticks.
+        ticks = np.unique(np.concatenate(list({each.tobytes(): each for each in lists}.values())))
         first_tick = int(ticks[0]) if len(ticks) else 0
         frames = np.unique(np.round((ticks - first_tick) / timing.ticks_per_frame))
         frames += timing.first_frame
@@ -68,10 +62,6 @@ class Clock:
         return self.first_tick + steps.astype(np.int64)
 
 
-def tracks_of(node: asc.Node) -> tuple[asc.Track | None, ...]:
-    return node.positions, node.rotations, node.scales
-
-
 def report_keys(document: asc.Document, name: str, report: Report) -> None:
     if keyed := [node.name for node in document.nodes if node.other_controllers]:
         report.warn(
@@ -80,78 +70,10 @@ def report_keys(document: asc.Document, name: str, report: Report) -> None:
         )
 
 
-def read_poses(document: asc.Document, clock: Clock, frames: Ints) -> Poses:
-    """What a node has no samples for follows its parent."""
-    own = own_nodes(document)
-    check_size(len(frames), len(own))
-    poses: Poses = {0: np.broadcast_to(IDENTITY, (len(frames), 4, 4))}
-    for id, node in hierarchy(document).items():
-        poses[id] = poses[node.parent] @ node.matrix
-        tracks = tracks_of(own[id])
-        if not any(tracks):
-            continue
-        parts = [IDENTITY] * 3 if all(tracks) else list(decompose(poses[id]))
-        for index, track in enumerate(tracks):
-            if track:
-                values = finite(track.values, 1e9)
-                values = _quaternions(values) if index == 1 else values[:, :3]
-                parts[index] = _at_frames(clock.frame_at(track.ticks), values, frames)
-        poses[id] = compose(*parts)
-    return poses
-
-
-def _at_frames(own_frames: Ints, values: Floats, frames: Ints) -> Floats:
-    if len(values) == 1:
-        return np.broadcast_to(values, (len(frames), values.shape[1]))
-    if np.array_equal(own_frames, frames):
-        return values
-    times, rows = np.unique(own_frames, return_index=True)
-    return Curve(times, values[rows]).sample(frames)
-
-
-def _quaternions(axes_and_angles: Floats) -> Floats:
-    return from_axis_angle(axes_and_angles[:, :3], -axes_and_angles[:, 3])
-
-
 def _axes_and_angles(rotations: Floats) -> Floats:
     sines = np.linalg.norm(rotations[:, 1:], axis=1)
     axes = np.where(sines[:, None] > 1e-9, -unit(rotations[:, 1:]), 0)
     return np.column_stack([axes, 2 * np.arctan2(sines, rotations[:, 0])]) + 0.0
-
-
-def add_tracks(animation: Animation, scene: Scene, poses: Poses, times: Floats) -> None:
-    """Key the nodes in `poses` to stand there. The others keep their place on their parents."""
-    world: Poses = {0: np.broadcast_to(IDENTITY, (len(times), 4, 4))}
-    keyed = []
-    for id, node in scene.nodes.items():
-        if id in poses and not (node.mesh and node.mesh.skin):
-            world[id] = poses[id]
-            keyed.append(node)
-        else:
-            world[id] = world[node.parent] @ node.matrix
-    if not keyed:
-        return
-    above = np.array([world[node.parent] for node in keyed])
-    local = _relative(np.array([world[node.id] for node in keyed]), above)
-    shifts, turns, scales = decompose(finite(local))
-    at_rest = decompose(np.array([node.matrix for node in keyed])).scale[:, None]
-    stretched = rows_differ(scales, at_rest, _SCALE_NOISE)
-    for row, node in enumerate(keyed):
-        values = [shifts[row], continuous(turns[row]), scales[row]][: 2 + int(stretched[row])]
-        for channel, keys in zip(TRANSFORM_CHANNELS, values, strict=False):
-            animation.tracks[Target(node.id, channel)] = Curve(times, keys)
-
-
-def _relative(world: Floats, above: Floats) -> Floats:
-    """Cross products invert thousands of small matrices far quicker than LAPACK does."""
-    x, y, z = (above[..., :3, axis] for axis in range(3))
-    volume = determinant(above)[..., None, None]
-    back = np.stack([np.cross(y, z), np.cross(z, x), np.cross(x, y)], axis=-2)
-    back /= np.where(volume == 0, 1, volume)
-    local = world.copy()
-    local[..., :3, 3] -= above[..., :3, 3]
-    local[..., :3, :] = back @ local[..., :3, :]
-    return local
 
 
 def differs(old: Floats, new: Floats) -> Flags:
@@ -168,7 +90,7 @@ def write_samples(node: asc.Node, ticks: Ints, new: Floats, old: Floats | None =
         _axes_and_angles(after.rotation),
         np.pad(after.scale, ((0, 0), (0, 4))),
     ]
-    stretched = np.abs(after.scale - decompose(node.matrix).scale).max() > _SCALE_NOISE
+    stretched = np.abs(after.scale - decompose(node.matrix).scale).max() > SCALE_NOISE
     tracks: list[tuple[Ints, Floats] | None] = [(ticks, rows) for rows in values]
     if not stretched and not node.scales:
         tracks[2] = None
@@ -178,9 +100,9 @@ def write_samples(node: asc.Node, ticks: Ints, new: Floats, old: Floats | None =
         changed = [
             np.abs(after.translation - before.translation) > LENGTH_NOISE,
             turned[:, None],
-            rows_differ(before.scale, after.scale, _SCALE_NOISE)[:, None],
+            rows_differ(before.scale, after.scale, SCALE_NOISE)[:, None],
         ]
-        for index, own in enumerate(tracks_of(node)):
+        for index, own in enumerate(node.tracks):
             if own and not changed[index].any():
                 tracks[index] = own
             elif own and len(own.ticks) == len(ticks):

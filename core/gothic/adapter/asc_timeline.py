@@ -14,17 +14,8 @@ from ..codecs import asc
 from .asc_model import own_nodes
 from .asc_morphs import morph_tracks, morphed
 from .asc_nodes import ModelWriter
-from .asc_samples import (
-    TICKS_A_SECOND,
-    Clock,
-    Poses,
-    add_tracks,
-    differs,
-    read_poses,
-    tracks_of,
-    write_frames,
-    write_samples,
-)
+from .asc_poses import Motion
+from .asc_samples import TICKS_A_SECOND, Clock, Poses, differs, write_frames, write_samples
 from .frames import check_size, frame_range, in_turn, whole_rate
 
 TIMELINE = 1
@@ -34,12 +25,12 @@ def add_timeline(document: asc.Document, scene: Scene, report: Report) -> None:
     clock = Clock.of(document)
     if not len(clock.frames):
         return
-    own, poses = own_nodes(document), read_poses(document, clock, clock.frames)
-    timeline = Animation(TIMELINE, scene.name, rate=clock.fps, timeline=True, playing=True)
-    sampled = {id: poses[id] for id, node in own.items() if any(tracks_of(node))}
-    add_tracks(timeline, scene, sampled, clock.frames / clock.fps)
-    for id, node in own.items():
-        if node.mesh_frames:
+    motion = Motion(document, clock, clock.frames)
+    tracks = motion.tracks(scene, {id: id for id in motion.sampled}, clock.frames / clock.fps)
+    timeline = Animation(TIMELINE, scene.name, tracks, rate=clock.fps, timeline=True, playing=True)
+    if morphing := {id: node for id, node in own_nodes(document).items() if node.mesh_frames}:
+        poses = motion.poses()
+        for id, node in morphing.items():
             holder = scene.nodes.get(id + 1, scene.nodes[id])
             _add_frames(timeline, holder, node, clock, poses[id], report)
     if timeline.tracks:
@@ -147,7 +138,7 @@ class _Timeline:
         elif node.parent in model.own:
             # Without samples it follows its parent, as it did before.
             moves = False
-        if keyed or moves or any(tracks_of(own)):
+        if keyed or moves or any(own.tracks):
             write_samples(own, self.ticks, new, old)
         if np.ptp(decompose(new).scale, axis=0).max() > 0.01:
             message = "Some nodes change their scale, which the game's animations cannot hold"

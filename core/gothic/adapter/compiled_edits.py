@@ -28,6 +28,10 @@ def quoted(node: Node) -> str:
     return f'"{node.label or node.name}"'
 
 
+def changes_nodes(changes: Changes) -> bool:
+    return any(changes.after.nodes.get(id) is not old for id, old in changes.before.nodes.items())
+
+
 def check_same_parts(changes: Changes, report: Report) -> None:
     for node in changes.removed_nodes:
         raise needs_source(f"{quoted(node)} would have to be removed from the file")

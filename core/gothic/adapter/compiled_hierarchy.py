@@ -44,12 +44,12 @@ def _as_hierarchy(document: Any, checksum: int) -> mdh.Document | None:
     return _compiled(document, checksum)
 
 
-def _compiled(source: Any, checksum: int) -> mdh.Document | None:
+def _compiled(source: asc.Document, checksum: int) -> mdh.Document | None:
     nodes, parents = source.nodes, source.parent_indices()
     listed = ((at, -1 if up is None else up, nodes[at].name) for at, up in enumerate(parents))
     for outline, keys in compiled_outlines(listed, -1):
         if keys and outline.has_checksum(checksum):
-            world = HALF_TURN @ sane([nodes[key].matrix for key in keys])
+            world = HALF_TURN @ sane(asc.matrices([nodes[key] for key in keys]))
             above = np.concatenate([world, np.eye(4)[None]])[outline.parents]
             local = swapped_matrices(inverse(above) @ world)
             made = zip(outline.names, outline.parents, local, strict=True)
@@ -122,8 +122,9 @@ def hierarchy_of(meshes: mdm.Document, context: Context) -> mdh.Document | None:
         context.report.warn(f"{context.path.name}: {mismatch(path, own.checksum, meshes.checksum)}")
     for path in candidates(context, meshes.checksum, meshes.source.path):
         with suppress(FormatError):
-            if found := hierarchy_in(path, meshes.checksum, context):
-                context.companions[_COMPANION] = path.absolute(), _stored(path, context)
+            data = _stored(path, context)
+            if found := _as_hierarchy(parse(data, path), meshes.checksum):
+                context.companions[_COMPANION] = path.absolute(), data
                 context.report.note(f"{context.path.name}: its hierarchy is taken from {path.name}")
                 return found
     return None

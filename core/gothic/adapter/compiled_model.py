@@ -11,7 +11,7 @@ from ..codecs import mdh, mdm
 from ..codecs.fields import Box
 from ..compiled_properties import TURNED
 from .compiled_axes import sane, swapped_matrices
-from .compiled_edits import check_same_parts, needs_source, quoted
+from .compiled_edits import changes_nodes, check_same_parts, needs_source, quoted
 from .compiled_materials import MaterialList
 from .compiled_mesh import apply_mesh, report_shape_keys, to_mesh
 from .compiled_skin import FIRST_BONE, add_skin, apply_skin, bind_matrices, spaces_without_hierarchy
@@ -59,15 +59,17 @@ def apply_meshes(
     check_same_parts(changes, report)
     if hierarchy and _is_moved(changes, _ARMATURE):
         report.warn("Where the armature stands is not stored. Move its bones or its meshes instead")
+    edited = changes_nodes(changes)
     # Before any vertex moves, since the bind pose is read from them.
-    bind = None if hierarchy is None else bind_matrices(hierarchy, meshes.skins)
+    bind = bind_matrices(hierarchy, meshes.skins) if hierarchy and edited else None
     edits = []
     for index, attachment in enumerate(meshes.attachments):
         edits.append(apply_mesh(attachment.mesh, changes, _FIRST_ATTACHMENT + index, report))
     for index, skin in enumerate(meshes.skins):
-        spaces = spaces_without_hierarchy(skin) if bind is None else bind
+        spaces = spaces_without_hierarchy(skin) if edited and not hierarchy else bind
         edits.append(apply_mesh(skin.mesh, changes, _FIRST_SKIN + index, report))
-        apply_skin(skin, edits[-1], spaces)
+        if spaces is not None:
+            apply_skin(skin, edits[-1], spaces)
     for edit in edits:
         report_shape_keys(edit, report)
     return any(edit.moved.any() for edit in edits)

@@ -30,17 +30,19 @@ def _pairs(skins: Sequence[skin.Skin]) -> dict[int, tuple[Floats, Floats]]:
     if not skins:
         return {}
     weights = np.concatenate([each.weights for each in skins])
+    order = np.argsort(weights["node"], kind="stable")
+    nodes, starts = np.unique(weights["node"][order], return_index=True)
     own = sane(weights["position"])
     placed = sane(np.concatenate([each.mesh.positions[each.weights["vertex"]] for each in skins]))
-    masks = ((node, weights["node"] == node) for node in np.unique(weights["node"]).tolist())
-    return {node: (own[mine], placed[mine]) for node, mine in masks}
+    groups = zip(nodes.tolist(), np.split(order, starts[1:]), strict=False)
+    return {node: (own.take(rows, 0), placed.take(rows, 0)) for node, rows in groups}
 
 
 def _fitted(own: Floats, placed: Floats, guess: Floats) -> Floats | None:
     """The rigid move from `own` to `placed`, if any. `guess` settles what they leave open."""
     if np.abs(transform_points(guess, own) - placed).max() < _TOLERANCE:
         return guess
-    centre, target = own.mean(axis=0), placed.mean(axis=0)
+    centre, target = own.sum(axis=0) / len(own), placed.sum(axis=0) / len(own)
     spread = (placed - target).T @ (own - centre)
     left, _, right = np.linalg.svd(spread + guess[:3, :3] * 1e-6 * (np.abs(spread).max() + 1))
     left[:, 2] *= np.sign(np.linalg.det(left @ right))

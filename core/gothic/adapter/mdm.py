@@ -5,7 +5,7 @@ from ...context import Context
 from ...scene import Scene
 from ..codecs.mdm import Document
 from . import compiled_model
-from .compiled_edits import imported, needs_source, quoted
+from .compiled_edits import changes_nodes, imported, needs_source, quoted
 from .compiled_hierarchy import animation_files, hierarchy_of
 
 __all__ = ["animation_files", "apply", "to_scene"]
@@ -26,7 +26,8 @@ def to_scene(document: Document, context: Context) -> Scene:
 
 def apply(changes: Changes, document: Document | None, context: Context) -> Document:
     document = imported(document, "MDM")
-    compiled_model.apply_meshes(changes, hierarchy_of(document, context), document, context.report)
+    hierarchy = hierarchy_of(document, context) if changes_nodes(changes) else None
+    compiled_model.apply_meshes(changes, hierarchy, document, context.report)
     for bone in compiled_model.moved_bones(changes):
         raise needs_source(f"{quoted(bone)} was moved, so the hierarchy would have to change too")
     return document

@@ -9,15 +9,8 @@ from ...scene import Animation, Curve, Floats, Ints, Scene
 from ...scene.transforms import inverse
 from ..codecs import asc, mds
 from .asc_model import hierarchy, own_nodes
-from .asc_samples import (
-    Clock,
-    Poses,
-    add_tracks,
-    differs,
-    read_poses,
-    tracks_of,
-    write_samples,
-)
+from .asc_poses import Motion
+from .asc_samples import Clock, Poses, differs, write_samples
 from .frames import check_size, playable_rate
 from .mds_events import read_markers
 from .script_edits import cut, in_force, read_properties
@@ -110,16 +103,14 @@ def read_clips(clips: dict[int, Clip], model: Scene) -> dict[int, Animation]:
     animations = {}
     for document, own in by_source.items():
         frames = np.unique(np.concatenate([clip.frames for clip in own.values()]))
-        poses = read_poses(document, next(iter(own.values())).clock, frames)
-        matched = {mine: poses[theirs] for mine, theirs in matches(model, document).items()}
-        whole = Animation(0, "")
-        add_tracks(whole, model, matched, frames)
+        motion = Motion(document, next(iter(own.values())).clock, frames)
+        whole = motion.tracks(model, matches(model, document), frames)
         for id, clip in own.items():
             rows, times = np.searchsorted(frames, clip.frames), clip.times
             animations[id] = Animation(
                 id,
                 clip.definition.name,
-                {at: Curve(times, curve.values[rows]) for at, curve in whole.tracks.items()},
+                {at: Curve(times, curve.values.take(rows, 0)) for at, curve in whole.items()},
                 read_markers(clip.definition, clip.time_at),
                 clip.fps,
                 properties=read_properties(clip.definition),
@@ -136,7 +127,7 @@ class ClipEdit:
         first, last = np.union1d(clip.frames, clip.clock.frames)[[0, -1]].tolist()
         self._frames = np.arange(first, last + 1)
         rows = clip.frames - first
-        before = self._before = read_poses(document, clip.clock, self._frames)
+        before = self._before = Motion(document, clip.clock, self._frames).poses()
         after = self._after = {0: before[0]}
         mine = {theirs: id for id, theirs in matches(model, document).items() if id in new}
         own = own_nodes(document)
@@ -149,7 +140,7 @@ class ClipEdit:
             else:
                 after[id] = after[node.parent] @ inverse(before[node.parent]) @ before[id]
             # A node without samples needs none while it only follows its parent.
-            unwritten = before[id] if any(tracks_of(own[id])) else after[node.parent] @ node.matrix
+            unwritten = before[id] if any(own[id].tracks) else after[node.parent] @ node.matrix
             self._changed[id] = differs(unwritten, after[id])
         self.frames = self._frames[np.any(list(self._changed.values()), axis=0)]
         """Those that change."""

@@ -72,8 +72,7 @@ def _mesh(part: Part, mesh: asc.Mesh, is_textured: bool) -> Findings:
 
 def _animation(part: Part, node: asc.Node) -> Findings:
     if node.animated:
-        tracks = {"position": node.positions, "rotation": node.rotations, "scale": node.scales}
-        for what, track in tracks.items():
+        for what, track in zip(("position", "rotation", "scale"), node.tracks, strict=True):
             if track:
                 yield from rules.finite(part, **{f"{what} samples": track.values})
                 yield from rules.times_in_order(part, track.ticks, f"{what} sample")

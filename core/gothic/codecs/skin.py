@@ -33,17 +33,28 @@ def _stored_part(weights: Rows) -> NDArray[np.uint8]:
     return weights.view(np.uint8).reshape(-1, WEIGHT.itemsize)[:, -_STORED_WEIGHT.itemsize :]
 
 
+def _read_counts(block: Reader, vertex_count: int) -> NDArray[np.int64]:
+    """Each count says where the next one lies, so they can only be read in turn."""
+    data, offset, last = block.data, block.offset, block.end - _COUNT.size
+    unpack, weight_size = _COUNT.unpack_from, _STORED_WEIGHT.itemsize
+    counts = []
+    for _ in range(vertex_count):
+        if offset > last:
+            break
+        (count,) = unpack(data, offset)
+        counts.append(count)
+        offset += _COUNT.size + count * weight_size
+    block.skip(offset - block.offset + _COUNT.size * (vertex_count - len(counts)), "the weights")
+    return np.array(counts, np.int64)
+
+
 class _Weights(Kind):
     """A block in which each vertex has a count and that many weights, as one flat array."""
 
     def read(self, reader: Reader, record: "Skin") -> Rows:
         block = reader.section(reader.read(U32), "the weights")
-        start, found = block.offset, []
-        for _ in range(len(record.mesh.positions)):
-            (count,) = _COUNT.unpack_from(block.data, block.skip(_COUNT.size, "the weights"))
-            block.skip(count * _STORED_WEIGHT.itemsize, "a vertex's weights")
-            found.append(count)
-        counts = np.array(found, np.int64)
+        start = block.offset
+        counts = _read_counts(block, len(record.mesh.positions))
         stored = np.frombuffer(block.view[start : block.offset], np.uint8)[~_count_bytes(counts)]
         weights = np.zeros(counts.sum(), WEIGHT)
         _stored_part(weights)[:] = stored.reshape(-1, _STORED_WEIGHT.itemsize)
@@ -91,7 +102,7 @@ class Skin(Chunked):
         check_indices(weights["node"], len(model_matrices), "a weight", "node")
         matrices = model_matrices[weights["node"]]
         moved = np.einsum("wij,wj->wi", matrices[:, :3, :3], weights["position"])
-        points = np.zeros((len(self.mesh.positions), 3))
         shares = (moved + matrices[:, :3, 3]) * weights["weight"][:, None]
-        np.add.at(points, weights["vertex"], shares)
-        return points
+        count = len(self.mesh.positions)
+        sums = [np.bincount(weights["vertex"], axis, count) for axis in shares.T]
+        return np.stack(sums, axis=1).astype(np.float64, copy=False)

@@ -8,7 +8,7 @@ from .consistency import check
 from .document import Document, Timing
 from .material import Material
 from .mesh import Mesh
-from .node import BONE_PREFIX, Node, Track
+from .node import BONE_PREFIX, Node, Track, matrices
 from .skin import Skin
 from .tree import Entry, read_tree, write_tree
 
@@ -22,13 +22,14 @@ __all__ = [
     "Skin",
     "Timing",
     "Track",
+    "matrices",
     "parse",
     "serialise",
     "summarise",
     "without_samples",
 ]
 
-_TRACK = re.compile(rb"\*CONTROL_[A-Z]++_TRACK\s*+\{[^}]*+\}")
+_TRACK = re.compile(rb"\*CONTROL_[A-Z]++_TRACK\s*+\{")
 
 
 def parse(data: bytes) -> Document:
@@ -41,7 +42,11 @@ def parse(data: bytes) -> Document:
 
 def without_samples(data: bytes) -> bytes:
     """The file at rest, which is far quicker to parse where only its nodes matter."""
-    return _TRACK.sub(b"", data)
+    kept, start = [], 0
+    while (track := _TRACK.search(data, start)) and (end := data.find(b"}", track.end()) + 1):
+        kept.append(data[start : track.start()])
+        start = end
+    return b"".join([*kept, data[start:]])
 
 
 def serialise(document: Document) -> bytes:

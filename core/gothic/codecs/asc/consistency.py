@@ -1,14 +1,17 @@
 """What must agree within an ASC file: counts, indices and the hierarchy."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from ....errors import FormatError
 from ....text import shown
 from .document import HEADER, Document
+from .layouts import LAYOUTS
 from .material import MaterialList
 from .mesh import Mesh
-from .node import NODE_KEYS, Node
-from .rows import LAYOUTS, Table
+from .node import NODE_KEYS, Node, matrices
+from .rows import Table
 from .tree import Entry
 
 
@@ -17,14 +20,22 @@ def check(document: Document) -> None:
     if block := document.root.find("MATERIAL_LIST"):
         _check_materials(MaterialList(block))
     nodes, material_count = document.nodes, len(document.materials)
+    try:
+        matrices(nodes)
+    except FormatError:
+        _check_each(nodes, lambda node: node.matrix)
+    _check_each(nodes, lambda node: _check_node(node, material_count))
+    _check_hierarchy(nodes, document.parent_indices())
+    _check_skins(document, nodes)
+
+
+def _check_each(nodes: tuple[Node, ...], test: Callable[[Node], object]) -> None:
     for node in nodes:
         try:
-            _check_node(node, material_count)
+            test(node)
         except FormatError as error:
             error.part = f"node {shown(node.name)}"
             raise
-    _check_hierarchy(nodes, document.parent_indices())
-    _check_skins(document, nodes)
 
 
 def _check_outline(document: Document) -> None:
@@ -56,7 +67,6 @@ def _check_materials(owner: MaterialList) -> None:
 
 
 def _check_node(node: Node, material_count: int) -> None:
-    _ = node.matrix
     index = node.material_index
     # KrxImpExp refers to material 0 even in a file without materials.
     if index is not None and not 0 <= index < max(material_count, 1):

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ....errors import FormatError
-from .rows import LAYOUTS
+from .layouts import LAYOUTS
 from .view import Integer, View
 
 Scalar = TypeVar("Scalar", bound=np.generic)

@@ -1,14 +1,16 @@
 """A node of an ASC file: its place in the world, its mesh and its animation."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .layouts import LAYOUTS
 from .mesh import Mesh, as_rows, read_only
-from .rows import LAYOUTS, Floats
+from .rows import Floats
 from .skin import Integers
-from .tree import Entry
+from .tree import Entry, triples
 from .view import Integer, Text, View
 
 NODE_KEYS = ("GEOMOBJECT", "HELPEROBJECT", "SHAPEOBJECT", "LIGHTOBJECT", "CAMERAOBJECT")
@@ -16,6 +18,10 @@ BONE_PREFIX = "BIP01"
 
 _MESH_KEYS = ("MESH", "MESH_SOFTSKIN")
 _ROW_KEYS = ("TM_ROW0", "TM_ROW1", "TM_ROW2", "TM_ROW3")
+_UNMOVED = {
+    key: Entry(key, numbers)
+    for key, numbers in zip(_ROW_KEYS, (" 1 0 0", " 0 1 0", " 0 0 1", " 0 0 0"), strict=True)
+}
 _TRACK_KEYS = ("CONTROL_POS_TRACK", "CONTROL_ROT_TRACK", "CONTROL_SCALE_TRACK")
 
 
@@ -24,6 +30,14 @@ class Track(NamedTuple):
 
     ticks: Integers
     values: Floats
+
+
+def _track(block: Entry | None) -> Track | None:
+    if not block or not block.table or not len(rows := block.table.values):
+        return None
+    rows = rows.view()
+    rows.flags.writeable = False
+    return Track(read_only(rows[:, 0], np.int64), rows[:, 1:])
 
 
 class _Part(View):
@@ -44,10 +58,7 @@ class _Samples:
         self.key = key
 
     def __get__(self, node: "Node", owner: type | None = None) -> Track | None:
-        block = node.entry.find("TM_ANIMATION")
-        if not block or not len(rows := _Part(block).table(self.key).values):
-            return None
-        return Track(read_only(rows[:, 0], np.int64), read_only(rows[:, 1:], np.float64))
+        return node.tracks[_TRACK_KEYS.index(self.key)]
 
     def __set__(self, node: "Node", track: tuple[ArrayLike, ArrayLike] | None) -> None:
         if track is not None:
@@ -118,12 +129,7 @@ class Node(View):
     @property
     def matrix(self) -> Floats:
         """4 by 4, for column vectors: *TM_ROW0 is the first column, *TM_ROW3 the position."""
-        matrix = np.identity(4)
-        block = self.entry.find("NODE_TM")
-        for column, key in enumerate(_ROW_KEYS):
-            if block and (row := block.find(key)):
-                matrix[:3, column] = row.numbers(3)
-        return read_only(matrix, np.float64)
+        return read_only(matrices([self])[0], np.float64)
 
     @matrix.setter
     def matrix(self, matrix: ArrayLike) -> None:
@@ -139,6 +145,13 @@ class Node(View):
             for key, numbers in _decomposed(new[:, :3]).items():
                 if is_new or part.entry.find(key):
                     part.ensure(key).set_numbers(numbers.round(6))
+
+    @property
+    def tracks(self) -> tuple[Track | None, ...]:
+        """`positions`, `rotations` and `scales`."""
+        block = self.entry.find("TM_ANIMATION")
+        own = block.by_key() if block else {}
+        return tuple([_track(own.get(key)) for key in _TRACK_KEYS])
 
     @property
     def animated(self) -> bool:
@@ -184,6 +197,19 @@ class Node(View):
         mesh.vertices = vertices
         mesh.faces = faces
         return mesh
+
+
+def matrices(nodes: Sequence[Node]) -> Floats:
+    """The `matrix` of each."""
+    rows: list[Entry] = []
+    for node in nodes:
+        block = node.entry.find("NODE_TM")
+        own = block.by_key() if block else {}
+        rows += [own.get(key, unmoved) for key, unmoved in _UNMOVED.items()]
+    result = np.zeros((len(nodes), 4, 4))
+    result[:, :3] = triples(rows).reshape(-1, 4, 3).swapaxes(1, 2)
+    result[:, 3, 3] = 1
+    return result
 
 
 def _decomposed(axes: Floats) -> dict[str, Floats]:

@@ -1,95 +1,24 @@
-"""The lists of an ASC file, such as vertices and samples, read and written as whole arrays."""
+"""The lists of an ASC file, such as vertices and samples, read as whole arrays."""
 
-import re
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import islice
+from itertools import accumulate, islice, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ....errors import FormatError
-from ....text import parse_float, shown, spell_float
-from ..syntax import SPACE, count_line_ends, indent_of
-
-MAX_ROWS = 2_000_000
-ALL_SMOOTHING_GROUPS = 2**32 - 1
+from ....text import parse_float, shown
+from ..syntax import SPACE, count_line_ends
+from .digits import read_numbers
+from .layouts import LAYOUTS, MAX_ROWS, Layout
 
 Floats = NDArray[np.float64]
 
-# What a column holds. A loose float may be an old C library's NaN, "1.#QNAN0", and then reads as 0.
-_COLUMNS = {
-    "{row}": r"(\d{1,9}+)",
-    "{int}": r"([-+]?\d{1,9}+)",
-    "{edge}": r"(\d)",
-    "{float}": r"([-+.\de]++)",
-    "{loose}": r"([-+.\de]++(?:#\w++)?)",
-    "{groups}": r"(\d{1,10}+(?:, ?\d{1,10}+){0,31})",
-}
-_FLOATS = ("{float}", "{loose}")
-_COLUMN = re.compile(r"\{\w+\}")
-_BEFORE_KEYWORD = re.compile(r"(?<=:)\s+|\s+(?=\*)")
-
-
-@dataclass(frozen=True)
-class Layout:
-    """A row as 3ds Max writes it. Other exporters leave out what is in brackets."""
-
-    template: str
-    count: str | None = None  # the keyword that declares the number of rows
-
-    @cached_property
-    def columns(self) -> list[str]:
-        return _COLUMN.findall(self.template)
-
-    @cached_property
-    def defaults(self) -> list[float]:
-        return [float(kind == "{edge}") for kind in self.columns]
-
-    @cached_property
-    def blank_row(self) -> str:
-        return _COLUMN.sub("{}", self.template).replace("[", "").replace("]", "")
-
-    @cached_property
-    def pattern(self) -> re.Pattern[str]:
-        source = re.sub(r"\s+", " ", _BEFORE_KEYWORD.sub("~", self.template))
-        marks = {"*": r"\*", "[": "(?:", "]": ")?", "~": r"\s*+", " ": r"[ \t]++"}
-        source = _COLUMN.sub(lambda kind: _COLUMNS[kind[0]], source.translate(str.maketrans(marks)))
-        return re.compile(source, re.ASCII | re.IGNORECASE)
-
-    @cached_property
-    def plain_lines(self) -> re.Pattern[str] | None:
-        """A whole list with a keyword and its numbers on each line, if rows have no other parts."""
-        keyword, *columns = self.template.split()
-        if columns != self.columns:
-            return None
-        row = "".join(r"[ \t]++" + _COLUMNS[kind].replace("(", "(?:", 1) for kind in columns)
-        return re.compile(rf"(?:[ \t\r]*+\n[ \t\r\n]*+{re.escape(keyword)}{row})++", re.ASCII)
-
-
-_XYZ = "\t{float}\t{float}\t{float}"
-_ABC = "\t{int}\t{int}\t{int}"
-_NORMAL = "\t{loose}\t{loose}\t{loose}"
-LAYOUTS = {
-    "MESH_VERTEX_LIST": Layout("*MESH_VERTEX {row}" + _XYZ, "MESH_NUMVERTEX"),
-    "MESH_FACE_LIST": Layout(
-        "*MESH_FACE    {row}:    A:    {int} B:    {int} C:    {int}"
-        "[ AB:    {edge} BC:    {edge} CA:    {edge}]"
-        "[\t *MESH_SMOOTHING[ {groups}]][ \t*MESH_MTLID {int}]",
-        "MESH_NUMFACES",
-    ),
-    "MESH_TVERTLIST": Layout("*MESH_TVERT {row}\t{loose}\t{loose}[\t{loose}]", "MESH_NUMTVERTEX"),
-    "MESH_TFACELIST": Layout("*MESH_TFACE {row}" + _ABC, "MESH_NUMTVFACES"),
-    "MESH_CVERTLIST": Layout("*MESH_VERTCOL {row}" + _XYZ, "MESH_NUMCVERTEX"),
-    "MESH_CFACELIST": Layout("*MESH_CFACE {row}" + _ABC, "MESH_NUMCVFACES"),
-    "MESH_NORMALS": Layout(
-        "*MESH_FACENORMAL {row}" + _NORMAL + 3 * ("\n\t*MESH_VERTEXNORMAL {int}" + _NORMAL)
-    ),
-    "CONTROL_POS_TRACK": Layout("*CONTROL_POS_SAMPLE {int}" + _XYZ),
-    "CONTROL_ROT_TRACK": Layout("*CONTROL_ROT_SAMPLE {int}" + _XYZ + "\t{float}"),
-    "CONTROL_SCALE_TRACK": Layout("*CONTROL_SCALE_SAMPLE {int}" + 2 * _XYZ + "\t{float}"),
-}
+_PIECE_LENGTH = 1 << 17
+"""Of text that is read at once. Its arrays then stay in the processor's cache."""
+_DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")
 
 
 @dataclass(eq=False)
@@ -125,34 +54,63 @@ class Table:
         return self.first_line + count_line_ends(self.spelling[: found.start()])
 
 
-def read_table(key: str, text: str, first_line: int) -> Table:
-    layout = LAYOUTS[key]
+def read_tables(tables: Sequence[Table]) -> None:
+    """Give each the values that it spells. Frames repeat their faces, which are read once."""
+    kinds: dict[str, dict[str, None]] = defaultdict(dict)
+    for table in tables:
+        kinds[table.key][table.spelling] = None
+    read = {key: _read_plain(LAYOUTS[key], list(texts)) for key, texts in kinds.items()}
+    for table in tables:
+        known = read[table.key]
+        if table.spelling not in known:
+            known[table.spelling] = _read_any(table)
+        table.spelt_values = known[table.spelling]
+        table.values = table.spelt_values.copy()
+
+
+def _read_plain(layout: Layout, texts: list[str]) -> dict[str, Floats]:
+    """The rows of each text, if all have the usual spelling and no fault; else of none."""
+    counts = [text.count("*") // layout.template.count("*") for text in texts]
+    if max(counts) > MAX_ROWS:
+        return {}
+    numbers, shapes = [np.empty(0)], set[bytes]()
+    for piece in _pieces("\n".join(texts).encode("latin-1")):
+        # But for their digits most lines are alike, so few have to be matched.
+        new_shapes = set(piece.translate(_DIGITS_TO_ZERO).split(b"\n")) - shapes
+        if not all(map(layout.plain_line.fullmatch, new_shapes)):
+            return {}
+        shapes |= new_shapes
+        numbers.append(read_numbers(piece))
+    rows = np.concatenate(numbers).reshape(-1, len(layout.columns))
+    if not np.isfinite(rows).all():
+        return {}
+    if "{groups}" in layout.columns:
+        groups = rows[:, layout.columns.index("{groups}")]
+        groups[:] = np.where(groups, 1 << (groups.astype(np.int64) - 1) % 32, 0)
+    spans = pairwise(accumulate(counts, initial=0))
+    return {text: rows[start:end] for text, (start, end) in zip(texts, spans, strict=True)}
+
+
+def _pieces(text: bytes) -> Iterator[bytes]:
+    start = 0
+    while start < len(text):
+        end = text.find(b"\n", start + _PIECE_LENGTH) + 1 or len(text)
+        yield text[start:end]
+        start = end
+
+
+def _read_any(table: Table) -> Floats:
+    layout, text = table.layout, table.spelling
     if text.count("*") > MAX_ROWS * layout.template.count("*"):
-        raise FormatError(f"*{key} has more than {MAX_ROWS:,} rows", line=first_line)
-    if (plain := _read_plain_lines(layout, text)) is not None:
-        return Table(key, plain, text, plain.copy(), first_line)
+        raise FormatError(f"*{table.key} has more than {MAX_ROWS:,} rows", line=table.first_line)
     stride = len(layout.columns) + 1
     parts = layout.pattern.split(text)
     if "".join(parts[::stride]).strip(SPACE):
-        raise _misfit(key, text, first_line)
+        raise _misfit(table.key, text, table.first_line or 1)
     values = np.empty((len(parts) // stride, stride - 1))
-    table = Table(key, values, text, first_line=first_line)
     for column in range(stride - 1):
         values[:, column] = _read_column(table, column, parts[column + 1 :: stride])
-    table.spelt_values = values.copy()
-    return table
-
-
-def _read_plain_lines(layout: Layout, text: str) -> Floats | None:
-    """The quick way for the usual spelling. Other spellings, and all faults, give None."""
-    if not layout.plain_lines or not layout.plain_lines.fullmatch(text):
-        return None
-    columns = range(1, len(layout.columns) + 1)
-    try:
-        values = np.loadtxt(text.splitlines(), comments=None, usecols=columns, ndmin=2)
-    except ValueError:
-        return None
-    return values if np.isfinite(values).all() else None
+    return values
 
 
 def _misfit(key: str, text: str, first_line: int) -> FormatError:
@@ -195,92 +153,3 @@ def _read_word(kind: str, word: str) -> float:
     if kind == "{groups}":
         return sum({1 << (group - 1) % 32 for group in map(int, word.split(",")) if group})
     return 0.0 if "#" in word else parse_float(word)
-
-
-def write_table(table: Table, line_end: str, indent: str) -> str:
-    """The rows, in which each unchanged number is spelt as it was. New lists get `indent`."""
-    if np.array_equal(table.values, table.spelt_values):
-        return table.spelling
-    _check_fit(table)
-    layout = table.layout
-    old_rows = list(layout.pattern.finditer(table.spelling))
-    kept = old_rows[: len(table.values)]
-    if old_rows:
-        indent = indent_of(table.spelling[: old_rows[-1].start()], indent)
-    blank_row = layout.blank_row.replace("\n", line_end + indent)
-    if old_rows and None not in old_rows[-1].groups():
-        blank_row = _with_words(old_rows[-1], ["{}"] * len(layout.columns))
-    added = table.values[len(kept) :]
-    columns = [_spell_column(kind, added[:, index]) for index, kind in enumerate(layout.columns)]
-    new_rows = map((line_end + indent + blank_row).format, *columns)
-    return "".join([*_edited_rows(table, old_rows, blank_row), *new_rows])
-
-
-def _edited_rows(table: Table, old_rows: list[re.Match[str]], blank_row: str) -> list[str]:
-    count = min(len(old_rows), len(table.values))
-    if not count:
-        return []
-    # A number that only moved to another row keeps all of its digits.
-    spellings = [
-        dict(zip(numbers, words, strict=True))
-        for numbers, words in zip(
-            table.spelt_values.T.tolist(),
-            zip(*(row.groups() for row in old_rows), strict=True),
-            strict=True,
-        )
-    ]
-    changed = table.values[:count] != table.spelt_values[:count]
-    pieces: list[str] = []
-    end = 0
-    for index in np.flatnonzero(changed.any(axis=1)).tolist():
-        row = old_rows[index]
-        words = list(row.groups())
-        fits = None not in words or not any(changed[index] & [word is None for word in words])
-        for column, value in enumerate(table.values[index].tolist()):
-            if changed[index, column] or (words[column] is None and not fits):
-                kind = table.layout.columns[column]
-                words[column] = spellings[column].get(value) or _spell(kind, value, words[column])
-        pieces.append(table.spelling[end : row.start()])
-        pieces.append(_with_words(row, words) if fits else blank_row.format(*words))
-        end = row.end()
-    return [*pieces, table.spelling[end : old_rows[count - 1].end()]]
-
-
-def _with_words(row: re.Match[str], words: Sequence[str | None]) -> str:
-    pieces: list[str] = []
-    end = row.start()
-    for group, word in enumerate(words, 1):
-        if word is not None:
-            pieces += row.string[end : row.start(group)], word
-            end = row.end(group)
-    return "".join(pieces) + row.string[end : row.end()]
-
-
-def _spell(kind: str, value: float, like: str | None = None) -> str:
-    if kind in _FLOATS:
-        return spell_float(value, like or "0")
-    if kind == "{groups}":
-        return ",".join(str(bit + 1) for bit in range(32) if int(value) >> bit & 1) or "0"
-    return str(int(value))
-
-
-def _spell_column(kind: str, values: Floats) -> list[str]:
-    if kind in _FLOATS:
-        return list(map("{:.6f}".format, values.tolist()))
-    words = {value: _spell(kind, value) for value in np.unique(values).tolist()}
-    return [words[value] for value in values.tolist()]
-
-
-def _check_fit(table: Table) -> None:
-    columns = table.layout.columns
-    if table.values.shape[1:] != (len(columns),) or len(table.values) > MAX_ROWS:
-        raise FormatError(f"*{table.key} holds up to {MAX_ROWS:,} rows of {len(columns)} numbers")
-    ranges = {"{edge}": (0, 1), "{groups}": (0, ALL_SMOOTHING_GROUPS)}
-    for kind, values in zip(columns, table.values.T, strict=True):
-        fits = np.isfinite(values)
-        if kind not in _FLOATS:
-            low, high = ranges.get(kind, (1 - 10**9, 10**9 - 1))
-            fits &= (values == np.trunc(values)) & (values >= low) & (values <= high)
-        if not fits.all():
-            row = int(fits.argmin())
-            raise FormatError(f"row {row} of *{table.key} cannot hold the number {values[row]}")

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from ....errors import FormatError
 from ....text import parse_float, parse_int, shown, spell_float
 from ..syntax import LEAD_AND_LINE, count_line_ends, indent_of, quoted, unquoted
-from .rows import MAX_ROWS, Floats
+from .layouts import MAX_ROWS
+from .rows import Floats
 
 Integers = NDArray[np.int64]
 _Influences = tuple[tuple[str, float], ...]

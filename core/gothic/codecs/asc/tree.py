@@ -4,10 +4,15 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
+import numpy as np
+
 from ....errors import FormatError
 from ....text import parse_float, parse_int, shown, spell_float
 from ..syntax import FILE_PADDING, SPACE, count_line_ends, indent_of
-from .rows import LAYOUTS, Table, read_table, write_table
+from .digits import DECIMAL
+from .layouts import LAYOUTS
+from .row_writing import write_table
+from .rows import Floats, Table, read_tables
 from .skin import Skin, read_skins, write_skin
 
 MAX_DEPTH = 48
@@ -21,6 +26,8 @@ _ENTRY = re.compile(
     rf"([ \t\r\n]*+)(?:\*(\w++)({_ARGUMENTS.pattern})(?:([ \t\r\n]*+)\{{)?|\}})", re.ASCII
 )
 _UP_TO_BRACE = re.compile(r'(?:"[^"\r\n]*+"|[^"}]++|")*+')
+_TRIPLES = re.compile(rf"(?:(?:[ \t]++{DECIMAL}){{3}}\n)*+", re.ASCII)
+_UNREAD = np.empty((0, 0))
 
 
 @dataclass(eq=False, slots=True)
@@ -83,6 +90,10 @@ class Entry:
                 return child
         return None
 
+    def by_key(self) -> dict[str, "Entry"]:
+        """What `find` gives for each keyword."""
+        return {child.keyword.upper(): child for child in reversed(self.children or ())}
+
     def find_all(self, *keys: str) -> list["Entry"]:
         return [child for child in self.children or () if child.keyword.upper() in keys]
 
@@ -91,6 +102,16 @@ class Entry:
         yield self
         for child in self.children or ():
             yield from child.walk()
+
+
+def triples(entries: Sequence[Entry]) -> Floats:
+    """The first three numbers of each entry."""
+    text = "".join([entry.arguments + "\n" for entry in entries])
+    if _TRIPLES.fullmatch(text):
+        numbers = np.array(list(map(float, text.split())))
+        if np.isfinite(numbers).all():
+            return numbers.reshape(-1, 3)
+    return np.array([entry.numbers(3) for entry in entries])
 
 
 def _spells(word: str, value: float) -> bool:
@@ -102,13 +123,23 @@ def _spells(word: str, value: float) -> bool:
 
 def read_tree(text: str) -> Entry:
     """A nameless block that holds the whole file, and closes with what follows the last entry."""
-    root = Entry("", children=[])
-    blocks = [root]
+    tables: list[Table] = []
+    try:
+        return _read_entries(text, tables)
+    finally:
+        # Also after a fault, since one in a list before it is the likelier cause.
+        read_tables(tables)
+
+
+def _read_entries(text: str, tables: list[Table]) -> Entry:
+    """The lists that it meets join `tables`, with their values still to be read."""
+    siblings: list[Entry] = []
+    blocks = [Entry("", children=siblings)]
     position, line = 0, 1
     for _ in range(MAX_ENTRIES):
         if not (found := _ENTRY.match(text, position)):
-            root.closing = _read_end(text[position:], line, blocks)
-            return root
+            blocks[0].closing = _read_end(text[position:], line, blocks)
+            return blocks[0]
         lead, keyword, arguments, opening = found.groups()
         position = found.end()
         line += count_line_ends(lead)
@@ -116,25 +147,28 @@ def read_tree(text: str) -> Entry:
             if len(blocks) == 1:
                 raise FormatError("this } closes no block. Remove it", line=line)
             blocks.pop().closing = lead
+            siblings = blocks[-1].children or []
             continue
-        entry = Entry(keyword, arguments, lead=lead, line=line)
-        siblings = blocks[-1].children
-        assert siblings is not None
+        entry = Entry(keyword, arguments)
+        entry.lead, entry.line = lead, line
         siblings.append(entry)
         if opening is not None:
             if len(blocks) > MAX_DEPTH:
                 raise FormatError(f"blocks are nested more than {MAX_DEPTH} deep", line=line)
-            entry.opening, entry.children = opening, []
+            entry.opening = opening
+            entry.children = siblings = []
             blocks.append(entry)
             line += count_line_ends(opening)
-            rows = _read_rows(entry, text, position, line)
-            position += len(rows)
-            line += count_line_ends(rows)
+            if rows := _read_rows(entry, text, position, line):
+                position += len(rows)
+                line += count_line_ends(rows)
+            if entry.table:
+                tables.append(entry.table)
     raise FormatError(f"the file has more than {MAX_ENTRIES:,} entries", line=line)
 
 
 def _read_rows(entry: Entry, text: str, start: int, line: int) -> str:
-    """Read the body of a list in one go, and return its text. Other blocks have none."""
+    """Take the body of a list in one go, and return its text. Other blocks have none."""
     key = entry.key
     if key in LAYOUTS:
         end = text.find("}", start)
@@ -148,7 +182,7 @@ def _read_rows(entry: Entry, text: str, start: int, line: int) -> str:
     if key == SKINS:
         entry.skins = read_skins(rows, line)
     else:
-        entry.table = read_table(key, rows, line)
+        entry.table = Table(key, _UNREAD, rows, _UNREAD, line)
     return rows
 
 

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
-from ..syntax import quoted, unquoted
-from .rows import LAYOUTS, Table
+from ..syntax import quoted
+from .layouts import LAYOUTS
+from .rows import Table
 from .tree import Entry
 
 T = TypeVar("T")
@@ -97,7 +98,7 @@ class Text(Value[str]):
         super().__init__(key, "")
 
     def read(self, entry: Entry) -> str:
-        return " ".join(map(unquoted, entry.words))
+        return " ".join([word.strip('"') for word in entry.words])
 
     def write(self, entry: Entry, value: str) -> None:
         if not entry.arguments or self.read(entry) != value:
