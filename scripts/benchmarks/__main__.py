@@ -2,6 +2,7 @@
 
 import argparse
 import platform
+import shutil
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -47,9 +48,11 @@ def _run(bench: peers.Bench, arguments: argparse.Namespace) -> None:
     if "text" in arguments.only:
         heading("File", "`core.read`", "`bytes.split()`", "Times the cost")
         peers.text_formats(bench)
-    if "shares" in arguments.only:
+    if "shares" in arguments.only and not shutil.which("perf"):
+        print("\nBlender's share is left out: it needs Linux's perf")
+    elif "shares" in arguments.only:
         heading("Files", "In", "Out")
-        shares.layers(bench)
+        shares.blenders_own(bench)
     if "scaling" in arguments.only:
         heading("Case", "In", "Out", "Growth in", "Growth out", "Growth of memory")
         scaling.tenfold(bench.scratch, bench.repeats)

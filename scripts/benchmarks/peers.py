@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
 
@@ -30,6 +30,12 @@ class Bench:
 
     def file(self, name: str) -> Path:
         return self.files(name.lower())[0]
+
+    @cached_property
+    def bare_nifs(self) -> list[Path]:
+        """Copies, so that no tool finds textures and all do the same work."""
+        (folder := self.scratch / "bare" / "meshes").mkdir(parents=True)
+        return [Path(shutil.copyfile(path, folder / path.name)) for path in self.files("*.nif")]
 
     def time(self, tool: Tool, path: Path, prepare: Job = lambda: None) -> list[float]:
         load, save = tool
@@ -64,9 +70,7 @@ def enabled(folder: Path) -> Iterator[None]:
 
 
 def io_scene_mw(bench: Bench, folder: Path) -> None:
-    # Copies, so that neither tool finds textures and both do the same work.
-    (bare := bench.scratch / "bare" / "meshes").mkdir(parents=True)
-    paths = [Path(shutil.copyfile(path, bare / path.name)) for path in bench.files("*.nif")]
+    paths = bench.bare_nifs
     theirs = {}
     with enabled(folder):
         for path in paths:

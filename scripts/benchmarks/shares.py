@@ -1,55 +1,83 @@
-"""Where the time goes, by sampling the stack. Needs a system with interval timers."""
+"""How much of the time is Blender's own, from native stacks that Linux's `perf` samples."""
 
+import os
 import signal
+import subprocess
+import time
+from bisect import bisect
 from collections import Counter
-from functools import partial
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from time import perf_counter
-from types import FrameType
 
 import bpy
-from oldbones.addon import export_file, import_file
 
-from .peers import Bench
-from .timing import Job, empty_scene, row, silenced
+from .peers import Bench, ours
+from .timing import empty_scene, row, silenced
 
-_INTERVAL = 0.0005
-_CASES = ("*.nif", "demon.long.ani", "*.col", "hum_scrollwriting_256.asc", "armor_worker.mdm")
-
-
-def _sample(job: Job, spent: Counter[str]) -> None:
-    """Time inside a call to Blender counts for the layer that made the call."""
-    last = perf_counter()
-
-    def look(_: int, frame: FrameType | None) -> None:
-        nonlocal last
-        while frame and not frame.f_globals.get("__name__", "").startswith("oldbones."):
-            frame = frame.f_back
-        layer = frame.f_globals["__name__"].split(".")[1] if frame else "addon"
-        now = perf_counter()
-        spent[layer] += round((now - last) * 1e6)
-        last = now
-
-    signal.signal(signal.SIGALRM, look)
-    signal.setitimer(signal.ITIMER_REAL, _INTERVAL, _INTERVAL)
-    job()
-    signal.setitimer(signal.ITIMER_REAL, 0)
+_SAMPLES_A_SECOND = 500
+_SECONDS_A_CASE = 3
+_CASES = (
+    "*.nif",
+    "giant.pkmdl",
+    "demon.long.ani",
+    "*.col",
+    "hum_scrollwriting_256.asc",
+    "armor_worker.mdm",
+)
+_STEPS = ("between", "in", "out")
 
 
-def _open(path: Path) -> None:
-    import_file(path, animations=False)
+@contextmanager
+def _recording(output: Path) -> Iterator[None]:
+    options = f"-q -e cpu-clock -F {_SAMPLES_A_SECOND} -k monotonic --call-graph dwarf,8192"
+    command = ["perf", "record", *options.split(), "-t", str(os.getpid()), "-o", str(output)]
+    with subprocess.Popen(command) as perf:
+        time.sleep(2)  # It says nothing when it has started.
+        try:
+            yield
+        finally:
+            perf.send_signal(signal.SIGINT)
+
+
+def _samples(recorded: Path) -> Iterator[tuple[float, bool]]:
+    """The time of each, and whether Blender's code is nearer to its top than Python's loop."""
+    command = ["perf", "script", "--no-inline", "-F", "time,ip,sym,dso", "-i", str(recorded)]
+    text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    blender = str(Path(bpy.utils.resource_path("LOCAL")).parent)
+    for sample in text.strip().split("\n\n"):
+        moment, _, stack = sample.partition(":")
+        yield float(moment), blender in stack.partition("_PyEval_EvalFrame")[0]
+
+
+def _round_trip(bench: Bench, path: Path) -> list[float]:
+    """The moments before the import, between it and the export, and after that."""
+    load, save = ours()
+    empty_scene()
+    if path.suffix == ".ani":
+        load(filepath=str(bench.file("demon.pkmdl")))
+    start = time.monotonic()
+    load(filepath=str(path))
     bpy.context.view_layer.update()
+    middle = time.monotonic()
+    save(filepath=str(bench.scratch / f"out{path.suffix}"))
+    return [start, middle, time.monotonic()]
 
 
-def layers(bench: Bench) -> None:
+def blenders_own(bench: Bench) -> None:
+    recorded = bench.scratch / "perf.data"
     for pattern in _CASES:
-        spent_in, spent_out = Counter[str](), Counter[str]()
-        for path in bench.files(pattern) * bench.repeats:
-            with silenced():
-                empty_scene()
-            if path.suffix == ".ani":
-                _open(bench.file("demon.pkmdl"))
-            _sample(partial(_open, path), spent_in)
-            _sample(partial(export_file, bench.scratch / path.name), spent_out)
-        shares = (f"{each['addon'] / each.total():.0%}" for each in (spent_in, spent_out))
-        row(f"`{pattern}`", *shares)
+        paths = bench.bare_nifs if pattern == "*.nif" else bench.files(pattern)
+        moments: list[float] = []
+        with silenced():
+            for path in paths:
+                _round_trip(bench, path)
+            with _recording(recorded):
+                while not moments or moments[-1] - moments[0] < _SECONDS_A_CASE:
+                    moments += [moment for path in paths for moment in _round_trip(bench, path)]
+        counts = Counter(
+            (_STEPS[bisect(moments, moment) % 3], in_blender)
+            for moment, in_blender in _samples(recorded)
+        )
+        shares = (counts[s, True] / (counts[s, True] + counts[s, False]) for s in ("in", "out"))
+        row(f"`{pattern}`", *(f"{share:.0%}" for share in shares))
