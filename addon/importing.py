@@ -56,6 +56,7 @@ class _File:
             return scene
 
 
+@bulk_work()
 def import_file(
     path: AnyPath,
     *,
@@ -75,7 +76,7 @@ def import_file(
         options={**game_options(game, "import_options", options), "animations": animations},
         data_folders=data_folders(game),
     )
-    with about_file(path), bulk_work(), Transaction() as transaction:
+    with about_file(path), Transaction() as transaction:
         job = _Import(context, transaction, checked_scale(scale), weld)
         file = job.read(path)
         if file.kind.format.role == "animation":

@@ -18,7 +18,7 @@ def uv_name(index: int) -> str:
 
 def principled(material: Material) -> Any:
     tree = shader_nodes(material)
-    shaders = [node for node in tree.nodes[:] if node.type == "BSDF_PRINCIPLED"] if tree else []
+    shaders = [node for node in tree.nodes if node.type == "BSDF_PRINCIPLED"] if tree else []
     if len(shaders) == 1:
         return shaders[0]
     return max(shaders, key=lambda node: node.outputs[0].is_linked, default=None)
@@ -29,7 +29,7 @@ def upstream(socket: Any) -> list[Any]:
     if not socket.is_linked:
         return []
     nodes, feeding = [], defaultdict(list)
-    for link in socket.id_data.links[:]:
+    for link in socket.id_data.links:
         if not link.is_muted:
             feeding[link.to_node].append(link.from_node)
             if link.to_socket == socket:

@@ -9,7 +9,7 @@ from mathutils import Matrix
 
 from ...core.scene import Floats, Mesh, Node, Scene
 from ...core.scene.arrays import finite, rows_differ
-from ...core.scene.transforms import IDENTITY, compose, decompose, in_units, inverse
+from ...core.scene.transforms import IDENTITY, compose, decompose, in_units, inverse, is_sheared
 from ...core.scene.welding import shown_meshes
 from ..capture.armature import tail_to_node
 from ..stored.declared import declared, write_values
@@ -136,17 +136,16 @@ class ObjectBuilder:
             return
         local = in_units(finite(np.array([node.matrix for node in nodes], np.float64)), self.scale)
         local[:, 3] = IDENTITY[3]
-        basis = compose(*decompose(local))
-        size = np.abs(local[:, :3, :3]).max(axis=(1, 2), keepdims=True)
-        sheared = rows_differ(basis, local, 1e-4 * size).tolist()
-        moved = rows_differ(basis, IDENTITY).tolist()
+        moved, sheared = rows_differ(local, IDENTITY).tolist(), is_sheared(local).tolist()
         for index, node in enumerate(nodes):
-            obj = self.objects[node.id]
-            if moved[index]:
-                obj.matrix_basis = Matrix(basis[index].tolist())
-            if node.parent:
+            obj, basis, shear = self.objects[node.id], local[index], None
+            if sheared[index]:
                 # An object's own matrix holds no shear, but its parent inverse does.
-                shear = local[index] @ inverse(basis[index]) if sheared[index] else None
+                basis = compose(*decompose(basis))
+                shear = local[index] @ inverse(basis)
+            if moved[index]:
+                obj.matrix_basis = Matrix(basis.tolist())
+            if node.parent:
                 self._attach(obj, node.parent, shear)
             elif sheared[index]:
                 self.images.context.report.warn(

@@ -63,7 +63,7 @@ class Channels:
         return np.stack([np.interp(frames, knots, values) for values in keyed.values.T], axis=1)
 
     def _has_modifiers(self) -> bool:
-        return any(not each.mute for curve in self.curves.values() for each in curve.modifiers[:])
+        return any(not each.mute for curve in self.curves.values() for each in curve.modifiers)
 
     def _each_curve(self) -> Iterator[tuple[Floats, Ints]]:
         separate = (read_keys([curve]) for curve in self.curves.values())

@@ -35,7 +35,7 @@ def capture_material(source: bpy.types.Material, id: int, origin: int) -> Materi
         label=source.name,
     )
     shader, tree = principled(source), shader_nodes(source)
-    images = [n for n in tree.nodes[:] if n.type == "TEX_IMAGE" and n.image] if tree else []
+    images = [n for n in tree.nodes if n.type == "TEX_IMAGE" and n.image] if tree else []
     if shader is None:
         linked = [node for node in images if node.outputs[0].is_linked]
         by_role = {"base": linked[0]} if linked else {}
@@ -60,7 +60,7 @@ def _tint(nodes: list[Any]) -> tuple[float, ...] | None:
         if kind == "RGB":
             factors = [node.outputs[0]]
         elif kind in ("MIX", "MIX_RGB") and node.blend_type == "MULTIPLY":
-            colours = (each for each in node.inputs[:] if each.enabled and each.type == "RGBA")
+            colours = (each for each in node.inputs if each.enabled and each.type == "RGBA")
             factors = [each for each in colours if not each.is_linked]
         for factor in factors:
             tint = _product(tint or _WHITE, factor.default_value[:])

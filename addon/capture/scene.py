@@ -111,22 +111,19 @@ class Capture:
             used = [slot.material for slot in obj.material_slots]
             key = held[obj] if held else _same_for_same_shape(obj, used)
             if key not in shared:
-                if held:
-                    mesh = self._built(obj, held[obj])
-                else:
-                    mesh, used = capture_geometry(obj, self._bone_ids(obj), self.report)
+                mesh, used = (self._built(obj, held[obj]), used) if held else self._read(obj)
                 for material in used:
                     if material not in materials:
                         id = materials[material] = -len(materials)
                         scene.materials[id] = capture_material(material, id, self._origin(material))
                 mesh.materials = [materials[material] for material in used]
-                shared[key] = self._in_file_units(mesh, obj)
+                shared[key] = self._in_file_units(mesh)
             scene.add(altered(node, mesh=shared[key]))
         return scene
 
     def _bone_ids(self, obj: Object) -> dict[str, int]:
         """Of the bones that deform the object, by name."""
-        return self._deforming_bones.get(armature_of(obj), {})
+        return self._deforming_bones.get(armature_of(obj), {}) if self._deforming_bones else {}
 
     @cached_property
     def _deforming_bones(self) -> dict[Object | None, dict[str, int]]:
@@ -142,6 +139,12 @@ class Capture:
         origins, ids = np.array(sorted([(0, 0), *pairs]), np.int32).T
         return origins.copy(), ids.copy()
 
+    def _read(self, obj: Object) -> tuple[Mesh, list[Any]]:
+        mesh, materials = capture_geometry(obj, self._bone_ids(obj), self.report)
+        if not np.isfinite(mesh.positions).all():
+            raise FormatError(f'"{obj.name}" has vertices that are nowhere (NaN). Delete them')
+        return mesh, materials
+
     def _built(self, obj: Object, held: Mesh) -> Mesh:
         mesh = completed(obj, held)
         if held.skin and self._bone_ids(obj):
@@ -151,7 +154,7 @@ class Capture:
             mesh.skin = None
         return mesh
 
-    def _in_file_units(self, mesh: Mesh, obj: Object) -> Mesh:
+    def _in_file_units(self, mesh: Mesh) -> Mesh:
         if self.scale != 1:
             mesh.positions = np.divide(mesh.positions, self.scale, dtype=np.float64)
             mesh.morphs = [
@@ -161,8 +164,6 @@ class Capture:
         if mesh.face_slots is not None:
             last = max(len(mesh.materials) - 1, 0)
             mesh.face_slots = np.minimum(np.maximum(mesh.face_slots, 0), last)
-        if not np.isfinite(mesh.positions).all():
-            raise FormatError(f'"{obj.name}" has vertices that are nowhere (NaN). Delete them')
         return mesh
 
     def animated(

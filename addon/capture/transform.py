@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from bpy.types import Object
-from mathutils import Matrix, Quaternion
+from mathutils import Euler, Matrix, Quaternion
 
 from ...core.scene import Floats
 from ...core.scene.transforms import IDENTITY, affine, inverse
@@ -12,7 +12,7 @@ from ..playback import Holder
 from ..versions import fcurves
 from .armature import tail_to_node
 from .baking import is_constrained, local_matrix
-from .curves import quaternions, rotation_property
+from .curves import rotation_property
 from .stage import Stage
 
 _NO_OFFSET = Matrix.Identity(4)
@@ -74,17 +74,32 @@ def _rest_basis(obj: Object) -> Matrix:
     # Import stores the rest whenever one of its actions moves the object itself.
     actions += holder.listed() if stored.is_property_set("rest_location") else []
     names = {"location": "location", rotation_property(mode): "rotation", "scale": "scale"}
-    values = {name: list(getattr(obj, name)) for name in names}
-    keyed = set()
-    for action in reversed([each for each in dict.fromkeys(actions) if each]):
-        for curve in fcurves(action, obj):
-            if curve.data_path in names and curve.keyframe_points and not curve.mute:
-                keyed.add(curve.data_path)
-                values[curve.data_path][curve.array_index] = curve.keyframe_points[0].co.y
+    keyed = [
+        curve
+        for action in reversed([each for each in dict.fromkeys(actions) if each])
+        for curve in fcurves(action, obj)
+        if curve.data_path in names and curve.keyframe_points and not curve.mute
+    ]
     if not keyed:
         return obj.matrix_basis
-    location, rotation, scale = values.values()
-    parts = {"location": location, "rotation": quaternions(rotation, mode), "scale": scale}
+    values = {name: list(getattr(obj, name)[:]) for name in names}
+    parts = {}
     if stored.is_property_set("rest_location"):
-        parts |= {names[name]: getattr(stored, f"rest_{names[name]}") for name in keyed}
-    return Matrix.LocRotScale(parts["location"], Quaternion(parts["rotation"]), parts["scale"])
+        channels = {names[curve.data_path] for curve in keyed}
+        parts = {channel: getattr(stored, f"rest_{channel}") for channel in channels}
+    else:
+        for curve in keyed:
+            values[curve.data_path][curve.array_index] = curve.keyframe_points[0].co.y
+    location, rotation, scale = values.values()
+    return Matrix.LocRotScale(
+        parts.get("location", location),
+        parts["rotation"] if "rotation" in parts else _quaternion(rotation, mode),
+        parts.get("scale", scale),
+    )
+
+
+def _quaternion(rotation: list[float], mode: str) -> Quaternion:
+    if mode == "AXIS_ANGLE":
+        return Quaternion(rotation[1:], rotation[0])
+    turn = Quaternion(rotation) if mode == "QUATERNION" else Euler(rotation, mode).to_quaternion()
+    return turn.normalized() if turn.magnitude else Quaternion()

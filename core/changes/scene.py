@@ -2,11 +2,13 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import overload
 
 import numpy as np
 
 from ..scene import Animation, Floats, Material, Mesh, Node, Scene, Target, Texture
+from ..scene.arrays import same_bits
 from ..scene.tree import parents_first
 from .animation import merged_curve, merged_markers
 from .identity import identified
@@ -15,6 +17,18 @@ from .values import FLOAT32_NOISE, kept_dict, merged, merged_numbers, merged_pro
 
 _BONE_NOISE = 1e-4
 """Every visit to Edit Mode rounds a bone anew: in radians, and as a share of the skeleton."""
+_NODE_VALUES = attrgetter(
+    "id", "origin", "name", "kind", "parent", "radius", "deforms", "properties"
+)
+_MATERIAL_VALUES = (
+    "name",
+    "colour",
+    "emission",
+    "opacity",
+    "alpha_mode",
+    "alpha_threshold",
+    "two_sided",
+)
 
 
 @dataclass(eq=False)
@@ -92,6 +106,9 @@ class _Merge:
         own, old = self.original.nodes.get(id), self.baseline.nodes.get(id)
         if own is None or old is None:
             return replace(node, origin=0)
+        if _is_as_it_was(node, old) and self.mesh(own.mesh, old.mesh, node.mesh) is own.mesh:
+            own.label = node.label
+            return own
         pose = node.pose
         if own.pose is not None and old.pose is not None and pose is not None:
             pose = self.matrix(own.pose, old.pose, pose, old)
@@ -148,7 +165,6 @@ class _Merge:
                 if known
                 else texture
             )
-        plain = "name colour emission opacity alpha_mode alpha_threshold two_sided".split()  # noqa: SIM905
         result = updated(
             own,
             id=material.id,
@@ -157,7 +173,7 @@ class _Merge:
             properties=merged_properties(own.properties, old.properties, material.properties),
             **{
                 name: merged(getattr(own, name), getattr(old, name), getattr(material, name))
-                for name in plain
+                for name in _MATERIAL_VALUES
             },
         )
         result.label = material.label
@@ -176,7 +192,7 @@ class _Merge:
                 turn_noise, shift_noise = self.noise(self.baseline.nodes[old_target.node])
                 noise = shift_noise if target.channel == "translation" else turn_noise
                 curve = merged_curve(own.tracks[own_target], old.tracks[old_target], curve, noise)
-            tracks[target._replace(morph=name)] = curve
+            tracks[Target(target.node, target.channel, name)] = curve
         result = updated(
             own,
             id=animation.id,
@@ -194,10 +210,12 @@ class _Merge:
     def targets(self, target: Target, edited: Scene) -> tuple[str, Target, Target]:
         """A track's morph name after the edit, and its target in the file and in the baseline."""
         node = edited.nodes[target.node]
-        source = target._replace(node=node.origin or node.id)
+        source = Target(node.origin or node.id, target.channel, target.morph)
+        if not target.morph:
+            return "", source, source
         captured = self.current.nodes[target.node].mesh
         own, old = (scene.nodes.get(source.node) for scene in (self.original, self.baseline))
-        if not (target.morph and captured and node.mesh and own and own.mesh and old and old.mesh):
+        if not (captured and node.mesh and own and own.mesh and old and old.mesh):
             return target.morph, source, source
         index = [morph.name for morph in captured.morphs].index(target.morph)
         morph = node.mesh.morphs[index]
@@ -209,6 +227,15 @@ class _Merge:
             source._replace(morph=own.mesh.morphs[origin].name),
             source._replace(morph=old.mesh.morphs[origin].name),
         )
+
+
+def _is_as_it_was(node: Node, old: Node) -> bool:
+    """To the bit, leaving its mesh aside. Most nodes of most exports are."""
+    return (
+        _NODE_VALUES(node) == _NODE_VALUES(old)
+        and same_bits(node.matrix, old.matrix)
+        and same_bits(node.pose, old.pose)
+    )
 
 
 def _merged_texture(own: Texture, old: Texture, new: Texture) -> Texture:

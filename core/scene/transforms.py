@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Floats, dots, finite, unit
+from .arrays import Flags, Floats, dots, finite, unit
 
 IDENTITY = np.eye(4)
 IDENTITY.flags.writeable = False
@@ -150,6 +150,15 @@ def decompose(matrix: Floats) -> Parts:
         _quaternions(entries).reshape(*batch, 4),
         np.ascontiguousarray(scale.T).reshape(*batch, 3),
     )
+
+
+def is_sheared(matrix: Floats) -> Flags:
+    """Whether its axes are not at right angles, so that `decompose` would lose something."""
+    products = matrix[..., :3, :3].swapaxes(-1, -2) @ matrix[..., :3, :3]
+    squares = products.diagonal(0, -2, -1)
+    return (
+        products[..., _NEXT, _LAST] ** 2 > 4e-8 * squares[..., _NEXT] * squares[..., _LAST]
+    ).any(-1)
 
 
 def determinant(matrix: Floats) -> Floats:
