@@ -3,25 +3,25 @@
 import copy
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
-from ...errors import FormatError
 from ...scene import Animation, Channel, Curve, Marker, Target
 from ...scene.animation import TRANSFORM_CHANNELS, even_rate
 from ..codecs import nif
 from ..properties import LOOP
-from .curves import read_curve, read_visibility, written_keys, written_visibility
+from .curves import read_keys, read_visibility, written_keys, written_visibility
 from .editor import Editor
+from .splines import Spline, add_following_keys, check_key_count
 from .tree import chained
 
 TIMELINE_ID = 1
-MAX_SHOWN_KEYS = 5_000_000
-"""In a file, counting shared keys for each node that plays them."""
 _SLOWEST_RATE = 10
 """A few keys on whole seconds are no reason to slow the scene down."""
+_TRACK_COST = 10
+"""In keys."""
+_TO_EACH_AXIS = np.ones((1, 3))
 _LOOP_BITS = 0b110
 _ACTIVE = 0b1000
 _HOLD = 2
@@ -51,8 +51,10 @@ def data_of(document: nif.Document, controller: Any) -> Any:
 
 def playing(document: nif.Document, block: Any, cls: type[Any]) -> tuple[int, Any]:
     """The number and block of a node's first controller of this class that has keys."""
-    found = chained(document, block.controller, cls)
-    return next((each for each in found if data_of(document, each[1])), (nif.NO_LINK, None))
+    for number, controller in chained(document, block.controller, cls):
+        if data_of(document, controller):
+            return number, controller
+    return nif.NO_LINK, None
 
 
 class TrackReader:
@@ -60,28 +62,43 @@ class TrackReader:
         self.document = document
         self.tracks: dict[Target, Curve] = {}
         self._curves: dict[int, Curves] = {}
+        self._splines: list[Spline] = []
         self._loops: Counter[int] = Counter()
         self._keys = 0
 
     def read(self, node: int, controller: Any) -> None:
         if controller.data not in self._curves:
-            self._curves[controller.data] = _curves_in(data_of(self.document, controller))
+            self._curves[controller.data] = self._curves_in(data_of(self.document, controller))
         for channel, curve in self._curves[controller.data].items():
             self.add(Target(node, channel), curve, controller)
 
     def add(self, target: Target, curve: Curve, controller: Any) -> None:
         self.tracks[target] = curve
         self._loops[_loop_of(controller)] += 1
-        self._keys += len(curve.times) + 10
-        if self._keys > MAX_SHOWN_KEYS:
-            raise FormatError(f"the animation unfolds to more than {MAX_SHOWN_KEYS:,} keys")
+        self._keys += len(curve.times) + _TRACK_COST
+        check_key_count(self._keys)
+
+    def _curves_in(self, data: Any) -> Curves:
+        if isinstance(data, nif.NiVisData):
+            return {"hidden": hidden} if (hidden := read_visibility(data)) else {}
+        curves = {
+            channel: curve
+            for channel, name in _FIELDS.items()
+            if (curve := read_keys(getattr(data, name), self._splines))
+        }
+        if "scale" in curves:
+            curves["scale"] = mapped(curves["scale"], _TO_EACH_AXIS)
+        return curves
 
     def timeline(self, name: str, markers: list[Marker]) -> dict[int, Animation]:
         if not self.tracks and not markers:
             return {}
         animation = Animation(TIMELINE_ID, name, self.tracks, markers, timeline=True, playing=True)
         if self.tracks:
-            rate = even_rate(np.concatenate([curve.times for curve in self.tracks.values()]))
+            add_following_keys(self._splines)
+            times = [curve.times for curve in self.tracks.values()]
+            check_key_count(sum(map(len, times)) + _TRACK_COST * len(times))
+            rate = even_rate(np.concatenate(times))
             animation.rate = rate if rate and rate >= _SLOWEST_RATE else None
             animation.properties = {LOOP.key: self._loops.most_common(1)[0][0]}
         return {TIMELINE_ID: animation}
@@ -91,25 +108,13 @@ def _loop_of(controller: Any) -> int:
     return (controller.flags & _LOOP_BITS) >> 1
 
 
-def _curves_in(data: Any) -> Curves:
-    curves: dict[Channel, Curve | None]
-    if isinstance(data, nif.NiVisData):
-        curves = {"hidden": read_visibility(data)}
-    else:
-        curves = {channel: read_curve(getattr(data, name)) for channel, name in _FIELDS.items()}
-    if scale := curves.get("scale"):
-        curves["scale"] = mapped(scale, np.ones((1, 3)))
-    return {channel: curve for channel, curve in curves.items() if curve}
-
-
 def mapped(curve: Curve, gain: Any) -> Curve:
     """The curve with its values and tangents multiplied by a matrix from the right."""
-    return replace(
-        curve,
-        values=curve.values @ gain,
-        incoming=None if curve.incoming is None else curve.incoming @ gain,
-        outgoing=None if curve.outgoing is None else curve.outgoing @ gain,
+    incoming, outgoing = (
+        None if tangents is None else tangents.dot(gain)
+        for tangents in (curve.incoming, curve.outgoing)
     )
+    return Curve(curve.times, curve.values.dot(gain), curve.interpolation, incoming, outgoing)
 
 
 class TrackWriter:

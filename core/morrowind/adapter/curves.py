@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...scene import Curve, Floats
-from ...scene.arrays import finite
+from ...scene.arrays import finite, rows_differ
 from ...scene.fitting import as_linear, fit_rotation
 from ...scene.transforms import (
     IDENTITY,
@@ -18,51 +18,48 @@ from ...scene.transforms import (
 )
 from ..codecs import nif
 from ..codecs.nif import KeyType
-from .splines import tcb_rotation, tcb_tangents
+from .splines import LATEST, Spline, add_following_keys, tcb_tangents
 
 Keys = TypeVar("Keys", bound=nif.Keys)
 
 _AXIS_ORDERS = ("XYZ", "XZY", "YZX", "YXZ", "ZXY", "ZYX", "XYX", "YZY", "ZXZ")
-_LATEST = 1e5
 _SPLINE_TOLERANCE = np.radians(1)
 """How far the game's spline may stray from what Blender shows for the keys to stay a spline."""
 
 
 def read_curve(keys: nif.Keys) -> Curve | None:
-    if isinstance(keys, nif.NiRotData):
-        return _euler_rotation(keys) if keys.is_euler else _rotation(keys)
-    rows = keys.keys
+    splines: list[Spline] = []
+    curve = read_keys(keys, splines)
+    add_following_keys(splines)
+    return curve
+
+
+def read_keys(keys: nif.Keys, splines: list[Spline]) -> Curve | None:
+    """A curve that is added to `splines` is not whole before `add_following_keys`."""
+    rows, key_type = keys.keys, keys.key_type
     if not len(rows):
-        return None
-    times, values = rows["time"].astype(np.float64), _column(rows, "value")
-    if keys.key_type == KeyType.QUADRATIC:
-        tangents = _column(rows, "in_tangent"), _column(rows, "out_tangent")
-        return Curve(times, values, "cubic", *tangents)
-    if keys.key_type == KeyType.TCB:
-        return Curve(times, values, "cubic", *tcb_tangents(times, values, _column(rows, "tcb")))
-    return Curve(times, values, "step" if keys.key_type == KeyType.CONSTANT else "linear")
+        return _euler_rotation(keys) if isinstance(keys, nif.NiRotData) and keys.is_euler else None
+    curve = Curve(rows["time"].astype(np.float64), _column(rows, "value"))
+    if key_type == KeyType.LINEAR:
+        return curve
+    if key_type == KeyType.CONSTANT:
+        curve.interpolation = "step"
+    elif isinstance(keys, nif.NiRotData):
+        if len(rows) > 2:
+            tcb = rows["tcb"] if key_type == KeyType.TCB else np.zeros((len(rows), 3))
+            splines.append(Spline(curve, tcb))
+    else:
+        curve.interpolation = "cubic"
+        curve.incoming, curve.outgoing = (
+            tcb_tangents(curve.times, curve.values, _column(rows, "tcb"))
+            if key_type == KeyType.TCB
+            else (_column(rows, "in_tangent"), _column(rows, "out_tangent"))
+        )
+    return curve
 
 
 def _column(rows: Any, name: str) -> Floats:
     return rows[name].astype(np.float64).reshape(len(rows), -1)
-
-
-def _rotation(keys: nif.NiRotData) -> Curve | None:
-    rows = keys.keys
-    if not len(rows):
-        return None
-    curve = Curve(rows["time"].astype(np.float64), _column(rows, "value"))
-    if keys.key_type == KeyType.CONSTANT:
-        curve.interpolation = "step"
-    elif keys.key_type != KeyType.LINEAR and len(rows) > 2 and _is_sound(curve):
-        tcb = _column(rows, "tcb") if keys.key_type == KeyType.TCB else np.zeros((len(rows), 3))
-        return tcb_rotation(curve, finite(tcb, 10))
-    return curve
-
-
-def _is_sound(curve: Curve) -> bool:
-    in_order = (np.diff(curve.times) > 0).all() and np.abs(curve.times).max() < _LATEST
-    return bool(in_order and np.abs(curve.values).max() < 2)
 
 
 def _euler_rotation(keys: nif.NiRotData) -> Curve | None:
@@ -91,7 +88,7 @@ def _tamed(angles: Curve) -> Curve:
     tangents = [
         each if each is None else finite(each, 1e3) for each in (angles.incoming, angles.outgoing)
     ]
-    times, values = finite(angles.times, _LATEST), finite(angles.values, 1e3)
+    times, values = finite(angles.times, LATEST), finite(angles.values, 1e3)
     return Curve(times, values, angles.interpolation, *tangents).select(np.argsort(times))
 
 
@@ -125,8 +122,8 @@ def _without_fitted_keys(curve: Curve, old: nif.Keys) -> Curve:
     if shown is None or len(shown.times) == len(old.keys):
         return curve
     at = np.searchsorted(shown.times, curve.times).clip(0, len(shown.times) - 1)
-    untouched = (shown.times[at] == curve.times) & (shown.values[at] == curve.values).all(axis=1)
-    kept = ~untouched | np.isin(curve.times, old.keys["time"])
+    edited = (shown.times[at] != curve.times) | rows_differ(shown.values[at], curve.values, 1e-9)
+    kept = edited | np.isin(curve.times, old.keys["time"])
     return curve.select(kept) if kept.any() else curve
 
 

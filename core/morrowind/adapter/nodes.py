@@ -17,7 +17,7 @@ from ..properties import (
     TYPE,
 )
 from .editor import Editor
-from .tree import Place, Tree, chained
+from .tree import chained
 
 UNSEEN_TYPES = (nif.RootCollisionNode, nif.AvoidNode)
 _HIDDEN_BIT = 1
@@ -26,8 +26,7 @@ _USUAL_FLAGS: dict[type, int] = {nif.RootCollisionNode: 3, nif.NiBSAnimationNode
 """What a node needs to work as its type, given unless the user has set flags."""
 
 
-def read_properties(document: nif.Document, tree: Tree, place: Place) -> dict[str, Any]:
-    block = place.block
+def read_properties(document: nif.Document, block: nif.NiAVObject) -> dict[str, Any]:
     values: dict[str, Any] = {
         HIDDEN.key: bool(block.flags & _HIDDEN_BIT),
         FLAGS.key: block.flags & ~_HIDDEN_BIT,
@@ -38,9 +37,6 @@ def read_properties(document: nif.Document, tree: Tree, place: Place) -> dict[st
         values[LOD_CENTRE.key] = tuple(block.lod_center)
     elif isinstance(block, nif.NiSwitchNode):
         values[ACTIVE_CHILD.key] = block.active_index
-    above = tree[place.parent].block if place.parent else None
-    if isinstance(above, nif.NiLODNode) and place.slot < len(above.lod_levels):
-        values[LOD_RANGE.key] = tuple(above.lod_levels[place.slot].tolist())
     if block.bounding_volume and (box := block.bounding_volume.box):
         values |= {BOX_CENTRE.key: tuple(box.center), BOX_EXTENTS.key: tuple(box.extents)}
     if notes := chained(document, block.extra_data, nif.NiStringExtraData):
@@ -48,12 +44,14 @@ def read_properties(document: nif.Document, tree: Tree, place: Place) -> dict[st
     return values
 
 
-def is_switched_off(tree: Tree, place: Place) -> bool:
-    """Whether its parent shows another child. Of levels of detail, the nearest is shown."""
-    above = tree[place.parent].block if place.parent else None
-    if isinstance(above, nif.NiLODNode) and len(above.lod_levels):
-        return place.slot != int(above.lod_levels[:, 0].argmin())
-    return isinstance(above, nif.NiSwitchNode) and place.slot != above.active_index
+def read_switched(node: Node, switch: nif.NiSwitchNode, slot: int) -> None:
+    """A switch hides all of its children but one. Of levels of detail, the nearest is shown."""
+    shown = switch.active_index
+    if isinstance(switch, nif.NiLODNode) and len(switch.lod_levels):
+        shown = int(switch.lod_levels[:, 0].argmin())
+        if slot < len(switch.lod_levels):
+            node.properties[LOD_RANGE.key] = tuple(switch.lod_levels[slot].tolist())
+    node.hidden |= slot != shown
 
 
 def node_class(node: Node) -> type[nif.NiNode] | None:

@@ -4,16 +4,17 @@ from typing import Any
 
 from ...context import Context
 from ...errors import FormatError
-from ...scene import Curve, Mesh, Node, Scene, Target
+from ...scene import Curve, Floats, Mesh, Node, Scene, Target
 from ..codecs import nif
+from ..properties import HIDDEN
 from .controllers import CHANNELS, TrackReader, data_of, playing
 from .geometry import read_mesh, shape_data
 from .materials import read_material
 from .morphs import morpher_of, read_morphs
-from .nodes import UNSEEN_TYPES, is_switched_off, read_properties
+from .nodes import UNSEEN_TYPES, read_properties, read_switched
 from .skeleton import Binding, add_skeleton, binding_of, read_skin
 from .text_keys import read_markers
-from .tree import Place, matrix_of, read_tree
+from .tree import Place, local_matrices, read_tree
 
 MAX_SHOWN_ROWS = 50_000_000
 """Corners, vertices and morph offsets, counting shared data for each mesh that is made of it."""
@@ -33,30 +34,31 @@ class SceneReader:
         self._rows = 0
 
     def read(self) -> Scene:
-        for place in self.tree.values():
-            self.scene.add(self._node(place))
-        add_skeleton(self.scene, self.document, self.tree, self.skins)
+        matrices = local_matrices(self.tree)
+        for place, matrix in zip(self.tree.values(), matrices, strict=True):
+            self.scene.nodes[place.id] = self._node(place, matrix)
+        add_skeleton(self.scene, self.document, self.tree, matrices, self.skins)
         self.scene.animations = self.tracks.timeline(self.scene.name, self.markers)
         return self.scene
 
-    def _node(self, place: Place) -> Node:
-        block = place.block
-        node = Node(place.id, block.name, parent=place.parent, matrix=matrix_of(block))
-        node.properties = read_properties(self.document, self.tree, place)
+    def _node(self, place: Place, matrix: Floats) -> Node:
+        id, block, parent = place.id, place.block, place.parent
+        properties = read_properties(self.document, block)
+        node = Node(id, block.name, "empty", parent, matrix, properties=properties)
         if block.controller != nif.NO_LINK:
             for cls in CHANNELS:
                 if controller := playing(self.document, block, cls)[1]:
-                    self.tracks.read(place.id, controller)
+                    self.tracks.read(id, controller)
         if data := shape_data(self.document, block):
             node.kind, node.mesh = "mesh", self._mesh(place, data)
-        above = self.scene.nodes.get(place.parent)
-        node.wire = isinstance(block, UNSEEN_TYPES) or bool(above and above.wire)
-        culled = block.flags & 1 and Target(node.id, "hidden") not in self.tracks.tracks
-        node.hidden = bool(
-            (above and above.hidden)
-            or (culled and not node.wire)
-            or is_switched_off(self.tree, place)
-        )
+        if parent:
+            above = self.scene.nodes[parent]
+            node.wire, node.hidden = above.wire, above.hidden
+            if isinstance(switch := self.tree[parent].block, nif.NiSwitchNode):
+                read_switched(node, switch, place.slot)
+        node.wire |= isinstance(block, UNSEEN_TYPES)
+        if properties[HIDDEN.key] and not node.wire:
+            node.hidden |= Target(id, "hidden") not in self.tracks.tracks
         return node
 
     def _mesh(self, place: Place, data: Any) -> Mesh:

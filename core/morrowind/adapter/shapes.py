@@ -105,7 +105,8 @@ class ShapeWriter:
     def bends(self) -> Bends:
         if not self.binding or not self.was:
             return {}
-        return bends_of(self.binding, self.around.old_rest[self.was.id], self.around.old_rest)
+        rest = self.around.old_rest
+        return bends_of([self.binding], rest[self.was.id][None], rest)[0]
 
     @cached_property
     def mesh(self) -> Mesh:

@@ -4,20 +4,22 @@ A file binds each shape by itself, while Blender has one rest pose. The shape wi
 sets it, and a shape that binds a bone differently is shown bent into it.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
+from ...binary import Rows
 from ...errors import FormatError
-from ...scene import Floats, Mesh, Morph, Node, Scene, Skin
+from ...scene import Floats, Ints, Mesh, Morph, Node, Scene, Skin
 from ...scene.arrays import finite, unit
 from ...scene.transforms import IDENTITY, inverse
 from ...scene.tree import parents_first
 from ..codecs import nif
 from .nodes import UNSEEN_TYPES
-from .tree import Place, Tree, chained, file_worlds, is_close, matrix_of
+from .tree import Place, Tree, are_close, chained, is_close, matrices_of, world_matrices
 
 ARMATURE_ID = 1 << 30
 """Of the armature that is added where the file has no node above all its bones."""
@@ -34,14 +36,18 @@ class Binding:
     data: nif.NiSkinData
     bones: list[int]
     """The id of the node of each of `data.bones`."""
+    weights: Rows
+    """Those of all bones, one after the other."""
 
     @cached_property
     def matrices(self) -> Floats:
         """From the shape's space to each bone's."""
-        return np.array([matrix_of(bone) for bone in self.data.bones])
+        return matrices_of(self.data.bones)
 
 
 def binding_of(document: nif.Document, tree: Tree, shape: Any, vertices: int) -> Binding | None:
+    if shape.skin == nif.NO_LINK:
+        return None
     instance = document.get(shape.skin, nif.NiSkinInstance)
     data = instance and document.get(instance.data, nif.NiSkinData)
     if not instance or not data or not data.bones or not vertices:
@@ -50,26 +56,28 @@ def binding_of(document: nif.Document, tree: Tree, shape: Any, vertices: int) ->
     if len(instance.bones) != len(data.bones):
         cause = f"it names {len(instance.bones):,} bones, but has weights for {len(data.bones):,}"
         raise FormatError(cause, part=part)
-    for number, bone in zip(instance.bones, data.bones, strict=True):
+    for number in instance.bones:
         if number + 1 not in tree or not tree[number + 1].is_node:
             cause = f"its bone, block {number}, is not a node of the tree: the hierarchy is broken"
             raise FormatError(cause, part=part)
-        if (last := int(bone.weights["vertex"].max(initial=0))) >= vertices:
-            name = tree[number + 1].block.name
-            raise FormatError(
-                f'"{name}" moves vertex {last:,}, but there are {vertices:,}', part=part
-            )
-    return Binding(instance, data, [number + 1 for number in instance.bones])
+    binding = Binding(instance, data, [number + 1 for number in instance.bones], data.all_weights())
+    if (last := int(binding.weights["vertex"].max(initial=0))) >= vertices:
+        name = tree[_bone_of_each_weight(binding)[binding.weights["vertex"].argmax()]].block.name
+        raise FormatError(f'"{name}" moves vertex {last:,}, but there are {vertices:,}', part=part)
+    return binding
+
+
+def _bone_of_each_weight(binding: Binding) -> Ints:
+    return np.array(binding.bones).repeat([len(bone.weights) for bone in binding.data.bones])
 
 
 def read_skin(binding: Binding, vertices: int) -> Skin:
-    rows = np.concatenate([bone.weights for bone in binding.data.bones])
-    bones = np.repeat(binding.bones, [len(bone.weights) for bone in binding.data.bones])
-    return Skin.from_influences(rows["vertex"].astype(np.intp), bones, rows["weight"], vertices)
+    rows, bones = binding.weights, _bone_of_each_weight(binding)
+    return Skin.from_influences(rows["vertex"].copy(), bones, rows["weight"], vertices)
 
 
 def add_skeleton(
-    scene: Scene, document: nif.Document, tree: Tree, skins: dict[int, Binding]
+    scene: Scene, document: nif.Document, tree: Tree, local: Floats, skins: dict[int, Binding]
 ) -> None:
     """Turn nodes into bones under one armature, and bind the skinned meshes to them."""
     bones = _bones(document, tree, skins)
@@ -78,29 +86,45 @@ def add_skeleton(
     armature = _armature(scene, tree, bones, skins)
     for id in bones - {armature}:
         scene.nodes[id].kind = "bone"
-    worlds = file_worlds(tree)
-    world = dict(zip(worlds, finite(np.array(list(worlds.values()))), strict=True))
-    world[ARMATURE_ID] = IDENTITY
-    rest, homes = _bind(skins, world)
-    bound = [id for id in tree if id in rest]
-    for place in tree.values():
-        if place.id not in rest:
-            above = rest.get(place.parent, IDENTITY)
-            rest[place.id] = above @ finite(scene.nodes[place.id].matrix)
-    if bound:
-        parents = np.array([rest.get(tree[id].parent, IDENTITY) for id in bound])
-        for id, local in zip(bound, inverse(parents) @ [rest[id] for id in bound], strict=True):
-            if not is_close(local, (node := scene.nodes[id]).matrix):
-                node.matrix, node.pose = local, node.matrix
-    for id, binding in skins.items():
-        node = scene.nodes[id]
-        if not _must_stay(document, tree, tree[id], bones, armature):
-            node.parent = armature
-        local = inverse(world[node.parent]) @ homes[id]
-        node.matrix = node.matrix if is_close(local, node.matrix, 1e-9) else local
-        if node.mesh and (bends := bends_of(binding, homes[id], rest)):
-            node.mesh = bent(node.mesh, bends)
+    if skins:
+        for id in skins:
+            if not _must_stay(document, tree, tree[id], bones, armature):
+                scene.nodes[id].parent = armature
+        worlds = world_matrices(tree, local) | {ARMATURE_ID: IDENTITY}
+        world = dict(zip(worlds, finite(np.array(list(worlds.values()))), strict=True))
+        rest, homes = _bind(skins, world)
+        _put_at_rest(scene, tree, local, rest)
+        _put_at_home([scene.nodes[id] for id in skins], skins, homes, world, rest)
     scene.nodes = parents_first(scene.nodes.values())
+
+
+def _put_at_rest(scene: Scene, tree: Tree, local: Floats, bound: dict[int, Floats]) -> None:
+    """Where a bone is bound elsewhere than the file has it stand, the latter becomes its pose."""
+    rest = {0: IDENTITY}
+    for place, matrix in zip(tree.values(), finite(local), strict=True):
+        rest[place.id] = bound[place.id] if place.id in bound else rest[place.parent].dot(matrix)
+    nodes = [scene.nodes[id] for id in bound]
+    matrices = inverse(np.array([rest[tree[id].parent] for id in bound])) @ list(bound.values())
+    stay = are_close(matrices, np.array([node.matrix for node in nodes]))
+    for at in np.flatnonzero(~stay):
+        nodes[at].matrix, nodes[at].pose = matrices[at], nodes[at].matrix
+
+
+def _put_at_home(
+    shapes: list[Node],
+    skins: dict[int, Binding],
+    homes: dict[int, Floats],
+    world: dict[int, Floats],
+    rest: dict[int, Floats],
+) -> None:
+    places = np.array([homes[node.id] for node in shapes])
+    matrices = inverse(np.array([world[node.parent] for node in shapes])) @ places
+    stay = are_close(matrices, np.array([node.matrix for node in shapes]), 1e-9)
+    for at, bends in enumerate(bends_of(list(skins.values()), places, rest)):
+        node = shapes[at]
+        node.matrix = node.matrix if stay[at] else matrices[at]
+        if node.mesh and bends:
+            node.mesh = bent(node.mesh, bends)
 
 
 def _bones(document: nif.Document, tree: Tree, skins: dict[int, Binding]) -> set[int]:
@@ -167,13 +191,19 @@ def _must_stay(
     return switched and id == armature
 
 
-def bends_of(binding: Binding, home: Floats, rest: dict[int, Floats]) -> Bends:
-    """Nothing for a shape that is bound in the rest pose."""
-    binds = binding.matrices
-    bends = finite(inverse(finite(home)) @ [rest[id] for id in binding.bones] @ binds)
-    noise = _SAME_BIND * np.array([1, 1, 1, 1 + np.abs(finite(binds[:, :3, 3])).max()])
-    differs = (np.abs(bends - IDENTITY) > noise).any(axis=(1, 2))
-    return {id: bends[at] for at, id in enumerate(binding.bones) if differs[at]}
+def bends_of(bindings: Sequence[Binding], homes: Floats, rest: dict[int, Floats]) -> list[Bends]:
+    """For each shape, which lies at its home. Nothing for one that is bound in the rest pose."""
+    shapes = np.arange(len(bindings)).repeat([len(each.bones) for each in bindings])
+    bones = [id for each in bindings for id in each.bones]
+    binds = np.concatenate([each.matrices for each in bindings])
+    bends = finite(inverse(finite(homes))[shapes] @ [rest[id] for id in bones] @ binds)
+    sizes = np.zeros((len(bindings), 4))
+    np.maximum.at(sizes[:, 3], shapes, np.abs(finite(binds[:, :3, 3])).max(axis=1))
+    differs = np.abs(bends - IDENTITY) > (_SAME_BIND * (1 + sizes))[shapes, None]
+    found: list[Bends] = [{} for _ in bindings]
+    for at in np.flatnonzero(differs.any(axis=(1, 2))):
+        found[shapes[at]][bones[at]] = bends[at]
+    return found
 
 
 def bent(mesh: Mesh, bends: Bends, *, back: bool = False) -> Mesh:

@@ -1,68 +1,117 @@
 """Kochanek-Bartels splines, which files store as tension, continuity and bias."""
 
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
 import numpy as np
 
+from ...errors import FormatError
 from ...scene import Curve, Floats, Ints
-from ...scene.arrays import unit
+from ...scene.arrays import Flags, dots, finite, unit
 from ...scene.fitting import ROTATION_TOLERANCE
 from ...scene.transforms import conjugate, continuous, from_axis_angle, multiply, normalised, slerp
 
+MAX_SHOWN_KEYS = 5_000_000
+"""In a file, counting shared keys for each node that plays them."""
+LATEST = 1e5
 _CLOSEST_KEYS = 0.004
 """Seconds."""
 _MOST_PIECES = 64
+
+
+class Spline(NamedTuple):
+    """Three or more rotation keys that the game plays as a spherical spline."""
+
+    curve: Curve
+    tcb: Floats
+
+
+def check_key_count(count: int) -> None:
+    if count > MAX_SHOWN_KEYS:
+        raise FormatError(f"the animation unfolds to more than {MAX_SHOWN_KEYS:,} keys")
 
 
 def tcb_tangents(times: Floats, values: Floats, tcb: Floats) -> tuple[Floats, Floats]:
     """Incoming and outgoing Hermite tangents, per segment."""
     if len(times) < 2:
         return np.zeros_like(values), np.zeros_like(values)
-    return _tangents(times, np.diff(values, axis=0), tcb)
+    return _tangents(times[1:] - times[:-1], values[1:] - values[:-1], tcb, [0], [-1])
 
 
-def _tangents(times: Floats, steps: Floats, tcb: Floats) -> tuple[Floats, Floats]:
-    """An end key takes its one segment for the missing one as well."""
-    before, after = np.concatenate([steps[:1], steps]), np.concatenate([steps, steps[-1:]])
-    widths = np.diff(times)
-    left, right = np.append(widths[0], widths)[:, None], np.append(widths, widths[-1])[:, None]
+def _tangents(
+    widths: Floats, steps: Floats, tcb: Floats, firsts: Ints | list[int], lasts: Ints | list[int]
+) -> tuple[Floats, Floats]:
+    """The first and last key of a curve take their one segment for the missing one as well."""
+    arriving, leaving = np.arange(-1, len(steps)), np.arange(len(steps) + 1)
+    arriving[firsts] += 1
+    leaving[lasts] -= 1
+    left, right = widths[arriving, None], widths[leaving, None]
     tension, continuity, bias = tcb.T[:, :, None]
     gain = (1 - tension) / np.where(left + right > 0, left + right, np.inf)
-    before, after = (1 + bias) * before, (1 - bias) * after
+    before, after = (1 + bias) * steps[arriving], (1 - bias) * steps[leaving]
     return (
         gain * left * ((1 - continuity) * before + (1 + continuity) * after),
         gain * right * ((1 + continuity) * before + (1 - continuity) * after),
     )
 
 
-def tcb_rotation(keys: Curve, tcb: Floats) -> Curve:
-    """Slerped keys that follow the spherical spline through `keys`."""
-    times, rotations = keys.times, continuous(normalised(keys.values))
+def add_following_keys(splines: Sequence[Spline]) -> None:
+    """Give each curve the slerped keys that follow its spline. They are worked out end to end."""
+    if not splines:
+        return
+    counts = np.array([len(curve.times) for curve, _ in splines])
+    lasts = counts.cumsum() - 1
+    firsts = lasts + 1 - counts
+    times = np.concatenate([curve.times for curve, _ in splines])
+    keys = np.concatenate([curve.values for curve, _ in splines])
+    tcb = finite(np.concatenate([each.tcb for each in splines], dtype=np.float64), 10)
+    rotations = continuous(normalised(keys))
+    rotations *= np.where(dots(rotations[firsts], keys[firsts]) < 0, -1, 1).repeat(counts)[:, None]
     relative = multiply(conjugate(rotations[:-1]), rotations[1:])
     steps = unit(relative[:, 1:]) * 2 * np.arccos(relative[:, :1].clip(-1, 1))
-    incoming, outgoing = _tangents(times, steps, tcb)
+    widths = np.append(times[1:] - times[:-1], 0)
+    incoming, outgoing = _tangents(widths, steps, tcb, firsts, lasts)
     start, end = outgoing[:-1] - steps, incoming[1:] - steps
-    pieces = np.append(_pieces(times, start, end), 1)
-    if pieces.max() == 1:
-        return keys
-    key = np.repeat(np.arange(len(times)), pieces)
-    shares = (np.arange(len(key)) - (np.cumsum(pieces) - pieces)[key]) / pieces[key]
+    pieces = np.append(_pieces(widths[:-1], start, end), 1)
+    pieces[~_are_sound(times, keys, firsts, lasts).repeat(counts)] = pieces[lasts] = 1
+    stops = pieces.cumsum()
+    check_key_count(stops[-1])
+    key = np.arange(len(times)).repeat(pieces)
+    shares = (np.arange(len(key)) - (stops - pieces)[key]) / pieces[key]
     # The file's own keys are not normalised, so that an edit leaves the others as they are.
-    values, added = keys.values[key], shares > 0
-    left, share = key[added], shares[added]
-    ends = np.array([rotations[:-1], rotations[1:]])
-    handles = multiply(ends, _turn(np.array([start, -end]) / 2))
-    pairs = np.stack([ends, handles], axis=1)[:, :, left]
-    straight, inner = slerp(pairs[0], pairs[1], share)
-    values[added] = slerp(straight, inner, 2 * share * (1 - share))
-    return Curve(times[key] + shares * np.diff(times, append=0)[key], values)
+    times, values, added = times[key], keys.take(key, axis=0), shares.nonzero()[0]
+    times[added] += shares[added] * widths[key[added]]
+    values[added] = _squad(rotations, start, end, key[added], shares[added])
+    for (curve, _), (first, stop) in zip(splines, pairwise([0, *stops[lasts]]), strict=True):
+        curve.times, curve.values = times[first:stop], values[first:stop]
 
 
-def _pieces(times: Floats, start: Floats, end: Floats) -> Ints:
+def _are_sound(times: Floats, keys: Floats, firsts: Ints, lasts: Ints) -> Flags:
+    """By curve. A damaged one is shown with its own keys alone."""
+    sound = np.append(times[1:] > times[:-1], True)
+    sound[lasts] = True
+    sound &= (np.abs(times) < LATEST) & (np.abs(keys) < 2).all(axis=1)
+    return np.logical_and.reduceat(sound, firsts)
+
+
+def _pieces(widths: Floats, start: Floats, end: Floats) -> Ints:
     """How many slerps follow each segment, whose tangents differ from a slerp's by so much."""
-    bends = np.linalg.norm([4 * start + 2 * end, 2 * start + 4 * end], axis=2).max(axis=0)
+    bends = np.maximum(_length(4 * start + 2 * end), _length(2 * start + 4 * end))
     # A chord strays by an eighth of the second derivative times its length squared.
     needed = np.ceil(np.sqrt(bends / (8 * ROTATION_TOLERANCE)))
-    return np.minimum(needed, np.diff(times) / _CLOSEST_KEYS).clip(1, _MOST_PIECES).astype(np.intp)
+    return np.minimum(needed, widths / _CLOSEST_KEYS).clip(1, _MOST_PIECES).astype(np.intp)
 
 
-def _turn(vectors: Floats) -> Floats:
-    return from_axis_angle(vectors, np.linalg.norm(vectors, axis=-1))
+def _squad(rotations: Floats, start: Floats, end: Floats, segments: Ints, shares: Floats) -> Floats:
+    """The spline at a share of each of these segments."""
+    ends = np.array([rotations[:-1], rotations[1:]])
+    turns = np.array([start, -end]) / 2
+    handles = multiply(ends, from_axis_angle(turns, _length(turns)))
+    # Each component lies in a row of its own, along which numpy is several times as quick.
+    a, b, c, d = (each.T.take(segments, axis=1).T for each in (*ends, *handles))
+    return slerp(slerp(a, b, shares), slerp(c, d, shares), 2 * shares * (1 - shares))
+
+
+def _length(vectors: Floats) -> Floats:
+    return np.sqrt(dots(vectors, vectors))

@@ -1,12 +1,15 @@
 """The file's tree, with a place for each time that a block appears in it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ...errors import FormatError
 from ...scene import Floats
+from ...scene.arrays import Flags
 from ...scene.transforms import IDENTITY, determinant
 from ...scene.tree import MAX_DEPTH
 from ..codecs import nif
@@ -28,7 +31,7 @@ SHOWN_PROPERTIES = (
 )
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Place:
     id: int
     """The block's number plus one. Later appearances of a block count on from the last block."""
@@ -38,7 +41,7 @@ class Place:
     slot: int
     """Its index among the parent's links."""
     look: Look
-    children: list[int] = field(default_factory=list)
+    children: list[int]
 
     @property
     def is_node(self) -> bool:
@@ -56,10 +59,11 @@ def read_tree(document: nif.Document) -> Tree:
     links = len(waiting)
     while waiting:
         number, parent, slot, depth = waiting.pop()
-        block = document.get(number, nif.NiAVObject)
-        if block is None:
+        block = None if number == nif.NO_LINK else document.blocks[number]
+        if not isinstance(block, nif.NiAVObject):
             continue
-        links += len(block.properties) + len(getattr(block, "children", ()))
+        children = block.children if isinstance(block, nif.NiNode) else ()
+        links += len(block.properties) + len(children)
         if depth >= MAX_DEPTH:
             raise FormatError(f'"{block.name}" lies {depth} nodes deep, which is past the limit')
         if len(tree) >= MAX_PLACES or links > 20 * MAX_PLACES:
@@ -67,12 +71,15 @@ def read_tree(document: nif.Document) -> Tree:
         id = number + 1
         if id in tree:
             id = spare_id = spare_id + 1
-        look = look_of(document, block, tree[parent].look if parent else {})
-        tree[id] = Place(id, number, block, parent, slot, look)
+        look: Look = {}
         if parent:
+            look = tree[parent].look
             tree[parent].children.append(id)
-        if isinstance(block, nif.NiNode):
-            waiting += [(link, id, at, depth + 1) for at, link in enumerate(block.children)][::-1]
+        if block.properties:
+            look = look_of(document, block, look)
+        tree[id] = Place(id, number, block, parent, slot, look, [])
+        for at in reversed(range(len(children))):
+            waiting.append((children[at], id, at, depth + 1))
     return tree
 
 
@@ -87,22 +94,30 @@ def look_of(document: nif.Document, block: nif.NiAVObject, inherited: Look) -> L
 def chained(document: nif.Document, link: int, cls: type[Block]) -> list[tuple[int, Block]]:
     """The numbers and blocks of one class in a chain of controllers or extra data."""
     found: list[tuple[int, Block]] = []
-    if link == nif.NO_LINK:
-        return found
-    for count, number in enumerate(document.chain(link)):
-        if count >= MAX_CHAIN:
+    number, count = link, 0
+    while number != nif.NO_LINK:
+        if (count := count + 1) > MAX_CHAIN:
             raise FormatError(f"block {link} starts a chain of more than {MAX_CHAIN:,} blocks")
         if isinstance(block := document.blocks[number], cls):
             found.append((number, block))
+        number = getattr(block, "next", nif.NO_LINK)
     return found
 
 
-def matrix_of(transformed: Any) -> Floats:
+def matrices_of(transformed: Sequence[Any]) -> Floats:
     """Of anything with a translation, a rotation and a scale."""
+    numbers = chain.from_iterable(map(_matrix_entries, transformed))
+    return np.fromiter(numbers, np.float64, 16 * len(transformed)).reshape(-1, 4, 4)
+
+
+def matrix_of(transformed: Any) -> Floats:
+    return matrices_of([transformed])[0]
+
+
+def _matrix_entries(transformed: Any) -> tuple[float, ...]:
     (a, b, c), (d, e, f), (g, h, i) = transformed.rotation
     (x, y, z), s = transformed.translation, transformed.scale
-    rows = (a * s, b * s, c * s, x, d * s, e * s, f * s, y, g * s, h * s, i * s, z, 0, 0, 0, 1)
-    return np.array(rows, np.float64).reshape(4, 4)
+    return a * s, b * s, c * s, x, d * s, e * s, f * s, y, g * s, h * s, i * s, z, 0, 0, 0, 1
 
 
 def set_matrix(transformed: Any, matrix: Floats) -> None:
@@ -118,12 +133,26 @@ def set_matrix(transformed: Any, matrix: Floats) -> None:
 
 
 def is_close(a: Floats, b: Floats, tolerance: float = 1e-5) -> bool:
+    return a is b or not np.count_nonzero(_differences(a, b, tolerance))
+
+
+def are_close(a: Floats, b: Floats, tolerance: float = 1e-5) -> Flags:
+    """For each pair of matrices."""
+    return ~_differences(a, b, tolerance).any(axis=(1, 2))
+
+
+def _differences(a: Floats, b: Floats, tolerance: float) -> Flags:
     """NaN differs from nothing."""
-    return a is b or not np.count_nonzero(np.abs(a - b) > tolerance * (1 + np.abs(b)))
+    return np.abs(a - b) > tolerance * (1 + np.abs(b))
 
 
-def file_worlds(tree: Tree) -> dict[int, Floats]:
+def local_matrices(tree: Tree) -> Floats:
+    return matrices_of([place.block for place in tree.values()])
+
+
+def world_matrices(tree: Tree, local: Floats) -> dict[int, Floats]:
+    """`local` is in the tree's order."""
     world = {0: IDENTITY}
-    for place in tree.values():
-        world[place.id] = world[place.parent] @ matrix_of(place.block)
+    for place, matrix in zip(tree.values(), local, strict=True):
+        world[place.id] = world[place.parent].dot(matrix)
     return world

@@ -21,7 +21,16 @@ from .nodes import write_properties
 from .shapes import ShapeWriter, Surroundings
 from .skeleton import ARMATURE_ID
 from .text_keys import ModelTextKeys, group_span
-from .tree import Look, file_worlds, is_close, look_of, matrix_of, read_tree, set_matrix
+from .tree import (
+    Look,
+    is_close,
+    local_matrices,
+    look_of,
+    matrix_of,
+    read_tree,
+    set_matrix,
+    world_matrices,
+)
 
 
 def old_timeline(scene: Scene) -> Animation | None:
@@ -53,7 +62,8 @@ class _Writer:
         self.document = document
         self.editor = Editor(document, context)
         self.tree = read_tree(document)
-        self.old_worlds = file_worlds(self.tree) | {ARMATURE_ID: IDENTITY}
+        self.old_worlds = world_matrices(self.tree, local_matrices(self.tree))
+        self.old_worlds[ARMATURE_ID] = IDENTITY
         self.tracks = TrackWriter(self.editor, old, timeline)
         self.nodes = dict(changes.after.nodes)
         if self._armature_is_only_for_show():

@@ -92,7 +92,7 @@ def _skin(blocks: Blocks, number: int, skin: nif.NiSkinInstance, count: int) -> 
     binds: list[nif.NiSkinData | nif.SkinBone] = [data, *data.bones]
     if not isfinite(sum(sum(map(sum, (*b.rotation, b.translation))) + b.scale for b in binds)):
         yield rules.not_a_number(part, "bind pose")
-    weights = np.frombuffer(b"".join(b.weights.tobytes() for b in data.bones), nif.VERTEX_WEIGHT)
+    weights = data.all_weights()
     if len(weights) and (last := weights["vertex"].max()) >= count:
         yield part.error(f"its skin moves vertex {last:,}, but there are {count:,}", remedy)
     else:

@@ -55,6 +55,10 @@ class NiSkinData(NiObject):
     partition: Ref = NO_LINK
     bones: Annotated[list[SkinBone], ListOf(SkinBone, count="bone_count")] = no_items()
 
+    def all_weights(self) -> Rows:
+        """Those of each bone in turn. Joining bytes is far quicker than joining arrays of rows."""
+        return np.frombuffer(b"".join(bone.weights.tobytes() for bone in self.bones), VERTEX_WEIGHT)
+
 
 class Partition(Record):
     """A piece of a skinned shape with few enough bones for a graphics card."""
