@@ -11,7 +11,8 @@ from .console import FAILED, FINE, UsageError, print_json
 
 _GIT_UNMERGED, _GIT_CHANGED, _GIT_RENAMED = 1, 7, 9
 """How many arguments git gives to a diff command."""
-_GIT_NO_FILE = "/dev/null"
+_GIT_NO_FILE = "."
+"""In place of a hash. The path, /dev/null, is rewritten by the shell of Git for Windows."""
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -57,8 +58,8 @@ def _for_git(words: list[str]) -> int:
     print(f"=== {old_name}" if old_name == new_name else f"=== {old_name} -> {new_name}")
     if len(words) == _GIT_UNMERGED:
         print("not merged")
-    elif _GIT_NO_FILE in (words[1], words[4]):
-        print("file added" if words[1] == _GIT_NO_FILE else "file removed")
+    elif _GIT_NO_FILE in (words[2], words[5]):
+        print("file added" if words[2] == _GIT_NO_FILE else "file removed")
     else:
         try:
             before, after = read_bytes(Path(words[1])), read_bytes(Path(words[4]))

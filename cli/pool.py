@@ -67,6 +67,7 @@ class _Worker:
                 env={"OPENBLAS_NUM_THREADS": "1", **os.environ, **environment},
                 # Ctrl-C then reaches only the command, which stops its workers itself.
                 start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),  # On Windows.
             )
         Thread(target=self._listen, args=[replies], daemon=True).start()
 

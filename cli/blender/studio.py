@@ -32,6 +32,7 @@ class Studio:
         self.sun.data.energy, self.sun.data.angle = _SUN_STRENGTH, radians(10)
         scene.world = _world()
         self._set_up_render()
+        self._set_up_output()
 
     def _add(self, data: bpy.types.ID) -> bpy.types.Object:
         obj = bpy.data.objects.new(data.name, data)
@@ -49,8 +50,18 @@ class Studio:
         render.use_persistent_data = True
         render.use_border = render.film_transparent = False
         render.use_compositing = render.use_sequencer = False
-        render.image_settings.file_format = "TARGA_RAW"
-        self.scene.view_settings.view_transform = "Standard"
+
+    def _set_up_output(self) -> None:
+        """A .blend brings its own, which may be a video, a stereo pair or a dark grade."""
+        render, view = self.scene.render, self.scene.view_settings
+        output = render.image_settings
+        if hasattr(output, "media_type"):
+            output.media_type = "IMAGE"
+        output.file_format, output.color_mode = "TARGA_RAW", "RGB"
+        output.color_management = "FOLLOW_SCENE"
+        render.use_multiview, render.pixel_aspect_x, render.pixel_aspect_y = False, 1, 1
+        view.view_transform, view.look, view.use_curve_mapping = "Standard", "None", False
+        view.exposure, view.gamma = 0, 1
         for name in dir(render):
             if name.startswith("use_stamp_"):
                 setattr(render, name, name == "use_stamp_note")

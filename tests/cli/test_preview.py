@@ -49,3 +49,22 @@ def test_a_large_folder_runs_on_to_further_sheets(tmp_path, monkeypatch):
     assert main([*map(str, words)]) == 0
     assert files_under(tmp_path / "out") == ["mod-2.png", "mod.png"]
     assert picture(tmp_path / "out/mod.png").shape == (32, 64, 4)
+
+
+def test_a_blends_own_output_settings_do_not_reach_the_picture(blender, tmp_path):
+    import bpy
+    from oldbones.addon import import_file
+
+    red_skin(tmp_path)
+    import_file(square(tmp_path / "square.pkmdl"))
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "a.blend"))
+    render, output = bpy.context.scene.render, bpy.context.scene.render.image_settings
+    if hasattr(output, "media_type"):
+        output.media_type = "VIDEO"
+    output.file_format, output.color_mode = "FFMPEG", "BW"
+    render.use_multiview, render.pixel_aspect_x = True, 3
+    bpy.context.scene.view_settings.exposure = -5
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "b.blend"))
+    oldbones("preview", "a.blend", "b.blend", "-o", "c.png", "--size", 64, "-j", 1, cwd=tmp_path)
+    plain, graded = np.hsplit(picture(tmp_path / "c.png")[24:], 2)
+    assert len(red_pixels(plain)) and np.allclose(plain, graded, atol=0.02)
