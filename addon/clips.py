@@ -9,6 +9,7 @@ from ..core.report import Report
 from .build.animation import ActionBuilder
 from .build.transaction import Transaction
 from .capture.scene import Capture
+from .linked import require_local
 from .playback import Take, find_takes, main_timeline
 from .scope import Scope
 from .stored.source import Source
@@ -21,6 +22,7 @@ def split_into_clips(scope: Scope) -> list[Take]:
     timeline = main_timeline(take for take in takes if take.record)
     if timeline is None:
         raise FormatError("this model has no imported timeline to split")
+    require_local(timeline.record)
     source, report = Source(timeline.record), Report()
     capture = Capture(scope.objects, scope.record, source.scale, report)
     model = capture.model()

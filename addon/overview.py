@@ -1,6 +1,7 @@
 """What the sidebar shows of the active model, worked out again only when it may differ.
 
-It holds names alone: after an undo, a reference to a datablock would crash Blender.
+It holds names alone: after an undo, a reference to a datablock would crash Blender. They are full
+names, since a linked action may be called the same as a local one.
 """
 
 from dataclasses import dataclass
@@ -40,6 +41,10 @@ def has_animation(game: Game) -> bool:
     return any(each.animated or each.role == "animation" for each in game.formats)
 
 
+def actions_by_name() -> dict[str, bpy.types.Action]:
+    return {action.name_full: action for action in bpy.data.actions}
+
+
 def active_takes() -> list[Take]:
     return find_takes(model_of(bpy.context.view_layer.objects.active))
 
@@ -50,12 +55,12 @@ def _state() -> tuple[object, ...]:
     record = active and active.oldbones.source
     assigned = (holder.animation for holder in holders([active] if active else []))
     parts = [bpy.context.scene, home_of(active), record, *(at.action for at in assigned if at)]
-    return len(bpy.data.objects), len(bpy.data.actions), *(at and at.name for at in parts)
+    return len(bpy.data.objects), len(bpy.data.actions), *(at and at.name_full for at in parts)
 
 
 def overview() -> Overview:
     found = _overview(_state())
-    if not all(name in bpy.data.actions for name in (*found.animations, *found.playing)):
+    if not actions_by_name().keys() >= {*found.animations, *found.playing}:
         forget()
         found = _overview(_state())
     return found
@@ -70,11 +75,11 @@ def _overview(state: object) -> Overview:
         path, takes = source.path if source else None, active_takes() if bpy.data.actions else []
     except FormatError as error:
         return Overview(None, str(error), False, False, {}, (), ())
-    animations = {take.lead.name: take.timeline for take in takes if take.lead}
+    animations = {take.lead.name_full: take.timeline for take in takes if take.lead}
     take = current_take(takes)
     actions = list(filter(None, dict.fromkeys([take.lead, *take.actions.values()]))) if take else []
-    marked = [action for action in actions if action is actions[0] or action.pose_markers]
-    playing, with_text_keys = (tuple(each.name for each in some) for some in (actions, marked))
+    marked = [action for action in actions if action == actions[0] or action.pose_markers]
+    playing, with_text_keys = (tuple(each.name_full for each in some) for some in (actions, marked))
     if source and home:
         game = source.kind.game
         is_model = source.kind.format.role != "image" and not _is_effects(home)

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 import bpy
 from bpy.types import ID, Action, Object, Text
 
+from .linked import require_local
 from .placement import bone_prefix
 from .stored.names import file_name
 from .stored.source import Source
@@ -29,6 +30,17 @@ class Holder(NamedTuple):
         datablock = self.datablock
         return datablock and datablock.animation_data
 
+    def assign(self, action: Action | None) -> None:
+        datablock = self.datablock
+        if datablock is None:
+            return
+        if animation := self.animation:
+            # While an NLA strip is being tweaked, the action is read-only.
+            animation.use_tweak_mode = False
+            # Blender leaves a channel that the next action lacks wherever the last one put it.
+            rest_animated_channels(self, animation.action)
+        assign_action(datablock, action)
+
     def live_strips(self) -> list[Any]:
         animation = self.animation
         if not animation or not animation.use_nla:
@@ -46,6 +58,7 @@ class Holder(NamedTuple):
         ]
 
     def add_to_list(self, action: Action) -> None:
+        require_local(self.object)
         entry = self.object.oldbones.actions.add()
         entry.action, entry.on_shape_keys = action, self.shape_keys
         if (self.shape_keys or self.object.type == "ARMATURE") and len(listed := self.listed()) > 1:
@@ -250,10 +263,7 @@ def play(take: Take, others: Iterable[Take] = ()) -> None:
     """Make the take's actions active, and stop `others` on the datablocks that it leaves alone."""
     stopped = {holder: None for other in others for holder in other.actions}
     for holder, action in (stopped | take.actions).items():
-        if (datablock := holder.datablock) is not None:
-            # Blender leaves a channel that the next action lacks wherever the last one put it.
-            rest_animated_channels(holder, holder.animation and holder.animation.action)
-            assign_action(datablock, action)
+        holder.assign(action)
 
 
 def rest_animated_channels(holder: Holder, action: Action | None) -> None:

@@ -37,12 +37,18 @@ def data_folders(game: Game) -> list[Path]:
     return [*extra_folders, *filter(None, map(_path, _folders(game.key)))]
 
 
+def _mark_unsaved(_: Any, context: Any) -> None:
+    """Blender saves preferences on leaving only if it saw a change, and it sees none in a list."""
+    context.preferences.is_dirty = True
+
+
 class DataFolder(PropertyGroup):
     __annotations__ = {
         "path": StringProperty(
             name="Folder",
             description="The game's own data folder, or that of a mod",
             subtype="DIR_PATH",
+            update=_mark_unsaved,
         )
     }
 
@@ -75,7 +81,7 @@ class EditDataFolders(Operator):
             folders.remove(self.index)
         else:
             folders.move(self.index, max(self.index - 1, 0))
-        context.preferences.is_dirty = True
+        _mark_unsaved(self, context)
         return {"FINISHED"}
 
 

@@ -21,6 +21,7 @@ from ..core.scene import Node, Scene
 from ..core.scene.swatch import swatch
 from ..core.slots import SlotTable, follow_slots
 from .capture.mesh import read
+from .linked import require_local
 from .scope import Scope
 from .stored.declared import read_values, write_values
 from .stored.names import file_name
@@ -90,8 +91,7 @@ def put_on(
     obj: Object, node: Node, materials: Sequence[Material | None], source: Source, report: Report
 ) -> None:
     """Give the user's mesh the slots and values of a file's node, or else leave it as it was."""
-    if obj.library or obj.data.library:
-        raise FormatError(f'"{obj.name}" is linked from another .blend. Make it local first')
+    require_local(obj, obj.data)
     game = source.kind.game
     restore = _keepsake(obj, game)
     try:

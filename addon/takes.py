@@ -6,6 +6,7 @@ from math import ceil, floor
 import bpy
 from bpy.types import Object
 
+from .linked import is_local, require_local
 from .placement import frames_a_second
 from .playback import Holder, Take, find_takes, main_timeline, play
 from .scope import home_of, imported_collections, objects_in, scope_of
@@ -41,8 +42,8 @@ def show_frames(take: Take) -> None:
     lead, scene = take.lead, bpy.context.scene
     if lead is None:
         return
-    actions = [lead] if lead.use_frame_range else list(filter(None, take.actions.values()))
-    frames = [frame for action in actions for frame in action.curve_frame_range or ()]
+    actions = list(filter(None, take.actions.values())) or [lead]
+    frames = [frame for action in actions for frame in action.curve_frame_range]
     frames += [marker.frame for action in actions for marker in action.pose_markers]
     frames = list(lead.frame_range) if lead.use_frame_range else frames
     if max(frames) - min(frames) > 1:
@@ -61,7 +62,7 @@ def _keep(take: Take, takes: Sequence[Take]) -> None:
     """List the actions that the user made, which would be forgotten once they stop playing."""
     is_copy = sum((each.record, each.id) == (take.record, take.id) for each in takes) > 1
     for holder, action in take.actions.items():
-        if action is None or not action.is_editable or action in holder.listed():
+        if action is None or not is_local(action) or action in holder.listed():
             continue
         action.use_fake_user = True
         if take.id and is_copy and holder.object.type == "ARMATURE":
@@ -71,6 +72,12 @@ def _keep(take: Take, takes: Sequence[Take]) -> None:
             take.id, is_copy = _unused_id(takes), False
         stored = action.oldbones
         stored.source, stored.id, stored.timeline = take.record, take.id, take.timeline
+        _list(action, holder)
+
+
+def _list(action: bpy.types.Action, holder: Holder) -> None:
+    """An override cannot keep the list. Its armature's actions are found by their bones."""
+    if is_local(holder.object):
         holder.add_to_list(action)
 
 
@@ -92,16 +99,18 @@ def new_action(name: str, holder: Holder, rate: float) -> bpy.types.Action:
 
 def new_take(objects: Sequence[Object], name: str) -> Take:
     """Start an empty animation and play it. On a model with a timeline it is a new clip."""
+    holder = _main_holder(objects)
+    if holder.datablock and holder.datablock.library:  # An override can be animated.
+        require_local(holder.datablock)
     takes = find_takes(objects)
     for take in takes:
         if take.playing:
             _keep(take, takes)
     timeline = main_timeline(takes)
-    holder = _main_holder(objects)
     action = new_action(name, holder, frames_a_second(bpy.context.scene))
     take = Take(timeline and timeline.record, _unused_id(takes), {holder: action}, name=name)
     action.oldbones.source, action.oldbones.id, action.oldbones.leads = take.record, take.id, True
-    holder.add_to_list(action)
+    _list(action, holder)
     switch_to(take, takes)
     return take
 
@@ -110,4 +119,6 @@ def take_to_edit(objects: Sequence[Object]) -> Take:
     """The animation that plays, or else the timeline, or else a new one."""
     takes = find_takes(objects)
     timelines = (take for take in takes if take.timeline and take.lead)
-    return current_take(takes) or next(timelines, None) or new_take(objects, "Animation")
+    take = current_take(takes) or next(timelines, None) or new_take(objects, "Animation")
+    require_local(take.lead)
+    return take

@@ -10,6 +10,7 @@ from ...core.report import Report
 from ...core.scene import Floats
 from ..capture.animation import curves_by_path, rate_of
 from ..capture.mesh import read, read_shape_keys
+from ..linked import require_local
 from ..placement import morph_path
 from ..playback import Holder, Take, find_takes
 from ..stored.markers import read_markers
@@ -36,6 +37,7 @@ def copy_morphs(
         raise FormatError(f'"{source.name}" has no morphs to copy')
     if source.data == target.data:
         raise FormatError("choose two different meshes")
+    require_local(target, target.data)
     report = Report()
     names = _copy_shapes(source, target, fit, report)
     takes = [take for take in find_takes(model_of(source)) if take.lead]

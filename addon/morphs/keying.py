@@ -7,11 +7,12 @@ from bpy.types import Action, FCurve, Object
 
 from ...core.scene import Marker
 from ..capture.animation import rate_of
+from ..linked import require_local
 from ..placement import morph_path
 from ..playback import Holder, Take
 from ..stored.markers import add_marker, read_marker
 from ..takes import new_action
-from ..versions import assign_action, fcurves
+from ..versions import fcurves
 
 
 def basis_name(obj: Object) -> str:
@@ -34,7 +35,8 @@ def morph_action(obj: Object, take: Take) -> Action:
     holder = Holder(obj, True)
     action = (holder.animation and holder.animation.action) or take.actions.get(holder)
     action = action or new_action(f"{take.name} ({obj.name})", holder, rate_of(take.lead))
-    assign_action(holder.datablock, action)
+    require_local(action)
+    holder.assign(action)
     return action
 
 

@@ -7,14 +7,17 @@ import bpy
 from bpy.props import EnumProperty, StringProperty
 from bpy.types import Action, Operator
 
+from ...core.errors import FormatError
 from ...core.scene import Marker
 from ..capture.animation import rate_of
-from ..overview import forget, overview
+from ..linked import is_local
+from ..overview import actions_by_name, forget, overview
 from ..stored.markers import add_marker, read_marker
 from ..takes import model_of, new_take, take_to_edit
+from .refusing import Refusing
 
 
-class _ModelOperator:
+class _ModelOperator(Refusing):
     bl_options = {"UNDO"}
 
     @classmethod
@@ -40,10 +43,9 @@ class NewAnimation(_ModelOperator, Operator):
         )
     }
 
-    def execute(self, context: Any) -> set[str]:
+    def run(self, context: Any) -> None:
         new_take(model_of(context.view_layer.objects.active), self.name or "Animation")
         forget()
-        return {"FINISHED"}
 
 
 class AddTextKey(_ModelOperator, Operator):
@@ -60,17 +62,15 @@ class AddTextKey(_ModelOperator, Operator):
         )
     }
 
-    def execute(self, context: Any) -> set[str]:
+    def run(self, context: Any) -> None:
         if not self.text.strip():
-            self.report({"ERROR"}, "A text key needs a text, such as Idle: Start")
-            return {"CANCELLED"}
+            raise FormatError("A text key needs a text, such as Idle: Start")
         frame = context.scene.frame_float
         action: Action = take_to_edit(model_of(context.view_layer.objects.active)).lead
         rate = rate_of(action)
         add_marker(action, Marker(frame / rate, self.text), rate)
         action.pose_markers.active_index = len(action.pose_markers) - 1
         forget()
-        return {"FINISHED"}
 
 
 def active_marker(action: Action) -> Any:
@@ -101,9 +101,9 @@ class UseTextKey(Operator):
         return _STEPS[properties.step]
 
     def execute(self, context: Any) -> set[str]:
-        action = bpy.data.actions.get(self.action)
+        action = actions_by_name().get(self.action) or bpy.data.actions.get(self.action)
         marker = action and active_marker(action)
-        if marker is None:
+        if marker is None or (self.step == "REMOVE" and not is_local(action)):
             return {"CANCELLED"}
         markers, rate = action.pose_markers, rate_of(action)
         if self.step == "JUMP":

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
+import bpy
 from bpy.props import FloatProperty, StringProperty
 from bpy.types import Operator
 
@@ -17,6 +18,8 @@ from ..panels.sections import draw_properties, split_labels
 from ..stored.declared import annotations
 
 TRANSIENT = {"HIDDEN", "SKIP_SAVE"}
+RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+"""Without it, later Blenders warn of a path that starts with //."""
 
 
 def extensions(game: Game | None = None) -> list[str]:
@@ -30,7 +33,9 @@ def extensions(game: Game | None = None) -> list[str]:
 
 def file_properties(direction: Direction, usual_scale: str) -> dict[str, Any]:
     return {
-        "filepath": StringProperty(name="File Path", subtype="FILE_PATH", options={"SKIP_SAVE"}),
+        "filepath": StringProperty(
+            name="File Path", subtype="FILE_PATH", options={"SKIP_SAVE", *RELATIVE}
+        ),
         "filter_glob": StringProperty(options=TRANSIENT),
         "game": StringProperty(options=TRANSIENT),
         "scale": FloatProperty(

@@ -8,6 +8,7 @@ from bpy.types import Operator
 from ...core.gothic.flare_properties import CORONA, FLARES, TYPE
 from ..build.sprites import aim_camera, ensure_camera, new_sprite_object, refresh_sprites
 from ..build.transaction import Transaction
+from ..linked import is_local, link_new
 from ..stored.declared import write_values
 
 
@@ -30,7 +31,7 @@ class AddLensFlare(Operator):
         with Transaction() as transaction:
             obj = new_sprite_object(_free_name(), transaction)
             obj.location = context.scene.cursor.location
-            context.collection.objects.link(obj)
+            link_new(obj)
             write_values(obj.oldbones, {FLARES.key: [{TYPE.key: CORONA}]}, {FLARES.key: FLARES})
             obj.oldbones.shows_sprites = True
             refresh_sprites(obj)
@@ -61,6 +62,10 @@ class RemoveLensFlare(_OnEffect, Operator):
     bl_idname = "oldbones.remove_lens_flare"
     bl_label = "Remove Lens Flare"
     bl_options = {"REGISTER", "UNDO"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return super().poll(context) and is_local(context.view_layer.objects.active)
 
     def execute(self, context: Any) -> set[str]:
         removed = context.view_layer.objects.active

@@ -19,8 +19,10 @@ from ..build import flipbook
 from ..build.flipbook import texture_node
 from ..build.images import Images, is_repainted, name_in_file, stand_for
 from ..build.transaction import Transaction
+from ..linked import is_local
 from ..preferences import data_folders
 from ..stored.source import Source
+from .refusing import Refusing
 
 
 def shown_path(node: Any) -> str:
@@ -85,21 +87,13 @@ def active_material(context: Any) -> Material | None:
     return getattr(context, "material", None) or (context.object and context.object.active_material)
 
 
-class _OnTexture:
+class _OnTexture(Refusing):
     bl_options = {"UNDO", "INTERNAL"}
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        node = texture_node(active_material(context))
-        return node is not None and bool(channels(shown_path(node)))
-
-    def execute(self: Any, context: Any) -> set[Any]:
-        try:
-            self.run(active_material(context))
-        except FormatError as error:
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
-        return {"FINISHED"}
+        node = texture_node(material := active_material(context))
+        return node is not None and is_local(material) and bool(channels(shown_path(node)))
 
 
 class StepTexture(_OnTexture, Operator):
@@ -112,8 +106,8 @@ class StepTexture(_OnTexture, Operator):
         "step": IntProperty(name="Step", default=1),
     }
 
-    def run(self: Any, material: Material) -> None:
-        step_texture(material, self.channel, self.step)
+    def run(self: Any, context: Any) -> None:
+        step_texture(active_material(context), self.channel, self.step)
 
 
 class PlayTexture(_OnTexture, Operator):
@@ -122,7 +116,8 @@ class PlayTexture(_OnTexture, Operator):
     bl_idname = "oldbones.gothic_play_texture"
     bl_label = "Play Frames"
 
-    def run(self, material: Material) -> None:
+    def run(self, context: Any) -> None:
+        material = active_material(context)
         node = texture_node(material)
         if flipbook.is_playing(node):
             flipbook.stop(node)

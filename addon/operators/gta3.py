@@ -9,6 +9,7 @@ from bpy.props import BoolProperty
 from bpy.types import Menu, Object, Operator
 from mathutils import Matrix
 
+from ...core.errors import FormatError
 from ...core.gta3.bounds import Bounds, as_balls
 from ...core.gta3.properties import BOUNDS
 from ...core.gta3.shapes import BOX_CORNERS, BOX_SIDES, COMPONENT_SIZE
@@ -17,6 +18,7 @@ from ...core.scene import Floats
 from ...core.scene.transforms import transform_points
 from ..capture.geometry import capture_geometry
 from ..capture.scene import node_kind
+from ..linked import link_new, require_local
 from ..scope import selected_objects
 from ..stored.names import without_suffix
 from .gta3_objects import (
@@ -28,6 +30,7 @@ from .gta3_objects import (
     shapes_by_component,
     stored_surface,
 )
+from .refusing import Refusing
 
 _SPHERE_RADIUS = 0.5
 
@@ -38,14 +41,14 @@ def stored_bounds(component: Object) -> Bounds:
     return Bounds(box_centre, box_size, sphere_centre, radius)
 
 
-def _new_object(context: Any, name: str, data: Any, beside: Object | None) -> Object:
+def _new_object(name: str, data: Any, beside: Object | None) -> Object:
     obj = bpy.data.objects.new(name, data)
-    (beside.users_collection[0] if beside else context.collection).objects.link(obj)
+    link_new(obj, beside)
     return obj
 
 
 def _new_component(context: Any, name: str, beside: Object | None = None) -> Object:
-    component = _new_object(context, name, None, beside)
+    component = _new_object(name, None, beside)
     component.empty_display_size = COMPONENT_SIZE
     component.location = context.scene.cursor.location
     return component
@@ -71,7 +74,7 @@ def _add_shape(context: Any, name: str, data: Any) -> Object:
     cursor = component.matrix_world.inverted_safe() @ context.scene.cursor.location
     bounds = stored_bounds(component)
     distance = np.linalg.norm(np.subtract(cursor, bounds.sphere_centre))
-    shape = _new_object(context, name, data, component)
+    shape = _new_object(name, data, component)
     shape.parent = component
     if distance <= 2 * bounds.sphere_radius + 10 * COMPONENT_SIZE:
         shape.location = cursor
@@ -132,30 +135,26 @@ class AddSphere(_Command, Operator):
         return {"FINISHED"}
 
 
-class TurnIntoCollision(_OnSelection, Operator):
-    """Make selected meshes, boxes and spheres collision meshes, which can have any shape.
-    One that has no component joins the selected component, or gets its own"""
+class TurnIntoCollision(_OnSelection, Refusing, Operator):
+    """Make the selected shapes collision meshes. One without a component is given one"""
 
     bl_idname = "oldbones.gta3_to_collision"
     bl_label = "Turn into Collision Mesh"
 
-    def execute(self, context: Any) -> set[str]:
+    def run(self, context: Any) -> None:
         context.view_layer.update()
         chosen, shapes = _chosen_component(context), list(filter(is_shape, selection(context)))
         if not shapes:
-            self.report({"ERROR"}, "Select a mesh, a collision box or a collision sphere")
-            return {"CANCELLED"}
+            raise FormatError("Select a mesh, a collision box or a collision sphere")
+        require_local(*shapes, *(shape.data for shape in shapes))
         for shape in shapes:
             if is_shape(top := component_of(shape)):
                 _attach(top, chosen or _own_component(context, top))
-        meshes = [
-            each if each.type == "MESH" else _sphere_to_mesh(context, each) for each in shapes
-        ]
+        meshes = [each if each.type == "MESH" else _sphere_to_mesh(each) for each in shapes]
         for mesh in meshes:
             mesh.oldbones.is_box = False
         paint(meshes)
         _select_only(context, meshes)
-        return {"FINISHED"}
 
 
 def _own_component(context: Any, shape: Object) -> Object:
@@ -175,13 +174,13 @@ def _attach(obj: Object, parent: Object) -> None:
     obj.matrix_basis = parent.matrix_world.inverted_safe() @ world
 
 
-def _sphere_to_mesh(context: Any, sphere: Object) -> Object:
+def _sphere_to_mesh(sphere: Object) -> Object:
     name = sphere.name
     data, ball = bpy.data.meshes.new(name), bmesh.new()
     bmesh.ops.create_icosphere(ball, subdivisions=2, radius=sphere.empty_display_size)
     ball.to_mesh(data)
     ball.free()
-    mesh = _new_object(context, name, data, sphere)
+    mesh = _new_object(name, data, sphere)
     mesh.parent = sphere.parent
     mesh.matrix_parent_inverse, mesh.matrix_basis = (
         sphere.matrix_parent_inverse,
@@ -194,13 +193,21 @@ def _sphere_to_mesh(context: Any, sphere: Object) -> Object:
     return mesh
 
 
-class FitBounds(_OnSelection, Operator):
+class FitBounds(_OnSelection, Refusing, Operator):
     """Fit the bounds of the selected components to their collision"""
 
     bl_idname = "oldbones.gta3_fit_bounds"
     bl_label = "Fit Bounds"
+    __annotations__ = {
+        "shrink": BoolProperty(
+            name="Shrink",
+            description="Also make them smaller. The visible model must still fit inside",
+            default=True,
+        )
+    }
 
-    def execute(self, context: Any) -> set[str]:
+    def run(self, context: Any) -> None:
+        require_local(*selected_components(context))
         context.view_layer.update()
         shapes, bare = shapes_by_component(context), []
         for component in selected_components(context):
@@ -214,16 +221,6 @@ class FitBounds(_OnSelection, Operator):
                 setattr(component.oldbones, key, value)
         if bare:
             self.report({"WARNING"}, f'{len(bare):,} have no shape to fit, such as "{bare[0]}"')
-        return {"FINISHED"}
-
-
-FitBounds.__annotations__ = {
-    "shrink": BoolProperty(
-        name="Shrink",
-        description="Also make them smaller. The visible model must still fit inside",
-        default=True,
-    )
-}
 
 
 def model_space(component: Object) -> Matrix:

@@ -26,7 +26,9 @@ class ImportFile(Operator):
     bl_options = {"REGISTER", "UNDO", "PRESET"}
     __annotations__ = {
         **dialogs.file_properties("import_options", "the usual one for the game"),
-        "directory": StringProperty(subtype="DIR_PATH", options=dialogs.TRANSIENT),
+        "directory": StringProperty(
+            subtype="DIR_PATH", options=dialogs.TRANSIENT | dialogs.RELATIVE
+        ),
         "files": CollectionProperty(type=OperatorFileListElement, options=dialogs.TRANSIENT),
         "weld": BoolProperty(
             name="Weld Seams",

@@ -12,6 +12,7 @@ from ...core.scene import Curve, Marker
 from ..build.curves import fill_fcurves
 from ..capture.animation import rate_of
 from ..capture.mesh import read_shape_keys
+from ..linked import require_local
 from ..morphs.keying import basis_name, empty_curve, morph_action, put_text_keys, shape_key
 from ..overview import forget
 from ..panels.sections import split_labels
@@ -29,6 +30,7 @@ def set_up_head(head: Object, talk: str = "Talk", blink: str = "Blink") -> Repor
     """Key the two shape keys as the game expects. Those that are missing are made."""
     if len({talk, blink} - {"", basis_name(head)}) < 2:
         raise FormatError("talk and blink each need a shape key of their own, other than the Basis")
+    require_local(head, head.data)
     keys = [shape_key(head, name) for name in (talk, blink)]
     take = take_to_edit(model_of(head))
     action = morph_action(head, take)

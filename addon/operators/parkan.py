@@ -5,6 +5,7 @@ from typing import Any
 from bpy.types import Operator
 
 from ...core.parkan.properties import ROWS
+from ..linked import is_local
 from ..slots import match_rows
 
 
@@ -17,7 +18,7 @@ class AddTableRows(Operator):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return context.object is not None and context.object.is_editable
+        return context.object is not None and is_local(context.object)
 
     def execute(self, context: Any) -> set[str]:
         match_rows(context.object, ROWS)

@@ -7,13 +7,13 @@ import bpy
 from bpy.props import EnumProperty
 from bpy.types import Operator
 
-from ...core.errors import FormatError
 from ...core.wording import counted
 from .. import journal
 from ..overview import overview
 from ..review import check, pending_changes
 from ..scope import choose_scope
 from .export_file import ExportToSource, format_items
+from .refusing import Refusing
 
 _SOURCE = ("SOURCE", "Its Own Format", "The files that the model came from", 0)
 
@@ -42,7 +42,7 @@ class Check(Operator):
         return {"FINISHED"}
 
 
-class ListChanges(Operator):
+class ListChanges(Refusing, Operator):
     """List how an export would change the files that the model came from. Nothing is written"""
 
     bl_idname = "oldbones.list_changes"
@@ -52,18 +52,13 @@ class ListChanges(Operator):
     def poll(cls, context: Any) -> bool:
         return ExportToSource.poll(context)
 
-    def execute(self, context: Any) -> set[str]:
-        try:
-            changes = pending_changes(choose_scope())
-        except FormatError as error:
-            journal.write("changes", "", ())
-            self.report({"ERROR"}, str(error))
-            return {"CANCELLED"}
+    def run(self, context: Any) -> None:
+        journal.write("changes", "", ())
+        changes = pending_changes(choose_scope())
         amount = counted(len(changes), "change") if changes else "no change"
         summary = f"{getattr(overview().source, 'name', '')}: {amount}"
         journal.write("changes", summary, changes)
         self.report({"INFO"}, summary)
-        return {"FINISHED"}
 
 
 class _PageOperator:

@@ -6,6 +6,7 @@ from bpy.props import EnumProperty, StringProperty
 from bpy.types import Operator
 
 from ...core.game import Property
+from ..linked import is_local
 from ..stored.declared import row_key
 
 _STEPS = {
@@ -45,7 +46,7 @@ class EditTable(Operator):
     @classmethod
     def poll(cls, context: Any) -> bool:
         group = getattr(context, "oldbones_group", None)
-        return group is not None and group.id_data.is_editable
+        return group is not None and is_local(group.id_data)
 
     def execute(self, context: Any) -> set[str]:
         group = context.oldbones_group

@@ -7,8 +7,9 @@ from bpy.props import FloatProperty, IntProperty, StringProperty
 from bpy.types import Action, Panel, Scene, TimelineMarker, UIList
 
 from ..capture.animation import rate_of
+from ..linked import is_local
 from ..operators.animations import active_marker
-from ..overview import active_takes, forget, overview
+from ..overview import actions_by_name, active_takes, forget, overview
 from ..placement import frames_a_second
 from ..stored.markers import read_marker, read_markers, set_text, set_time
 from ..takes import current_take, switch_to
@@ -17,18 +18,19 @@ from .sections import draw_sections, game_of
 
 
 def _playing() -> list[Action]:
-    return [bpy.data.actions[name] for name in overview().playing]
+    actions = actions_by_name()
+    return [actions[name] for name in overview().playing]
 
 
 def _playing_index(scene: Scene) -> int:
-    playing = overview().playing
-    return bpy.data.actions.find(playing[0]) if playing else -1
+    playing = _playing()
+    return list(bpy.data.actions).index(playing[0]) if playing else -1
 
 
 def _play_index(scene: Scene, index: int) -> None:
     takes = active_takes()
     for take in takes:
-        if take.lead and bpy.data.actions.find(take.lead.name) == index:
+        if take.lead and list(bpy.data.actions).index(take.lead) == index:
             switch_to(take, takes)
     forget()
 
@@ -40,7 +42,8 @@ def _rate(scene: Scene) -> float:
 def _set_rate(scene: Scene, rate: float) -> None:
     take = current_take(active_takes())
     for action in filter(None, take.actions.values()) if take else ():
-        action.oldbones.rate = rate
+        if is_local(action):
+            action.oldbones.rate = rate
 
 
 def _seconds(marker: TimelineMarker) -> float:
@@ -81,7 +84,7 @@ class AnimationRows(_Searchable, UIList):
 
     def filter_items(self, context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
         ours, wanted = overview().animations, self.filter_name.strip("*").lower()
-        names = getattr(data, name).keys()
+        names = [action.name_full for action in getattr(data, name)]
         shown = [each in ours and wanted in each.lower() for each in names]
         return [self.bitflag_filter_item * each for each in shown], []
 
@@ -131,8 +134,8 @@ class TextKeyRows(_Searchable, UIList):
 
 
 def _with_text_keys() -> list[Action]:
-    actions = (bpy.data.actions[name] for name in overview().with_text_keys)
-    return [action for action in actions if action.pose_markers]
+    actions = actions_by_name()
+    return [actions[name] for name in overview().with_text_keys if actions[name].pose_markers]
 
 
 class TextKeysPanel(SidebarPanel, Panel):
@@ -162,7 +165,7 @@ def _draw_text_keys(layout: Any, action: Action, list_id: str) -> None:
     buttons.operator("oldbones.add_text_key", text="", icon="ADD")
     for step, icon in (("REMOVE", "REMOVE"), ("JUMP", "TIME")):
         button = buttons.operator("oldbones.use_text_key", text="", icon=icon)
-        button.action, button.step = action.name, step
+        button.action, button.step = action.name_full, step
     column = layout.column(align=True)
     column.prop(active_marker(action), "oldbones_text", text="")
     column.prop(active_marker(action), "oldbones_seconds")

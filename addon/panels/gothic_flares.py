@@ -9,15 +9,13 @@ from ...core.gothic import GAME
 from ...core.gothic.flare_properties import FLARES
 from ..build.sprite_nodes import TREE_NAME, WALLS
 from ..operators.gothic_flares import AddLensFlare, LookAtLensFlare, RemoveLensFlare, effects
+from .model import SidebarPanel
 from .sections import draw_properties, game_of, split_labels
 
 
-class LensFlarePanel(Panel):
+class LensFlarePanel(SidebarPanel, Panel):
     bl_idname = "OLDBONES_PT_gothic_flares"
     bl_label = "Lens Flare"
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "UI"
-    bl_category = "Oldbones"
     bl_order = 5
 
     @classmethod

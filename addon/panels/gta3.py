@@ -10,6 +10,7 @@ from bpy.types import Panel, PropertyGroup, Scene
 from ...core.game import Property
 from ...core.gta3 import GAME
 from ...core.gta3.properties import ATTRIBUTES, BOUNDS, PIECE, SURFACE
+from ..linked import is_local
 from ..operators.gta3 import AddMenu, FitBounds, SelectComponents, TurnIntoCollision
 from ..operators.gta3_objects import (
     component_of,
@@ -41,7 +42,8 @@ def _attribute(each: Property) -> Accessors:
 
     def put(_: Any, value: Any) -> None:
         for component in selected_components(bpy.context):
-            setattr(component.oldbones, each.key, value)
+            if is_local(component):
+                setattr(component.oldbones, each.key, value)
 
     return get, put
 
@@ -59,7 +61,8 @@ def _surface(field: str) -> Accessors:
         return getattr(shown_surface(shape), field) if shape else 0
 
     def put(_: Any, value: int) -> None:
-        paint(filter(is_shape, selection(bpy.context)), **{field: value})
+        shapes = filter(is_shape, selection(bpy.context))
+        paint([each for each in shapes if is_local(each.data or each)], **{field: value})
 
     return get, put
 

@@ -9,7 +9,7 @@ from ...core.parkan.properties import ENTRY_NAME, LEGACY_ID, LIGHTMAPS, ROWS
 from ..operators.parkan import AddTableRows
 from ..slots import row_places
 from ..stored.source import Source
-from .sections import draw_properties, game_of, split_labels
+from .sections import PropertiesPanel, draw_properties, game_of, split_labels
 
 
 class SlotRows(UIList):
@@ -38,11 +38,9 @@ class SlotRows(UIList):
         """The order of the rows counts."""
 
 
-class TablePanel(Panel):
+class TablePanel(PropertiesPanel, Panel):
     bl_idname = "OLDBONES_PT_parkan_table"
     bl_label = "Parkan Material Table"
-    bl_space_type = "PROPERTIES"
-    bl_region_type = "WINDOW"
     bl_context = "material"
     bl_options = {"DEFAULT_CLOSED"}
 

@@ -7,7 +7,8 @@ from oldbones.addon import import_file
 from oldbones.addon.overview import active_takes, overview
 from oldbones.addon.stored.markers import read_marker
 from support import rigs
-from support.blender import armature, exported, reimported
+from support.blender import armature, exported, meshes, reimported
+from support.command import EXAMPLES
 from support.corpus import corpus_file
 
 pytestmark = pytest.mark.usefixtures("blender")
@@ -64,6 +65,28 @@ def test_a_new_animation_keeps_the_users_earlier_one_and_takes_new_keys():
     click("jump")
     assert bpy.context.scene.frame_end == 30
     assert set(overview().animations) == {"jump", first.name}
+
+
+def test_a_click_switches_animations_while_an_nla_strip_is_tweaked():
+    rig, _ = rigs.tentacle()
+    rigs.sway(rig)
+    ops.new_animation(name="nod")
+    animation = rig.animation_data
+    track = animation.nla_tracks.active = animation.nla_tracks[0]
+    track.lock, track.mute, track.strips[0].select = False, False, True
+    animation.use_tweak_mode = True
+    assert animation.action.name != "nod"
+    click("nod")
+    assert animation.action.name == "nod"
+
+
+def test_a_timeline_of_which_only_text_keys_are_left_can_be_clicked():
+    import_file(EXAMPLES / "head.nif")
+    bpy.data.objects.remove(meshes()[0])
+    bpy.ops.mesh.primitive_cube_add()
+    bpy.context.scene.frame_end = 9999
+    click(*overview().animations)
+    assert bpy.context.scene.frame_end == 48
 
 
 def test_the_rate_is_set_on_all_actions_of_an_animation():

@@ -137,6 +137,25 @@ def test_clicking_a_finding_selects_its_object_bone_or_material(model):
     assert bpy.context.object.active_material.name == "Slime"
 
 
+def test_clicking_a_finding_in_edit_mode_selects_the_right_bone(model):
+    activate(armature())
+    bpy.ops.object.mode_set(mode="EDIT")
+    for _ in range(20):
+        armature().data.edit_bones.new("extra").tail.z = 1
+    select_culprit("tip")
+    assert [bone.name for bone in bpy.context.selected_pose_bones] == ["tip"]
+    assert armature().data.bones.active.name == "tip"
+
+
+def test_a_path_may_be_relative_to_the_blend(model, tmp_path, recwarn):
+    save_and_reopen(tmp_path)
+    ops.export_file(filepath="//copy.pkmdl")
+    ops.import_file(directory="//", files=[{"name": "copy.pkmdl"}])
+    assert (tmp_path / "copy.pkmdl").read_bytes() == model.read_bytes()
+    assert "copy" in bpy.data.collections
+    assert not [each for each in recwarn if each.category is RuntimeWarning]
+
+
 def test_a_collection_exporter_writes_its_own_collection(model, tmp_path):
     collection = bpy.data.collections["squid"]
     bpy.ops.collection.exporter_add(name="OLDBONES_FH_painkiller")
@@ -197,7 +216,9 @@ def test_a_game_has_several_data_folders_in_the_users_order(tmp_path):
     try:
         for index, path in enumerate([f'"{tmp_path}" ', "missing", ""]):
             ops.edit_data_folders(game=game.key, step="ADD")
+            bpy.context.preferences.is_dirty = False
             addon.preferences.morrowind_data_folders[index].path = path
+            assert bpy.context.preferences.is_dirty, "Blender would not save the folder"
         ops.edit_data_folders(game=game.key, step="UP", index=1)
         assert preferences.data_folders(game) == [Path("missing"), tmp_path]
         page = stand_in(preferences.Preferences, layout=Layout(EditorContext()))
