@@ -11,7 +11,8 @@ from .asc_samples import Clock, report_keys
 from .asc_timeline import add_timeline, write_timeline
 from .compiled_axes import HALF_TURN, is_turned
 
-_COMPILED_WITHOUT_ARMATURE = (".mrm", ".mmb", ".mdm")
+_COMPILED_WITHOUT_ARMATURE = (".mrm", ".mdm")
+"""Not an MMB: its ASC is for an MMS, and the compiler does not turn a morph mesh."""
 
 
 def to_scene(document: asc.Document, context: Context) -> Scene:

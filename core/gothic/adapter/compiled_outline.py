@@ -11,8 +11,13 @@ Prefixes = tuple[str, ...]
 
 _BONES = ("BIP", "ZS_")
 _ALL = (*_BONES, "ZM_")
-_WAYS = ((_BONES, _BONES), (_BONES, _ALL), (_ALL, _ALL))
-"""The names that count without a parent, and with one. A skin's mesh mostly has no parent."""
+_OWN_MESH = ("ZM_FRILL",)
+"""GothicSourcer's name for a mesh that stands where its parent does, and so becomes part of it."""
+_WAYS = ((_BONES, _BONES, ()), (_BONES, _ALL, ()), (_BONES, _ALL, _OWN_MESH), (_ALL, _ALL, ()))
+"""The names that count without a parent and with one, and those that do not.
+
+A skin's mesh mostly has no parent.
+"""
 
 
 class Outline(NamedTuple):
@@ -73,19 +78,20 @@ def compiled_outlines(
     children = defaultdict(list)
     for key, parent, name in nodes:
         children[parent].append((key, name.upper()))
-    return [_walk(children, top, roots, others) for roots, others in _WAYS]
+    return [_walk(children, top, way) for way in _WAYS]
 
 
 def _walk(
-    children: dict[int, list[tuple[int, str]]], top: int, roots: Prefixes, others: Prefixes
+    children: dict[int, list[tuple[int, str]]], top: int, way: tuple[Prefixes, ...]
 ) -> tuple[Outline, list[int]]:
+    roots, others, merged = way
     outline, keys = Outline([], []), list[int]()
     waiting = [(*child, NO_PARENT) for child in reversed(children[top])]
     while waiting:
         key, name, parent = waiting.pop()
         kinds = roots if parent == NO_PARENT else others
-        repeats_parent = parent != NO_PARENT and name == outline.names[parent]
-        if name.startswith(kinds) and not name.endswith("FOOTSTEPS") and not repeats_parent:
+        joins = parent != NO_PARENT and (name == outline.names[parent] or name.startswith(merged))
+        if name.startswith(kinds) and not name.endswith("FOOTSTEPS") and not joins:
             outline.names.append(name)
             outline.parents.append(parent)
             parent = len(keys)

@@ -1,6 +1,7 @@
 """An MMB as a mesh with a morph for each frame, and animations that blend from one to the next."""
 
-from copy import deepcopy
+from copy import copy, deepcopy
+from math import isfinite
 
 import numpy as np
 
@@ -24,8 +25,9 @@ MAX_MORPHS = 5000
 
 _MESH = 1
 _MILLISECONDS = 1000
-_HELD_DURATION, _HELD_FLAGS = -1000.0, 2
-"""What the compiler gives to a single pose."""
+_FOR_EVER = -1000.0
+_LOOPS = 2
+"""The flag L. The game's scripts give it to a single pose, and hold that for ever."""
 _SAME_OFFSET = 1e-5
 
 
@@ -123,11 +125,34 @@ def _retime(stored: mmb.Animation, frames: int, rate: float | None) -> None:
         if (frames, speed) != (count, stored.speed):
             stored.duration = (stored.duration * stored.speed + frames - count) / speed
     elif frames == 1 and count != 1:
-        stored.duration, stored.flags = _HELD_DURATION, stored.flags | _HELD_FLAGS
+        stored.duration, stored.flags = _FOR_EVER, stored.flags | _LOOPS
     elif frames > 1 and count <= 1:
         stored.duration = frames / playable_rate(speed * _MILLISECONDS) * _MILLISECONDS
-        stored.flags &= ~_HELD_FLAGS
+        stored.flags &= ~_LOOPS
     stored.speed = speed
+
+
+def script_values(animation: Animation, context: Context) -> dict[str, float | str]:
+    """What the MMS said of an animation that came from an MMB. Nothing for any other."""
+    source = context.source
+    if not source or not isinstance(source.document, Document):
+        return {}
+    old = source.changes.was(animation)
+    if old is None or old.id <= 0:
+        return {}
+    stored = copy(source.document.animations[old.id - 1])
+    times, rate = frame_times(animation, 1)
+    _retime(stored, len(times), rate if animation.rate != old.rate else None)
+    if stored.flags & ~_LOOPS:
+        context.report.warn(f'"{animation.name}" has flags other than L in the MMB. Set them again')
+    milliseconds = {
+        "blend_in": stored.blend_in and 1 / abs(stored.blend_in),
+        "blend_out": stored.blend_out and 1 / abs(stored.blend_out),
+        "hold_time": stored.duration,
+    }
+    seconds = {name: round(time / _MILLISECONDS, 4) for name, time in milliseconds.items()}
+    known = {name: time for name, time in seconds.items() if isfinite(time)}
+    return {**known, "flags": "L" if stored.flags & _LOOPS else ""}
 
 
 def _set_samples(stored: mmb.Animation, offsets: Floats) -> None:

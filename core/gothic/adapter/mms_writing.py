@@ -10,13 +10,12 @@ from ...errors import FormatError
 from ...report import Report
 from ...scene import Animation, Floats, Node, Scene
 from ...scene.arrays import rows_differ
-from ...scene.transforms import IDENTITY
 from ..codecs import asc, mms
-from .asc import undoing_turn
 from .asc_meshes import LENGTH_NOISE, with_edits
 from .asc_morphs import morph_tracks, morphed
 from .asc_names import unique, writable
 from .frames import frame_range, in_turn, whole_rate
+from .mmb import script_values
 from .mms_clips import Clip, find_clips, morphing_node
 from .script_edits import report_shared, without_morphs, write_names, write_properties
 from .script_sources import Sources
@@ -27,7 +26,6 @@ class ScriptWriter:
         self.changes, self.script, self.context = changes, script, context
         self.before, self.after, self.report = changes.before, changes.after, context.report
         self.sources = Sources(context)
-        self.turn = IDENTITY
         self.was = morphing_node(self.before)
         self.node = morphing_node(self.after)
         self.clips = find_clips(script, self.was, self.sources, Report()) if self.was else {}
@@ -36,13 +34,9 @@ class ScriptWriter:
     def add_model(self) -> None:
         if self.node is None:
             raise FormatError("an MMS needs a mesh, and there is none to export")
-        self.turn = undoing_turn(self.after, self.context)
         self.script.name = writable(self.context.path.stem, self.report)
         self.script.reference = name = self.sources.free_name(self.context.path.stem)
-        self.sources.add(name, without_morphs(self._alone(self.node)), None, self.turn)
-        source = self.context.source and self.context.source.path
-        if source and source.suffix.lower() == ".mmb":
-            self.report.warn("The MMB's blend times, hold and flags are not carried over. Set them")
+        self.sources.add(name, without_morphs(self._alone(self.node)), None)
         if sum(node.mesh is not None for node in self.after.nodes.values()) > 1:
             self.report.warn(f'An MMS holds one mesh, "{self.node.name}". Join the others to it')
 
@@ -83,7 +77,8 @@ class ScriptWriter:
                 )
 
     def _add(self, name: str, node: Node, animation: Animation) -> None:
-        ani = self.script.add(mms.MorphAni.new(name=name, blend_in=0.1, blend_out=0.1))
+        values = {"blend_in": 0.1, "blend_out": 0.1} | script_values(animation, self.context)
+        ani = self.script.add(mms.MorphAni.new(name=name, **values))
         write_properties(ani, animation, None, self.report)
         self._give_own_file(ani, node, animation)
 
@@ -126,4 +121,4 @@ class ScriptWriter:
         scene = self._alone(node)
         if not morph_tracks(node, animation):
             scene = without_morphs(scene)
-        self.sources.add(ani.source, scene, animation, self.turn)
+        self.sources.add(ani.source, scene, animation)

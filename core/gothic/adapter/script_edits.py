@@ -83,12 +83,15 @@ def write_names(
     names = {id: unique(after[id].name, taken, report) for id in named}
     follows = {before[id].name.upper(): name for id, name in names.items() if id in before}
     gone = {before[id].name.upper() for id in before.keys() - after.keys()} - taken
-    for definition in script.all(Definition):
-        for field, value in definition.values().items():
-            if field in ("name", "next", "original") and str(value).upper() in follows:
-                setattr(definition, field, follows[str(value).upper()])
-            elif field in ("next", "original") and str(value).upper() in gone:
-                report.warn(f'"{definition.name}" still refers to "{value}", which is removed')
+    for statement in script.statements:
+        for field, value in statement.values().items():
+            refers = field in ("next", "original")
+            defines = field == "name" and isinstance(statement, Definition)
+            if (refers or defines) and str(value).upper() in follows:
+                setattr(statement, field, follows[str(value).upper()])
+            elif refers and str(value).upper() in gone:
+                user = getattr(statement, "name", statement.keyword)
+                report.warn(f'"{user}" still refers to "{value}", which is removed')
     return {id: each.name for id, each in after.items()} | names
 
 

@@ -8,6 +8,7 @@ from ...context import Context
 from ...errors import FormatError
 from ...report import Report
 from ...scene import Animation, Floats, Scene
+from ...scene.transforms import IDENTITY
 from ..codecs import asc
 from ..folders import find_source, nearest, own_folder, source_name
 from ..properties import RESTORE_SOURCES, WRITE_SOURCES
@@ -108,7 +109,9 @@ class Sources:
         self._added.add(name.upper())
         return name
 
-    def add(self, name: str, scene: Scene, animation: Animation | None, turn: Floats) -> None:
+    def add(
+        self, name: str, scene: Scene, animation: Animation | None, turn: Floats = IDENTITY
+    ) -> None:
         """A new file. One of that name is replaced only on request."""
         if self._target(name).exists() and not self.may_write(name, "New meshes and keys"):
             return

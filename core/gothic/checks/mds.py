@@ -16,7 +16,9 @@ def check(document: mds.Document, context: Context) -> Findings:
     for mesh in (*document.all(mds.MeshAndTree), *document.meshes):
         assert isinstance(mesh, mds.MeshAndTree | mds.RegisterMesh)
         yield from sources.present(rules.at_line(mesh.KEYWORD, "", mesh.line), mesh.source)
-    names = {animation.name.upper() for animation in animations}
+    names = {each.name.upper() for each in animations}
+    names |= {each.name.upper() for each in document.all(mds.AniSync)}
+    names |= {each.name.upper() for each in document.all(mds.AniBatch)}
     for animation in animations:
         part = part_of(animation)
         if isinstance(animation, mds.Ani):

@@ -57,6 +57,28 @@ class AniDisable(Statement):
     name = Value(STRING, "")
 
 
+class AniMaxFps(Statement):
+    KEYWORD = "aniMaxFPS"
+
+
+class AniSync(Statement):
+    KEYWORD = "aniSync"
+    name = Value(STRING, "", optional=True)
+    next = Value(STRING, "", optional=True)
+
+
+class AniBatch(Statement):
+    """Plays the animations of the BatchPart statements that follow it all at once."""
+
+    KEYWORD = "aniBatch"
+    name = Value(STRING, "", optional=True)
+
+
+class BatchPart(Statement):
+    KEYWORD = "*aniBatch"
+    original = Value(STRING, "", optional=True)
+
+
 class Animation(Definition):
     """An ani, aniAlias, aniBlend or aniComb."""
 
@@ -179,6 +201,7 @@ class Document(Script):
     KINDS = (
         *(Model, MeshAndTree, RegisterMesh, AniEnum, ModelTag),
         *(Ani, AniAlias, AniBlend, AniComb, AniDisable),
+        *(AniMaxFps, AniSync, AniBatch, BatchPart),
         *(EventTag, EventSfx, EventSfxGround, EventMorph, EventCameraTremor),
         *(EventPfx, EventPfxStop, EventPfxGround),
     )

@@ -19,8 +19,9 @@ class Animation(Record):
     name: Line = ""
     blend_in: F32 = 0.01
     blend_out: F32 = -0.01
+    """Both are the change of its weight in a millisecond."""
     duration: F32 = 0.0
-    """In milliseconds."""
+    """The script's hold time, in milliseconds."""
     layer: I32 = 1
     speed: F32 = 0.025
     """In frames a millisecond."""

@@ -59,6 +59,17 @@ def test_spd_changes_how_fast_an_animation_plays_and_edits_still_find_their_fram
     assert_plays_after_reopening(path, ["t_Back"], (0.4, 1.2, 2), gothic_write_sources=True)
 
 
+def test_syncs_and_batches_are_known_and_follow_a_new_name(tmp_path):
+    path = samples.beetle(tmp_path)
+    rare = b'aniMaxFPS (30)\naniSync ("t_A" "s_Run")\naniBatch ("t_B") {\n*aniBatch ("s_Run")\n}\n'
+    path.write_bytes(samples.MDS.replace(b"\t\t// Walking", rare))
+    assert not read(path).unknown
+    import_file(path, scale=1)
+    bpy.data.actions["s_Run"].name = "s_Flee"
+    lines = changes(path)[0]["Beetle.mds"]
+    assert {'+aniSync ("t_A" "s_Flee")', '+*aniBatch ("s_Flee")'} <= set(lines)
+
+
 def test_fps_only_thins_the_samples_of_a_real_compiled_animation():
     compiled = read(corpus_file("HUMANS-S_FISTRUN.MAN"))
     assert compiled.script_line.split()[-3:] == ["1", "50", "FPS:10)"]

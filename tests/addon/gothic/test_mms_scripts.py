@@ -1,8 +1,8 @@
 import bpy
-import numpy as np
 import pytest
 from oldbones.addon import export_file, import_file
 from oldbones.core import read
+from support import gothic_compiled_samples as compiled
 from support import gothic_text_samples as samples
 from support import rigs
 from support.blender import assert_same_shape, clear, meshes, seen_vertices, subdivide
@@ -81,7 +81,38 @@ def test_a_compiled_morph_mesh_keeps_its_animations(tmp_path):
     import_file(tmp_path / "bow.mms")
     assert sorted(bpy.data.actions.keys()) == names
     show(names[-1])
-    assert_same_shape(seen * np.array([-1, -1, 1]), seen_vertices(0.2))
+    assert_same_shape(seen, seen_vertices(0.2))
+
+
+def test_a_compiled_bow_gives_back_the_values_of_the_mod_kits_script(tmp_path):
+    import_file(corpus_file("morph0.mmb"))
+    assert not any("MMB" in each for each in export_file(tmp_path / "bow.mms").warnings)
+    assert {
+        ani.name: (ani.blend_in, ani.hold_time, ani.blend_out, ani.flags, ani.fps)
+        for ani in read(tmp_path / "bow.mms").animations
+    } == {
+        "S_NORMAL": (0.1, -1, 0.1, "L", 25),
+        "S_SHOOT": (0.1, 0.4, 0.1, "", 25),
+        "S_READY": (0.1, -1, 0.1, "L", 25),
+        "S_RELAX": (0.1, 1.12, 0.1, "", 25),
+    }
+
+
+@pytest.mark.parametrize(("written", "source"), [("bow.mms", "bow.ASC"), ("bow.asc", "bow.asc")])
+def test_a_compiled_bow_lies_as_the_mod_kits_source_does(written, source, tmp_path):
+    import_file(corpus_file("morph0.mmb"))
+    export_file(tmp_path / written)
+    vertices = read(tmp_path / source).nodes[0].mesh.vertices
+    assert vertices.min(axis=0) == pytest.approx([-43.722, -26.7513, -2.23846], abs=1e-3)
+
+
+def test_compiled_flags_that_a_script_is_not_given_are_reported(tmp_path):
+    made = compiled.morph_mesh()
+    made.animations[0].flags, made.animations[0].blend_in = 3, 0
+    import_file(compiled.written(tmp_path, {"A.MMB": made}))
+    assert any("flags other than L" in each for each in export_file(tmp_path / "a.mms").warnings)
+    (ani,) = read(tmp_path / "a.mms").animations
+    assert (ani.flags, ani.blend_in) == ("L", 0)
 
 
 def test_a_missing_asc_is_named_and_the_rest_opens(tmp_path):

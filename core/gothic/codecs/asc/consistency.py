@@ -17,7 +17,8 @@ from .tree import Entry
 
 def check(document: Document) -> None:
     _check_outline(document)
-    if block := document.root.find("MATERIAL_LIST"):
+    block = document.root.find("MATERIAL_LIST")
+    if block and not _is_bare(block):
         _check_materials(MaterialList(block))
     nodes, material_count = document.nodes, len(document.materials)
     try:
@@ -53,6 +54,12 @@ def _check_count(block: Entry, key: str, count: int) -> None:
     if entry and (declared := entry.integer()) != count:
         cause = f"*{key} declares {declared:,}, but {count:,} are listed. Correct the count"
         raise FormatError(cause, line=entry.line)
+
+
+def _is_bare(materials: Entry) -> bool:
+    """GothicSourcer counts one material in a file that has none."""
+    count = materials.find(MaterialList.COUNT)
+    return bool(count and count.integer() == 1 and not materials.find(MaterialList.ITEM))
 
 
 def _check_materials(owner: MaterialList) -> None:

@@ -113,6 +113,30 @@ def test_plain_3ds_max_exports_open_too():
     assert asc.serialise(document) == MAX_ASE
 
 
+def test_a_file_that_counts_one_material_and_lists_none_opens():
+    data = MAX_ASE.replace(b"*GROUP", b"*MATERIAL_LIST {\n*MATERIAL_COUNT 1\n}\n*GROUP")
+    document = asc.parse(data)
+    assert asc.serialise(document) == data
+    document.add_material("Wood")
+    assert [each.name for each in asc.parse(asc.serialise(document)).materials] == ["Wood"]
+
+
+@pytest.mark.parametrize(("groups", "mask"), [(b"0", 0), (b"3", 4), (b"32", 1 << 31), (b"33", 1)])
+def test_a_face_in_one_smoothing_group_gets_its_bit(groups, mask):
+    data = re.sub(rb"SMOOTHING [\d,]*", b"SMOOTHING " + groups, SKINNED_ASC)
+    assert asc.parse(data).nodes[1].mesh.smoothing_groups.tolist() == [mask, mask]
+
+
+def test_frames_with_the_same_faces_are_edited_apart():
+    document = asc.Document()
+    for tick in (0, 192):
+        (document.node("A") or document.add_node("A")).add_mesh_frame(tick, np.eye(3), [[0, 1, 2]])
+    document = asc.parse(asc.serialise(document))
+    document.nodes[0].mesh_frames[0].table("MESH_FACE_LIST").values[0, 1] = 2
+    frames = asc.parse(asc.serialise(document)).nodes[0].mesh_frames
+    assert [frame.faces.tolist() for frame in frames] == [[[2, 1, 2]], [[0, 1, 2]]]
+
+
 def test_an_edit_in_place_fails_instead_of_being_lost(model):
     with pytest.raises(ValueError, match="read-only"):
         model.nodes[1].mesh.vertices[0] += 1
@@ -235,6 +259,9 @@ def test_files_as_people_save_them_read_alike(model, save):
         (b"\t2.5\t", b"\t2,5\t", "expected a row"),
         (b"\t2.5\t", b"\t1e999\t", "expected a number"),
         (b"ROW1 1\t0\t0", b"ROW1 1\t0", "needs 3"),
+        (b"ROW1 1\t0\t0", b"ROW1 1\t0\t1e+999", "expected a number"),
+        (b"\t2.5\t", b"\t1e+999\t", "expected a number"),
+        (b"\t\t}\n\t\t*MESH_FACE_LIST", b"\t\t*MESH_FACE_LIST", "or the } of"),
         (b'PARENT "BIP01"', b'PARENT "zm_Skirt"', "its own ancestor"),
         (b'"Wool"', b'"Wool', "quote"),
         (b'4\n1\t"', b'5\n1\t"', "5 vertices are declared"),
