@@ -1,6 +1,7 @@
 """The box and the sphere round a model."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,7 +29,11 @@ class Bounds(NamedTuple):
     @classmethod
     def stated_by(cls, component: Any) -> "Bounds":
         """An A3D's component has fields of the same names."""
-        return cls(*(getattr(component, key) for key in cls._fields))
+        return cls._make(_STATED(component))
+
+    @classmethod
+    def from_numbers(cls, row: Sequence[float]) -> "Bounds":
+        return cls(tuple(row[:3]), tuple(row[3:6]), tuple(row[6:9]), row[9])
 
     @classmethod
     def fitted(cls, balls: Floats) -> "Bounds":
@@ -37,7 +42,11 @@ class Bounds(NamedTuple):
 
     @property
     def properties(self) -> dict[str, Any]:
-        return {each.key: value for each, value in zip(BOUNDS, self, strict=True)}
+        return dict(zip(_KEYS, self, strict=True))
+
+    @property
+    def numbers(self) -> tuple[float, ...]:
+        return *self.box_centre, *self.box_size, *self.sphere_centre, self.sphere_radius
 
     @property
     def corners(self) -> tuple[Floats, Floats]:
@@ -63,6 +72,10 @@ class Bounds(NamedTuple):
             return bounds
         centre, size = _box(np.where(below, least, low), np.where(above, most, high))
         return bounds._replace(box_centre=centre, box_size=size)
+
+
+_KEYS = [each.key for each in BOUNDS]
+_STATED = attrgetter(*Bounds._fields)
 
 
 def as_balls(points: Floats, radius: float = 0.0) -> Floats:

@@ -54,6 +54,7 @@ PIECES = {
     11: "Left Rear Wing",
     12: "Right Rear Wing",
 }
+"""These also name materials, so a further one would change a file's Scene."""
 
 SURFACE = Property(
     "gta3_surface",
@@ -68,7 +69,7 @@ PIECE = Property(
     "Piece",
     0,
     "The part of a vehicle that a hit here damages",
-    choices=PIECES,
+    choices=PIECES | {17: "Windscreen"},
     limits=(0, 255),
 )
 

@@ -46,4 +46,4 @@ class Surface(NamedTuple):
 
 def reversed_faces(triangles: Floats) -> Floats:
     """The game's faces are clockwise and a Scene's are not. This turns either into the other."""
-    return triangles[:, (0, 2, 1)]
+    return triangles.take((0, 2, 1), axis=1)

@@ -31,6 +31,6 @@ def spell_float(value: float, like: str = "0.000000", decimals: int = 6) -> str:
     found = _DECIMALS.search(like)
     least = len(found[1]) if found else 0
     places = max(least, decimals, 1)
-    whole, fraction = f"{round(float(value), places) + 0.0:.{places}f}".split(".")
+    whole, fraction = f"{value:z.{places}f}".split(".")
     fraction = fraction.rstrip("0").ljust(least, "0")
     return f"{whole}.{fraction}" if fraction else whole

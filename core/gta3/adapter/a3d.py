@@ -6,7 +6,7 @@ import numpy as np
 
 from ...changes import Changes
 from ...context import Context
-from ...scene import Mesh, Node, Scene
+from ...scene import Floats, Mesh, Node, Scene
 from ...scene.transforms import inverse
 from ..bounds import Bounds
 from ..codecs import a3d
@@ -14,48 +14,56 @@ from ..shapes import Surface
 from .attributes import OBJECT_ROWS, SHAPE_ROWS, read_rows
 from .compiling import Compiler
 from .components import write_components
-from .poses import Pose, matrices
-from .showing import SceneBuilder, shifted, sphere
+from .poses import matrices
+from .showing import SceneBuilder, box_corners, shifted, sphere, triangles_of
 
 
 def to_scene(document: a3d.Document, context: Context) -> Scene:
-    components = document.components
+    components = document.values()
+    parents = a3d.resolve_parents(components)
     builder = SceneBuilder(context.path.stem, len(components))
-    worlds = matrices([Pose.of(component) for component in components])
+    places = _in_parents(matrices(components), parents)
+    shifts = iter(shifted([shape.position for each in components for shape in each.shapes]))
     meshes: dict[Hashable, Mesh] = {}
-    for index, (component, parent) in enumerate(zip(components, document.parents(), strict=True)):
+    for index, (component, parent) in enumerate(zip(components, parents, strict=True)):
         name = component.name
-        bounds = Bounds.stated_by(component)
         shapes = [
-            _shape(builder, shape, (name.lower(), at), meshes)
+            _shape(builder, shape, next(shifts), (name.lower(), at), meshes)
             for at, shape in enumerate(component.shapes)
         ]
-        properties = read_rows(component, OBJECT_ROWS) | bounds.properties
-        node = builder.add_component(index, name, properties, shapes)
-        node.matrix = worlds[index]
+        properties = read_rows(component.attributes, OBJECT_ROWS)
+        properties |= Bounds.stated_by(component).properties
+        node = builder.add_component(index, name, properties, shapes, places[index])
         if parent is not None:
-            with np.errstate(all="ignore"):
-                node.parent, node.matrix = parent + 1, inverse(worlds[parent]) @ worlds[index]
+            node.parent = parent + 1
     return builder.scene
 
 
+def _in_parents(worlds: Floats, parents: list[int | None]) -> list[Floats]:
+    with np.errstate(all="ignore"):
+        undo = {parent: inverse(worlds[parent]) for parent in set(parents) if parent is not None}
+        pairs = zip(worlds, parents, strict=True)
+        return [world if parent is None else undo[parent] @ world for world, parent in pairs]
+
+
 def _shape(
-    builder: SceneBuilder, shape: a3d.Shape, place: Hashable, meshes: dict[Hashable, Mesh]
+    builder: SceneBuilder,
+    shape: a3d.ShapeValues,
+    matrix: Floats,
+    place: Hashable,
+    meshes: dict[Hashable, Mesh],
 ) -> Node:
     """Equal shapes at the same `place` in repeats of a model share their mesh."""
-    surface = Surface.of(read_rows(shape, SHAPE_ROWS))
-    if isinstance(shape, a3d.ColSphere):
-        return sphere(shape.name, shape.position, shape.radius, surface)
-    node = Node(0, shape.name, "mesh", matrix=shifted(shape.position))
-    if isinstance(shape, a3d.ColBox):
-        node.kind = "box"
-        size = shape.size
-        node.mesh = meshes.setdefault((place, surface, size), builder.box(size, surface))
-    elif isinstance(shape, a3d.ColMesh):
-        vertices, faces = shape.vertices, shape.faces
-        key = place, surface, vertices.tobytes(), faces.tobytes()
-        node.mesh = meshes.setdefault(key, builder.mesh(vertices, faces, [surface]))
-    return node
+    surface = Surface.of(read_rows(shape.attributes, SHAPE_ROWS))
+    if shape.kind is a3d.ColSphere:
+        return sphere(shape.name, matrix, shape.radius, surface)
+    is_box = shape.kind is a3d.ColBox
+    key = place, surface, is_box, shape.size, shape.vertices.tobytes(), shape.faces.tobytes()
+    if key not in meshes and is_box:
+        meshes[key] = builder.box(box_corners([shape.size])[0], surface)
+    elif key not in meshes:
+        meshes[key] = builder.mesh(shape.vertices, triangles_of(shape.faces), [surface])
+    return Node(0, shape.name, "box" if is_box else "mesh", matrix=matrix, mesh=meshes[key])
 
 
 def apply(changes: Changes, document: a3d.Document | None, context: Context) -> a3d.Document:

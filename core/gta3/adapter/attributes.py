@@ -33,12 +33,11 @@ _DISTANCES = (declared.DISTANCE, *declared.FURTHER_DISTANCES)
 NAMED_BITS = (1 << len(declared.FLAGS)) - 1
 
 
-def read_rows(part: View, rows: Mapping[str, Property]) -> dict[str, Any]:
-    """A row with text where a number belongs counts as missing."""
-    found = {name.lower(): value for name, value in reversed(part.attributes.to_dict().items())}
+def read_rows(attributes: Values, rows: Mapping[str, Property]) -> dict[str, Any]:
+    """From attributes by their names in lower case. Text where a number belongs is left out."""
     values = {}
     for name, each in rows.items():
-        value = found.get(name.lower(), each.default)
+        value = attributes.get(name.lower(), each.default)
         if value != each.default and (isinstance(each.default, str) or not isinstance(value, str)):
             values[each.key] = type(each.default)(value)
     return values

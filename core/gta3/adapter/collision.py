@@ -12,12 +12,10 @@ from ...scene.transforms import IDENTITY
 from ..codecs import col
 from ..shapes import Surface
 from . import geometry
+from .col_shapes import bounds_of
 from .district import Model
 from .placements import Placement, Shape
-from .showing import bounds_of
 
-_GAME_VERTICES = 1 << 16
-"""The file has 32 bits for an index, but the game keeps 16."""
 _NOISE = 1e-7
 """A box's corners come back from its centre and size with less error than this share."""
 
@@ -43,10 +41,14 @@ def save_collision(document: col.Document, models: list[Model], report: Report) 
         if placement.was is None:
             document.models.append(new_collision(model, report))
             continue
-        document.models.append(record := copy(old[placement.was.id - 1]))
+        record = old[placement.was.id - 1]
+        reshaped = placement.collision_edited or len(placement.shapes) != len(placement.old_shapes)
+        if reshaped or placement.renamed:
+            record = copy(record)  # A duplicate starts from the record as it was read.
+        document.models.append(record)
         if placement.renamed:
             _rename(record, model)
-        if placement.collision_edited or len(placement.shapes) != len(placement.old_shapes):
+        if reshaped:
             _write(record, placement, report, in_file=True)
 
 
@@ -73,9 +75,6 @@ def _write(record: col.Model, placement: Placement, report: Report, *, in_file: 
         record.spheres = _rows(record.spheres, of_kind("sphere"), report)
         _write_meshes(record, of_kind("mesh"))
         _write_bounds(record, placement, report, in_file=in_file)
-    if len(record.vertices) > _GAME_VERTICES:
-        cause = f'"{placement.label}" has {len(record.vertices):,} vertices of collision'
-        report.warn(f"{cause}; the game tells {_GAME_VERTICES:,} apart. Split it", placement.name)
 
 
 def _rows(old: Any, shapes: list[tuple[Shape, int | None]], report: Report) -> Any:
@@ -117,7 +116,7 @@ def _write_meshes(record: col.Model, shapes: list[tuple[Shape, int | None]]) -> 
 def _write_bounds(
     record: col.Model, placement: Placement, report: Report, *, in_file: bool
 ) -> None:
-    old, new = bounds_of(record), geometry.grown_bounds(placement, report, in_file=in_file)
+    old, new = bounds_of([record])[0], geometry.grown_bounds(placement, report, in_file=in_file)
     if (new.box_centre, new.box_size) != (old.box_centre, old.box_size):
         low, high = new.corners
         noise = _NOISE * float(np.abs(new.corners).max())

@@ -115,8 +115,7 @@ class Compiler:
         district = self.district
         saves_ide = isinstance(self.source, ide.Document) and (self.is_saving or self.all_three)
         models = district.own_models() if saves_ide else district.models
-        known = (row for each in self._companions(".ide").values() for row in each.definitions)
-        ids = assign_ids(models, known, self.context)
+        ids = assign_ids(models, lambda: self._companions(".ide").values(), self.context)
         return {model: ids[model] for model in models}
 
     def _edited(self, kind: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from ...errors import FormatError
 from ...report import Report
 from ...rules import listed
 from ...scene import Floats, Ints
+from ..bounds import Bounds
 from ..codecs import a3d
 from ..properties import FURTHER_DISTANCES, OTHER_FLAGS, TXD
 from ..shapes import Surface
@@ -59,6 +61,8 @@ class _Writer:
         self.old = document.components if document else ()
         blocks = (block for component in self.old for block in component.shapes)
         self.old_blocks = dict(enumerate(blocks, len(self.old) + 1))
+        self.blank = cache(lambda kind, name: kind.new(name))
+        """A part with every row, to be copied. An empty name puts the later one in quotes."""
         self.templates: dict[Hashable, a3d.Component] = {}
         # Copies are taken before anything is edited.
         self.components: dict[Placement, a3d.Component] = {}
@@ -98,7 +102,8 @@ class _Writer:
             *((node.name, node.mesh, node.radius, id(s.matrix), s.surfaces) for s, node in shapes),
         )
         if key not in self.templates:
-            component = self.templates[key] = a3d.Component.new(self._name(placement))
+            component = self.templates[key] = self.blank(a3d.Component, "_").copy()
+            component.name = self._name(placement)
             self._write_attributes(component, {}, placement.node.properties)
             self._write_collision(component, placement, in_file=False)
         return self.templates[key].copy()
@@ -131,16 +136,16 @@ class _Writer:
         component.remove(*present.difference(blocks))
         component.add(*(block for block in blocks if block not in present))
         bounds = geometry.grown_bounds(placement, self.report, in_file=in_file)
-        for key, value in bounds._asdict().items():
-            old = getattr(component, key)
-            new = settled(old, value).tolist()
-            if not np.array_equal(new, old):
+        old = Bounds.stated_by(component)
+        numbers = settled(old.numbers, bounds.numbers).tolist()
+        for key, was, new in zip(old._fields, old, Bounds.from_numbers(numbers), strict=True):
+            if new != was:
                 setattr(component, key, new)
 
     def _write_shape(self, shape: Shape) -> list[a3d.Shape]:
         block = self.blocks.get(shape)
         if block is None:
-            block = _BLOCKS[shape.node.kind].new("")
+            block = self.blank(_BLOCKS[shape.node.kind], "").copy()
             shape = replace(shape, was=None)
         elif not shape.edited:
             return [block]
@@ -204,4 +209,5 @@ def _move(block: a3d.Shape, position: Floats) -> None:
 
 
 def _paint(block: a3d.Shape, surface: Surface) -> None:
-    write_rows(block, SHAPE_ROWS, read_rows(block, SHAPE_ROWS), surface.properties)
+    old = {name.lower(): value for name, value in reversed(block.attributes.to_dict().items())}
+    write_rows(block, SHAPE_ROWS, read_rows(old, SHAPE_ROWS), surface.properties)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -13,7 +13,7 @@ from ...report import Report
 from ...rules import listed
 from ...scene import Floats, Node
 from ...scene.arrays import finite
-from ...scene.transforms import transform_points
+from ...scene.transforms import IDENTITY, transform_points
 from ..codecs import a3d, ipl
 from .names import for_row, without_suffix
 from .placements import Placement, find_placements, signature
@@ -38,12 +38,12 @@ class Model:
     def key(self) -> str:
         return self.name.lower()
 
-    @property
+    @cached_property
     def with_attributes(self) -> Placement:
         """The placement whose attributes count."""
         return max(self.placements, key=lambda each: (not each.renamed, each.attributes_edited))
 
-    @property
+    @cached_property
     def with_collision(self) -> Placement:
         """The placement whose shapes and bounds count."""
         return max(
@@ -154,7 +154,8 @@ class District:
             )
         # In a tree, Blender works a place out from larger numbers, each with its rounding.
         nested = placement.parent or (was and was.parent)
-        if was and not nested and np.array_equal(placement.world[:3, :3], was.matrix[:3, :3]):
+        turn = (was.matrix if was else IDENTITY)[:3, :3]
+        if not nested and np.array_equal(placement.world[:3, :3], turn):
             return old.shifted_to(placement.world, 0.0)
         if is_sheared(placement.world):
             cause = f'"{placement.label}" is sheared by the scale above it'
@@ -170,10 +171,13 @@ class District:
     @cached_property
     def models(self) -> list[Model]:
         """In the order of their first placements."""
+        fitted = cache(partial(for_row, report=self.report))
         models: dict[str, Model] = {}
         for placement in self.placements:
-            name = for_row(self.model_name(placement), self.report)
-            models.setdefault(name.lower(), Model(name)).placements.append(placement)
+            name = fitted(self.model_name(placement))
+            if (key := name.lower()) not in models:
+                models[key] = Model(name)
+            models[key].placements.append(placement)
         return list(models.values())
 
     def own_models(self) -> list[Model]:

@@ -32,6 +32,8 @@ def faces_of(shape: Shape) -> Ints:
 def faces_by_surface(shape: Shape) -> dict[Surface, Ints]:
     """In the order of the slots. A mesh without faces has its first slot's surface."""
     distinct = list(dict.fromkeys(shape.surfaces))
+    if len(distinct) == 1:
+        return {distinct[0]: np.arange(len(shape.mesh.triangles))}
     of_slots = np.array([distinct.index(surface) for surface in shape.surfaces])
     of_faces = of_slots[np.minimum(shape.mesh.slots(), len(of_slots) - 1)]
     used = np.unique(of_faces).tolist() or [0]

@@ -1,5 +1,7 @@
 """An IPL as a map, with the attributes and collision of the IDE and COL files beside it."""
 
+from copy import copy
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -9,32 +11,37 @@ from ...scene import Node, Scene
 from ..codecs import ipl
 from ..properties import ID
 from .attributes import read_definition
+from .col_shapes import bounds_of, shapes_of
 from .companions import find_companions, records_by_name
 from .compiling import Compiler
-from .poses import Pose, matrices
-from .showing import SceneBuilder, bounds_of
+from .poses import matrices
+from .showing import SceneBuilder
 
 
 def to_scene(document: ipl.Document, context: Context) -> Scene:
     instances = document.instances
-    names = {instance.model.lower() for instance in instances}
-    definitions = records_by_name(find_companions(".ide", names, context))
-    collisions = records_by_name(find_companions(".col", names, context))
+    names = dict.fromkeys(instance.model.lower() for instance in instances)
+    definitions = records_by_name(find_companions(".ide", set(names), context))
+    records = records_by_name(find_companions(".col", set(names), context))
     builder = SceneBuilder(context.path.stem, len(instances))
+    placed = {name: records[name] for name in names if name in records}
+    models = list(placed.values())
+    bounds = dict(zip(placed, bounds_of(models), strict=True))
+    shapes = dict(zip(placed, shapes_of(models, builder), strict=True))
 
     @cache
     def model(name: str, id: int) -> tuple[dict[str, Any], list[Node]]:
+        """A name with another id is another model, and so does not share its meshes."""
         properties = read_definition(definitions[name]) if name in definitions else {}
         properties[ID.key] = id
-        if name not in collisions:
+        if name not in placed:
             return properties, []
-        collision = collisions[name]
-        return properties | bounds_of(collision).properties, builder.collision(collision)
+        own = [replace(shape, mesh=copy(shape.mesh)) for shape in shapes[name]]
+        return properties | bounds[name].properties, own
 
-    worlds = matrices([Pose.of(instance) for instance in instances])
-    for index, instance in enumerate(instances):
-        properties, shapes = model(instance.model.lower(), instance.id)
-        builder.add_component(index, instance.model, properties, shapes).matrix = worlds[index]
+    for index, (instance, world) in enumerate(zip(instances, matrices(instances), strict=True)):
+        properties, own = model(instance.model.lower(), instance.id)
+        builder.add_component(index, instance.model, properties, own, world)
     return builder.scene
 
 

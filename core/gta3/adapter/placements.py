@@ -19,7 +19,7 @@ from ..shapes import Surface
 _SHAPES = ("mesh", "box", "sphere")
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Shape:
     node: Node
     was: Node | None
@@ -40,7 +40,7 @@ class Shape:
         assert self.node.mesh is not None
         return self.node.mesh
 
-    @cached_property
+    @property
     def reshaped(self) -> bool:
         node, was = self.node, self.was
         if was is None or not self.at_home or self.matrix is not was.matrix:
@@ -92,7 +92,7 @@ class Placement:
     def attributes(self) -> tuple[Hashable, ...]:
         return tuple(each.of(self.node.properties) for each in ATTRIBUTES)
 
-    @cached_property
+    @property
     def attributes_edited(self) -> bool:
         old, new = self.was.properties if self.was else {}, self.node.properties
         return old is not new and any(each.of(old) != each.of(new) for each in ATTRIBUTES)
@@ -105,8 +105,8 @@ class Placement:
         # An empty that was duplicated without its children is one more placement of the model.
         if not self.shapes and not self.is_original:
             return False
-        now = sorted(shape.was.id for shape in self.shapes if shape.was and not shape.edited)
-        return len(now) != len(self.shapes) or now != [node.id for node in self.old_shapes]
+        now = [shape.was.id for shape in self.shapes if shape.was and not shape.edited]
+        return len(now) != len(self.shapes) or sorted(now) != [node.id for node in self.old_shapes]
 
 
 def find_placements(changes: Changes, report: Report) -> list[Placement]:
@@ -129,6 +129,8 @@ class _Finder:
         self.spaces: dict[int, tuple[Placement | None, Floats]] = {0: (None, IDENTITY)}
         """For each node, the component that it is in and its matrix there."""
         self.variants: dict[str, dict[Hashable, int]] = defaultdict(dict)
+        self.surfaces_now = _Surfaces(changes.after)
+        self.surfaces_before = _Surfaces(changes.before)
         self.loose: dict[str, None] = {}
         self.abandoned: list[str] = []
         self.faceless: list[str] = []
@@ -163,11 +165,11 @@ class _Finder:
         return self.placements[-1]
 
     def _shape(self, owner: Placement, node: Node, was: Node | None, matrix: Floats) -> None:
-        surfaces = _surfaces(node, self.changes.after)
+        surfaces = self.surfaces_now.of(node)
         repainted = (
             was is None
             or was.kind != node.kind
-            or surfaces != _surfaces(was, self.changes.before)
+            or surfaces != self.surfaces_before.of(was)
             or bool(node.mesh and was.mesh and node.mesh.face_slots is not was.mesh.face_slots)
         )
         at_home = was is not None and was.parent == _old_id(owner) and was.kind == node.kind
@@ -221,8 +223,14 @@ def _is_faceless(node: Node) -> bool:
     return node.kind != "sphere" and not (node.mesh and len(node.mesh.triangles))
 
 
-def _surfaces(node: Node, scene: Scene) -> tuple[Surface, ...]:
-    if node.mesh is None:
-        return (Surface.of(node.properties),)
-    slots = (scene.materials[id].properties if id else {} for id in node.mesh.materials or [0])
-    return tuple(map(Surface.of, slots))
+class _Surfaces:
+    """Those of a Scene's shapes, which share a few materials."""
+
+    def __init__(self, scene: Scene) -> None:
+        self._by_id = {id: Surface.of(each.properties) for id, each in scene.materials.items()}
+        self._by_id[0] = Surface()
+
+    def of(self, node: Node) -> tuple[Surface, ...]:
+        if node.mesh is None:
+            return (Surface.of(node.properties),)
+        return tuple(map(self._by_id.__getitem__, node.mesh.materials or [0]))

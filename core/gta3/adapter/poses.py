@@ -55,7 +55,8 @@ class Pose(NamedTuple):
         return Pose(position, scale, vector(settled(self.quaternion, spelled, 5e-7, decimals=6)))
 
 
-def matrices(poses: Sequence[Pose]) -> Floats:
+def matrices(poses: Sequence[Any]) -> Floats:
+    """Of poses, or of records that have their fields."""
     rows = [(*pose.position, *pose.scale, *pose.quaternion) for pose in poses]
     table = finite(np.array(rows, np.float64).reshape(-1, 10))
     return compose(table[:, :3], _rotations(table[:, 6:]), table[:, 3:6])

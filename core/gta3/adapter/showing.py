@@ -1,7 +1,6 @@
 """Components and their shapes as the nodes of a Scene."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,8 +11,6 @@ from ...scene import Floats, Ints, Mesh, Node, Scene
 from ...scene.arrays import finite
 from ...scene.limits import MAX_NODES
 from ...scene.transforms import IDENTITY
-from ..bounds import Bounds
-from ..codecs import col
 from ..shapes import BOX_CORNERS, BOX_SIDES, COMPONENT_SIZE, Surface, reversed_faces
 
 _BOX_TRIANGLES = BOX_SIDES[:, (0, 1, 2, 0, 2, 3)].reshape(-1, 3)
@@ -27,17 +24,29 @@ class SceneBuilder:
         self._last_id = components
         self._materials: dict[Surface, int] = {}
 
+    def check_room(self, shapes: int) -> None:
+        if self._last_id + shapes > MAX_NODES:
+            raise FormatError(f"it has over {MAX_NODES:,} components and shapes. Split it")
+
     def add_component(
-        self, index: int, name: str, properties: dict[str, Any], shapes: Sequence[Node] = ()
+        self,
+        index: int,
+        name: str,
+        properties: dict[str, Any],
+        shapes: Sequence[Node] = (),
+        matrix: Floats = IDENTITY,
     ) -> Node:
         """The same `shapes` may be given for many components, which then share their meshes."""
-        if self._last_id + len(shapes) > MAX_NODES:
-            raise FormatError(f"it has over {MAX_NODES:,} components and shapes. Split it")
-        node = self.scene.add(Node(index + 1, name, radius=COMPONENT_SIZE, properties=properties))
-        for shape in shapes:
-            self._last_id += 1
-            self.scene.add(replace(shape, id=self._last_id, parent=node.id))
-        return node
+        self.check_room(len(shapes))
+        nodes, parent = self.scene.nodes, index + 1
+        nodes[parent] = Node(
+            parent, name, matrix=matrix, radius=COMPONENT_SIZE, properties=properties
+        )
+        for id, shape in enumerate(shapes, self._last_id + 1):
+            node = nodes[id] = Node(id, shape.name, shape.kind, parent, shape.matrix)
+            node.mesh, node.radius, node.properties = shape.mesh, shape.radius, shape.properties
+        self._last_id += len(shapes)
+        return nodes[parent]
 
     def _material(self, surface: Surface) -> int:
         if surface not in self._materials:
@@ -45,57 +54,30 @@ class SceneBuilder:
             self.scene.materials[id] = surface.material(id)
         return self._materials[surface]
 
-    def mesh(self, vertices: Floats, faces: Ints, surfaces: Sequence[Surface]) -> Mesh:
-        materials = [self._material(surface) for surface in surfaces]
-        return Mesh(vertices, reversed_faces(faces).astype(np.int32), materials=materials)
+    def mesh(self, vertices: Floats, triangles: Ints, surfaces: Sequence[Surface]) -> Mesh:
+        return Mesh(vertices, triangles, materials=[self._material(each) for each in surfaces])
 
-    def box(self, size: ArrayLike, surface: Surface) -> Mesh:
-        corners = BOX_CORNERS * np.abs(finite(np.asarray(size)))
-        return Mesh(corners, _BOX_TRIANGLES, materials=[self._material(surface)])
-
-    def collision(self, model: col.Model) -> list[Node]:
-        """A COL model's mesh, boxes and spheres."""
-        shapes = []
-        if len(model.vertices):
-            kinds, pieces = (model.faces[key].astype(np.int32) for key in ("surface", "piece"))
-            codes = kinds * 256 + pieces
-            used = sorted(set(codes.tolist()))
-            surfaces = [Surface(*divmod(code, 256)) for code in used]
-            mesh = self.mesh(model.vertices, model.faces["indices"], surfaces)
-            if len(used) > 1:
-                mesh.face_slots = np.searchsorted(used, codes).astype(np.int32)
-            shapes.append(Node(0, f"{model.name}_mesh", "mesh", mesh=mesh))
-        for row in model.boxes:
-            low, high = _sane(row["minimum"]), _sane(row["maximum"])
-            mesh, matrix = self.box(high - low, _surface(row)), shifted((low + high) / 2)
-            shapes.append(Node(0, f"{model.name}_box", "box", matrix=matrix, mesh=mesh))
-        for row in model.spheres:
-            name, centre = f"{model.name}_sphere", _sane(row["centre"])
-            shapes.append(sphere(name, centre, row["radius"], _surface(row)))
-        return shapes
+    def box(self, corners: Floats, surface: Surface) -> Mesh:
+        return self.mesh(corners, _BOX_TRIANGLES, [surface])
 
 
-def sphere(name: str, centre: ArrayLike, radius: float, surface: Surface) -> Node:
-    matrix, radius = shifted(centre), float(_sane(radius))
+def sphere(name: str, matrix: Floats, radius: float, surface: Surface) -> Node:
+    radius = float(finite(np.array(radius)))
     return Node(0, name, "sphere", matrix=matrix, radius=radius, properties=surface.properties)
 
 
-def shifted(position: ArrayLike) -> Floats:
-    matrix = IDENTITY.copy()
-    matrix[:3, 3] = finite(np.asarray(position))
-    return matrix
+def triangles_of(faces: Ints) -> Ints:
+    return reversed_faces(faces).astype(np.int32)
 
 
-def bounds_of(model: col.Model) -> Bounds:
-    numbers = _sane([*model.minimum, *model.maximum, *model.centre, model.radius]).tolist()
-    ends = list(zip(numbers[:3], numbers[3:6], strict=True))
-    middle, size = [(low + high) / 2 for low, high in ends], [high - low for low, high in ends]
-    return Bounds(tuple(middle), tuple(size), tuple(numbers[6:9]), numbers[9])
+def box_corners(sizes: ArrayLike) -> Floats:
+    """Eight for each size, round the origin."""
+    return BOX_CORNERS * np.abs(finite(np.asarray(sizes)))[:, None]
 
 
-def _surface(row: Any) -> Surface:
-    return Surface(int(row["surface"]), int(row["piece"]))
-
-
-def _sane(values: ArrayLike) -> Floats:
-    return finite(np.asarray(values)).astype(np.float64)
+def shifted(positions: ArrayLike) -> Floats:
+    """A matrix for each position."""
+    shifts = finite(np.reshape(positions, (-1, 3)))
+    matrices = np.tile(IDENTITY, (len(shifts), 1, 1))
+    matrices[:, :3, 3] = shifts
+    return matrices

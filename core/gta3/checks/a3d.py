@@ -1,12 +1,14 @@
 """Components: their tree, and whether they can become an IDE, an IPL and a COL."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from ...context import Context
 from ...rules import Findings, Part
+from ...scene import Floats, Ints
 from ...text import shown
 from ..adapter.names import SUFFIX, without_suffix
 from ..bounds import Bounds
@@ -21,18 +23,18 @@ _BOUNDLESS = (1e30, 0, 0, 0, *[-1e30] * 3, *[1e30] * 3)
 
 
 def check(document: a3d.Document, context: Context) -> Findings:
-    components = document.components
+    components = document.values()
     parts = [Part(f"component {n}", each.name) for n, each in enumerate(components, 1)]
     names = {part.name.lower() for part in parts}
-    models: dict[str, tuple[Part, a3d.Component, dict[str, Any]]] = {}
+    models: dict[str, tuple[Part, Mapping[str, Any]]] = {}
     for part, component in zip(parts, components, strict=True):
         yield from _links(part, component, names)
         yield from objects.placement(part, component.quaternion, component.scale)
-        settings = _attributes(component, OBJECT_ATTRIBUTES)
-        first, _, shared = models.setdefault(part.name.lower(), (part, component, settings))
+        own = component.attributes
+        first, shared = models.setdefault(part.name.lower(), (part, own))
         if first is part:
-            yield from _model(part, settings)
-        elif settings != shared:
+            yield from _model(part, _settings(own))
+        elif own != shared and _settings(own) != _settings(shared):
             message = f"its attributes differ from those of {first.noun}, but a model has one set"
             yield part.warning(message, "Make them the same, or rename it")
     for part, component in zip(parts, components, strict=True):
@@ -41,17 +43,18 @@ def check(document: a3d.Document, context: Context) -> Findings:
     yield from collision.check(_collision(parts, components))
 
 
-def _attributes(owner: a3d.Component | a3d.Shape, defaults: Any) -> dict[str, Any]:
-    """The known ones by their usual spelling, where they have the right type."""
-    own = {name.lower(): value for name, value in owner.attributes.to_dict().items()}
-    values = ((name, own.get(name.lower(), usual), usual) for name, usual in defaults.items())
-    return {
-        name: value if isinstance(value, str) == isinstance(usual, str) else usual
-        for name, value, usual in values
-    }
+def _settings(
+    own: Mapping[str, Any], defaults: Mapping[str, Any] = OBJECT_ATTRIBUTES
+) -> dict[str, Any]:
+    """The known attributes by their usual spelling, where they have the right type."""
+    settings = {}
+    for name, usual in defaults.items():
+        value = own.get(name.lower(), usual)
+        settings[name] = value if isinstance(value, str) == isinstance(usual, str) else usual
+    return settings
 
 
-def _links(part: Part, component: a3d.Component, names: set[str]) -> Findings:
+def _links(part: Part, component: a3d.ComponentValues, names: set[str]) -> Findings:
     parent = component.parent
     if parent.upper() != ROOT and parent.lower() not in names:
         yield part.error(f"its Parent {shown(parent)} is not in the file", f"Name one, or {ROOT}")
@@ -72,8 +75,8 @@ def _model(part: Part, settings: dict[str, Any]) -> Findings:
     yield from objects.visibility(part, [settings["LOD distance"]], hours)
 
 
-def _surface(part: Part, shape: a3d.Shape) -> Findings:
-    values = _attributes(shape, SHAPE_ATTRIBUTES)
+def _surface(part: Part, shape: a3d.ShapeValues) -> Findings:
+    values = _settings(shape.attributes, SHAPE_ATTRIBUTES)
     if all(0 <= value <= _LARGEST_BYTE for value in values.values()):
         yield from collision.unknown_surface(part, values["Surface Type"])
     else:
@@ -81,30 +84,45 @@ def _surface(part: Part, shape: a3d.Shape) -> Findings:
         yield part.error(message, f"Use a number from 0 to {_LARGEST_BYTE}")
 
 
-def _collision(parts: Sequence[Part], components: Sequence[a3d.Component]) -> Collision:
-    bounds, spheres, boxes, vertices, faces = [], [], [], [], []
-    no_points, no_faces = np.empty((0, 3)), np.empty((0, 3), np.int64)
-    for each in components:
-        own = Bounds.stated_by(each)
-        box = _corners(own.box_centre, own.box_size)
-        bounds.append(_BOUNDLESS if own.is_unset else (own.sphere_radius, *own.sphere_centre, *box))
-        spheres.append(np.array([(one.radius, *one.position) for one in each.spheres], float))
-        boxes.append(np.array([_corners(one.position, one.size) for one in each.boxes], float))
-        points, triangles, count = [no_points], [no_faces], 0
-        for mesh in each.meshes:
-            triangles.append(mesh.faces + count)
-            points.append(mesh.vertices + mesh.position)
-            count += len(points[-1])
-        vertices.append(np.concatenate(points))
-        faces.append(np.concatenate(triangles))
+def _collision(parts: Sequence[Part], components: Sequence[a3d.ComponentValues]) -> Collision:
+    def of_kind(kind: type) -> tuple[list[a3d.ShapeValues], Ints]:
+        """With the index of each one's component."""
+        own = [[shape for shape in each.shapes if shape.kind is kind] for each in components]
+        owners = np.repeat(np.arange(len(own)), np.fromiter(map(len, own), np.intp))
+        return list(chain.from_iterable(own)), owners
+
+    spheres, sphere_owners = of_kind(a3d.ColSphere)
+    boxes, box_owners = of_kind(a3d.ColBox)
     return Collision(
         parts,
-        np.array(bounds, float).reshape(-1, 10),
-        Shapes.of(spheres, np.empty((0, 4))),
-        Shapes.of(boxes, np.empty((0, 6))),
-        Shapes.of(vertices, no_points),
-        Shapes.of(faces, no_faces),
+        _table([_bounds(Bounds.stated_by(each)) for each in components], 10),
+        Shapes(_table([(each.radius, *each.position) for each in spheres], 4), sphere_owners),
+        Shapes(_table([_corners(each.position, each.size) for each in boxes], 6), box_owners),
+        *_joined(*of_kind(a3d.ColMesh)),
     )
+
+
+def _joined(meshes: list[a3d.ShapeValues], owners: Ints) -> tuple[Shapes, Shapes]:
+    """Vertices and faces, as if each component had one mesh."""
+    vertices = Shapes.of([mesh.vertices for mesh in meshes], np.empty((0, 3)))
+    faces = Shapes.of([mesh.faces for mesh in meshes], np.empty((0, 3), np.int64))
+    shifts = _table([mesh.position for mesh in meshes], 3).take(vertices.owners, axis=0)
+    firsts = np.searchsorted(vertices.owners, np.arange(len(meshes)))
+    earlier = firsts - firsts[np.searchsorted(owners, owners)]
+    return (
+        Shapes(vertices.rows + shifts, owners[vertices.owners]),
+        Shapes(faces.rows + earlier[faces.owners, None], owners[faces.owners]),
+    )
+
+
+def _table(rows: Sequence[Sequence[float]], columns: int) -> Floats:
+    return np.array(rows, float).reshape(-1, columns)
+
+
+def _bounds(own: Bounds) -> tuple[float, ...]:
+    if own.is_unset:
+        return _BOUNDLESS
+    return own.sphere_radius, *own.sphere_centre, *_corners(own.box_centre, own.box_size)
 
 
 def _corners(centre: Sequence[float], size: Sequence[float]) -> list[float]:

@@ -8,8 +8,11 @@ import numpy as np
 from ... import rules
 from ...rules import Findings, Part
 from ...scene import Floats, Ints
+from ..codecs.col import joined
 
 LAST_SURFACE = 32
+MANY_VERTICES = 1 << 16
+"""A COL has 32 bits for an index, but its later versions 16. The game's limit is not documented."""
 BOUNDS_TOLERANCE = 0.02
 """In metres."""
 UPSIDE_DOWN_SHARE = 0.9
@@ -25,7 +28,7 @@ class Shapes(NamedTuple):
     @classmethod
     def of(cls, tables: Sequence[Floats], like: Floats) -> "Shapes":
         """One table a model, all with the type and the columns of `like`."""
-        rows = np.frombuffer(b"".join(table.tobytes() for table in tables), like.dtype)
+        rows = joined(tables, like.dtype)
         owners = np.repeat(np.arange(len(tables)), np.fromiter(map(len, tables), np.intp))
         return cls(rows.reshape(-1, *like.shape[1:]), owners)
 
@@ -66,6 +69,10 @@ def check(collision: Collision) -> Findings:
         yield part.error("a collision box has a negative size", "Swap its corners")
     for part in culprits(models, (bounds[:, 4:7] > bounds[:, 7:]) | (bounds[:, :1] < 0)):
         yield part.warning("its bounds have a negative size", "Fit the bounds")
+    counts = np.bincount(vertices.owners)
+    for index in np.flatnonzero(counts > MANY_VERTICES):
+        message = f"it has {counts[index]:,} vertices; the game may not load over {MANY_VERTICES:,}"
+        yield collision.parts[index].warning(message, "Simplify or split it")
     reach = _reach_past_bounds(collision)
     for index in np.flatnonzero(reach > BOUNDS_TOLERANCE):
         message = f"a shape reaches {reach[index]:.3g} m past its bounds, where nothing collides"

@@ -8,18 +8,23 @@ from ...context import Context
 from ...rules import Findings
 from ...text import shown
 from ..codecs import ide
-from ..codecs.sections import R, SectionFile
 from . import objects
+from .sections import layout, numbered_rows
 
 
 def check(document: ide.Document, context: Context) -> Findings:
     elsewhere = {each.id: (path, each) for path, each in definitions_beside(context)}
+    yield from layout(document)
+    other_ids = document.other_ids()
     ids: dict[int, int] = {}
     names: dict[str, int] = {}
     for line, row in numbered_rows(document):
         part = rules.at_line("model", row.model, line)
         if row.id < 0:
             yield part.error(f"its id is {row.id}", "Give it a free id from 0 up")
+        if row.id in other_ids:
+            message = f'a row of "{other_ids[row.id]}" has the id {row.id} too'
+            yield part.error(f"{message}, and one replaces the other", "Give it a free id")
         if (first := ids.setdefault(row.id, line)) != line:
             message = f"line {first} has the id {row.id} too, and one replaces the other"
             yield part.error(message, "Give it a free id")
@@ -32,18 +37,6 @@ def check(document: ide.Document, context: Context) -> Findings:
             yield part.warning(message, "Give one a free id, if the game loads both files")
         yield from objects.model_name(part, row.model)
         yield from objects.visibility(part, row.distances, row.hours)
-
-
-def numbered_rows(document: SectionFile[R]) -> Iterator[tuple[int, R]]:
-    """The typed rows, each with its line."""
-    line = 0
-    for part in document.parts:
-        line += 1
-        if not isinstance(part, str):
-            for number, row in enumerate(part.rows, line + 1):
-                if not isinstance(row, str):
-                    yield number, row
-            line += len(part.rows) + 1
 
 
 def definitions_beside(context: Context) -> Iterator[tuple[Path, ide.Definition]]:

@@ -8,10 +8,12 @@ from ...rules import FILE, Findings, counted
 from ...text import shown
 from ..codecs import ipl
 from . import objects
-from .ide import definitions_beside, numbered_rows
+from .ide import definitions_beside
+from .sections import layout, numbered_rows
 
 
 def check(document: ipl.Document, context: Context) -> Findings:
+    yield from layout(document)
     lines: dict[tuple[int, str], list[int]] = defaultdict(list)
     placed: dict[object, int] = {}
     for line, row in numbered_rows(document):

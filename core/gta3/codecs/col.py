@@ -1,10 +1,11 @@
 """COL, version 1: collision models, one after another."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from ...binary import (
     F32,
@@ -22,7 +23,7 @@ from ...binary import (
     empty,
     write,
 )
-from ...binary.arrays import converted
+from ...binary.arrays import check_indices, converted
 from ...errors import FormatError
 
 SIGNATURE = b"COLL"
@@ -83,10 +84,8 @@ class Model(Record):
     trailing: Annotated[bytes, Rest()] = b""
 
     def check(self) -> None:
-        if len(self.faces) and (last := self.faces["indices"].max()) >= len(self.vertices):
-            raise FormatError(
-                f"a face uses vertex {last:,}, but there are {len(self.vertices):,}, counted from 0"
-            )
+        if len(self.faces):
+            check_indices(self.faces["indices"], len(self.vertices))
 
 
 @dataclass
@@ -106,6 +105,11 @@ def make_rows(dtype: np.dtype[np.void], **columns: ArrayLike) -> Rows:
         for name, values in columns.items():
             rows[name] = converted(values, dtype[name].base, f'the values of "{name}"')
     return rows
+
+
+def joined(tables: Iterable[NDArray[Any]], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """The rows of many models. `np.concatenate` would compare the columns of each table anew."""
+    return np.frombuffer(b"".join([table.tobytes() for table in tables]), dtype)
 
 
 def parse(data: bytes) -> Document:

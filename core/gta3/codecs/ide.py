@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 from ... import text
 from ...errors import FormatError
 from .sections import SectionFile, read_into, serialise
-from .words import Value, Vector, parse_floats, whole
+from .words import MAX_INTEGER, Value, Vector, parse_floats, whole
 
 __all__ = ["Definition", "Document", "parse", "serialise", "summarise"]
 
 MAX_DISTANCES = 3
+_OTHER_MODELS = ("cars", "peds", "hier")
 
 
 @dataclass(slots=True)
@@ -53,6 +54,16 @@ class Document(SectionFile[Definition]):
     def definitions(self) -> tuple[Definition, ...]:
         return self.records()
 
+    def other_ids(self) -> dict[int, str]:
+        """Those of vehicles, people and cutscene objects, each with its section."""
+        return {
+            int(word): section.name
+            for section in self.sections
+            if section.name in _OTHER_MODELS
+            for word in section.first_words()
+            if word.isdecimal() and len(word) <= len(str(MAX_INTEGER))
+        }
+
     def add(self, *definitions: Definition) -> None:
         for definition in definitions:
             self.section(definition.section).rows.append(definition)
@@ -75,9 +86,9 @@ class Document(SectionFile[Definition]):
             raise FormatError(f"the row declares {words[3]} draw distances, but has {count}")
         flags_at = 4 + count
         distances = parse_floats(words[4:flags_at] if count else words[3:4])
-        model_id, flags, *times = (
+        model_id, flags, *times = [
             whole(text.parse_int(word), "a value") for word in (words[0], *words[flags_at:])
-        )
+        ]
         hours = (times[0], times[1]) if times else None
         return Definition(
             model_id, words[1], words[2], distances, flags, hours, count > 0, spelling

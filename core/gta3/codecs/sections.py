@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import ClassVar, Generic, Protocol, TypeVar
 
 from ... import text
@@ -41,6 +42,10 @@ class Section(Generic[R]):
     opening: str | None = None
     closing: str | None = None
 
+    def first_words(self) -> list[str]:
+        """Of the rows without a type."""
+        return [word for row in self.rows if isinstance(row, str) for word in _words(row)[:1]]
+
     def row_count(self) -> int:
         return sum(not isinstance(row, str) or bool(_words(row)) for row in self.rows)
 
@@ -74,8 +79,8 @@ class SectionFile(Generic[R]):
         return added
 
     def records(self) -> tuple[R, ...]:
-        rows = (row for section in self.sections for row in section.rows)
-        return tuple(row for row in rows if not isinstance(row, str))
+        rows = chain.from_iterable(section.rows for section in self.sections)
+        return tuple([row for row in rows if not isinstance(row, str)])
 
     def remove(self, *records: R) -> None:
         """Remove these very rows, and not others that equal them."""
@@ -91,12 +96,12 @@ class SectionFile(Generic[R]):
 
 
 def _comment_start(line: str) -> int:
-    found = ("#" in line or "//" in line) and _COMMENT.search(line)
+    found = _COMMENT.search(line)
     return found.start() if found else len(line)
 
 
 def _words(line: str, number: int | None = None) -> list[str]:
-    row = line[: _comment_start(line)]
+    row = line[: _comment_start(line)] if "#" in line or "/" in line else line
     if row.isascii():
         return row.replace(",", " ").split()
     text.refuse_no_break_space(row, line=number)
@@ -131,11 +136,11 @@ def _read_section(
     typed = section.name in document.TYPED
     for number, line in lines:
         words = _words(line, number)
-        if len(words) == 1 and words[0].lower() == "end":
+        if len(words) == 1 and _SECTION_NAME.fullmatch(name := words[0].lower()):
+            if name != "end":
+                break
             section.closing = line
             return section
-        if len(words) == 1 and _SECTION_NAME.fullmatch(words[0].lower()):
-            break
         try:
             is_record = typed and words
             section.rows.append(document.read_row(section.name, words, line) if is_record else line)
@@ -180,8 +185,18 @@ def _template(section: Section[R]) -> str:
 
 
 def _spell(columns: list[Value], line: str) -> str:
+    if _says(line, columns):
+        return line
     cut = _comment_start(line)
     return respell(line[:cut], _WORD, columns, _spell_name) + line[cut:]
+
+
+def _says(line: str, columns: list[Value]) -> bool:
+    pairs = zip(columns, _words(line), strict=True)
+    try:
+        return [type(value)(word) for value, word in pairs] == columns
+    except ValueError:
+        return False
 
 
 def _spell_name(name: str, old: str) -> str:

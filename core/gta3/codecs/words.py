@@ -22,7 +22,7 @@ def open_text(data: bytes) -> tuple[str, bool, bool]:
     return source if ended else source + text.line_end(source), bom, ended
 
 
-def parse_floats(words: Sequence[str], line: int | None = None) -> Vector:
+def parse_floats(words: Sequence[str]) -> Vector:
     """As `parse_float` on each word, several times faster."""
     try:
         values = tuple(map(float, words))
@@ -31,7 +31,7 @@ def parse_floats(words: Sequence[str], line: int | None = None) -> Vector:
             return values
     except ValueError:
         pass
-    return tuple(text.parse_float(word, line) for word in words)
+    return tuple(map(text.parse_float, words))
 
 
 def floats(values: Iterable[float], count: int, label: str) -> Vector:

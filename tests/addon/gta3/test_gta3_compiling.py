@@ -223,7 +223,7 @@ def test_an_id_that_is_typed_in_reaches_every_placement_and_the_effects(tmp_path
 
 def test_a_mesh_too_large_for_the_game_is_named(tmp_path):
     bpy.ops.mesh.primitive_grid_add(x_subdivisions=256, y_subdivisions=256)
-    assert '"Grid" has 66,049 vertices' in warnings(tmp_path / "large.col")
+    assert '"Grid": it has 66,049 vertices' in warnings(tmp_path / "large.col")
 
 
 def test_two_models_that_swap_ids_keep_their_own_effects(tmp_path):
@@ -235,3 +235,11 @@ def test_two_models_that_swap_ids_keep_their_own_effects(tmp_path):
     written = (tmp_path / "dock.ide").read_bytes()
     assert b"2dfx\n100, 0, 0, 4" in written
     assert b"2dfx\n103, gulls" in written
+
+
+def test_a_new_model_does_not_take_the_id_of_a_cutscene_object(tmp_path):
+    path = tmp_path / "dock.ide"
+    path.write_bytes(IDE + b"hier\n104, head, generic\nend\n")
+    import_file(path)
+    duplicate(named("crate")).name = "barrel"
+    assert {row.model: row.id for row in saved(path).definitions}["barrel"] == 105

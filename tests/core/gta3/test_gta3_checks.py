@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from oldbones.core.gta3.codecs import a3d, col, ide, ipl
 from support.findings import assert_found, check, faults
@@ -63,3 +64,41 @@ def test_placements_are_checked_against_the_definitions_beside_them(tmp_path):
     found = check(document, tmp_path / "a.ipl")
     assert_found(found, "warning", 'the id 101 is that of "crane"', "pier")
     assert_found(found, "warning", "defines its id, 999", "lamp")
+
+
+@pytest.mark.parametrize(
+    ("codec", "data", "words"),
+    [
+        (ide, IDE.replace(b"tobj", b"TOBJ"), 'line 7: the game knows "tobj" only in lower case'),
+        (ipl, IPL.replace(b"end", b"End", 1), 'line 7: the game knows "end"'),
+        (ide, b"\xef\xbb\xbfobjs\nend\n", 'byte order mark hides the name of the section "objs"'),
+    ],
+    ids=["name", "end", "mark"],
+)
+def test_a_section_that_the_game_would_miss_is_found(codec, data, words, tmp_path):
+    path = tmp_path / ("a.ide" if codec is ide else "a.ipl")
+    assert_found(check(codec.parse(data), path), "warning", words)
+
+
+def test_an_id_that_a_cutscene_object_has_is_found(tmp_path):
+    found = check(ide.parse(IDE + b"hier\n101, head, generic\nend\n"), tmp_path / "a.ide")
+    assert_found(found, "error", '"hier" has the id 101', "crane")
+
+
+def test_a_model_with_more_vertices_than_16_bits_count_is_found(tmp_path):
+    document = col.parse(COL)
+    for extra, model in enumerate(document.models):
+        model.vertices = np.resize(model.vertices, (65_536 + extra, 3))
+    (finding,) = faults(document, tmp_path / "a.col")
+    assert_found([finding], "warning", "65,537 vertices", "lamp")
+
+
+def test_each_mesh_of_a_component_is_checked_with_its_own_vertices(tmp_path):
+    hut = a3d.Component.new("hut_l0")
+    ground = np.array([(0, 0, 0), (1, 0, 0), (0, 1, 0)])
+    hut.add(a3d.ColMesh.new("speck", vertices=ground / 100, faces=[(0, 2, 1)]))
+    hut.add(a3d.ColMesh.new("floor", vertices=ground, faces=[(0, 1, 2)]))
+    document = a3d.parse(A3D)
+    document.add(hut)
+    (finding,) = faults(document, tmp_path / "a.a3d")
+    assert_found([finding], "warning", "faces down", "hut_l0")

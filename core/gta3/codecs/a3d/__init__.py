@@ -4,10 +4,11 @@ from .... import text
 from ....errors import FormatError
 from ..words import open_text
 from .document import Document
-from .hierarchy import depth_first
+from .hierarchy import depth_first, resolve_parents
 from .parts import ColBox, ColMesh, ColSphere, Component, Shape
 from .syntax import read_tree, write_tree
 from .tree import Block, Remark, Row
+from .values import ComponentValues, ShapeValues
 
 __all__ = [
     "Block",
@@ -15,11 +16,14 @@ __all__ = [
     "ColMesh",
     "ColSphere",
     "Component",
+    "ComponentValues",
     "Document",
     "Remark",
     "Row",
     "Shape",
+    "ShapeValues",
     "parse",
+    "resolve_parents",
     "serialise",
     "summarise",
 ]
@@ -39,12 +43,10 @@ def parse(data: bytes) -> Document:
 def _check(document: Document) -> None:
     if not document.root.children:
         raise FormatError("the file is empty: an A3D needs a Component")
-    components = document.components
+    components = document.values()
     if not components and not all(isinstance(node, Remark) for node in document.root.children):
         raise FormatError("there is no Component block, so this is not an A3D of GTA III")
-    for component in components:
-        component.check()
-    depth_first(components, document.parents())
+    depth_first(components, resolve_parents(components))
 
 
 def serialise(document: Document) -> bytes:

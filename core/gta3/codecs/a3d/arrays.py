@@ -1,6 +1,7 @@
 """`VertexArray` and `FaceArray`, whose rows are read in bulk."""
 
 import re
+import string
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -17,6 +18,8 @@ _COMMENT = re.compile(r"(?:[#]|//)[^\r\n]*+")
 TAIL = rf"[ \t,]*+(?:{_COMMENT.pattern})?(?:\r\n?+|\n)"
 """What may follow the last word of a line."""
 
+_COMMAS_TO_SPACES = bytes.maketrans(b",", b" ")
+_LETTERS = string.ascii_letters.encode()
 _ROW_END = re.compile(r"[#/\r\n]")
 _NUMBER = re.compile(r"(?<=[ \t,])([-+.0-9eE]+)")
 
@@ -38,21 +41,30 @@ class ArrayKind:
             raise FormatError(f"a {self.key} row needs {self.wanted}", offset=start)
         rows = found[0]
         bare = _COMMENT.sub("", rows) if "#" in rows or "/" in rows else rows
-        words = bare.encode("ascii").replace(b",", b" ").split()
-        del words[::4]
         try:
-            values = np.array(words, self.dtype).reshape(-1, 3)
+            values = self._numbers(bare.encode("ascii")).reshape(-1, 3)
         except ValueError:
             raise _bad_number(rows, start) from None
-        if not np.isfinite(values).all():
-            raise _bad_number(rows, start)
         return Run(values, rows, indent, start)
 
+    def _numbers(self, rows: bytes) -> NDArray[Any]:
+        if self.dtype is np.int64:
+            return np.fromstring(rows.translate(_COMMAS_TO_SPACES, _LETTERS), np.int64, sep=" ")
+        words = rows.translate(_COMMAS_TO_SPACES).split()
+        del words[::4]
+        values = np.array(words, np.float64)
+        if not np.isfinite(values).all():
+            raise ValueError
+        return values
+
     def get(self, mesh: Block) -> NDArray[Any]:
-        """A read-only copy of the numbers, so that an edit which would be lost fails instead."""
-        runs = runs_of(mesh.block(self.block))
-        values = np.concatenate([np.empty((0, 3), self.dtype), *(run.values for run in runs)])
-        values.flags.writeable = False
+        return self.joined(runs_of(mesh.block(self.block)))
+
+    def joined(self, runs: list[Run]) -> NDArray[Any]:
+        """The numbers, read-only, so that an edit which would be lost fails instead."""
+        tables = [run.values for run in runs] or [np.empty((0, 3), self.dtype)]
+        values = tables[0].view() if len(tables) == 1 else np.concatenate(tables)
+        values.setflags(write=False)
         return values
 
     def set(self, mesh: Block, numbers: ArrayLike) -> None:
@@ -61,9 +73,11 @@ class ArrayKind:
         array = mesh.need_block(self.block)
         if array.row("Number") or not runs_of(array):
             array.need_row("Number").set([len(values)])
-        if not runs_of(array):
-            array.children.append(Run(np.zeros((1, 3), self.dtype), f"{self.key}\t0, 0, 0\n"))
         runs = runs_of(array)
+        if not runs:
+            if rows := "".join(self._spelled(f"{self.key}\t{{}}, {{}}, {{}}\n", values)):
+                array.children.append(Run(self.read_run(rows, 0, "").values, rows))
+            return
         starts = np.cumsum([len(run.values) for run in runs[:-1]], dtype=np.int64)
         for run, share in zip(runs, np.split(values, starts), strict=True):
             self._rewrite(run, share)
@@ -79,6 +93,10 @@ class ArrayKind:
             raise FormatError(f"each {self.key} needs {self.wanted}")
         return values.astype(self.dtype)
 
+    def _spelled(self, template: str, values: NDArray[Any]) -> list[str]:
+        spell = str if self.dtype is np.int64 else partial(text.spell_float, like="0")
+        return [template.format(*map(spell, row)) for row in values.tolist()]
+
     def _rewrite(self, run: Run, values: NDArray[Any]) -> None:
         """Rows that agree at the start and at the end keep their lines."""
         lines = text.split_lines(run.text)
@@ -93,9 +111,7 @@ class ArrayKind:
         for at in np.flatnonzero((run.values[:paired] != values[:paired]).any(axis=1)):
             result[at] = _respell(lines[at], values[at].tolist())
         template = _NUMBER.sub("{}", _COMMENT.sub("", lines[0]).rstrip()) + end
-        spell = str if self.dtype is np.int64 else partial(text.spell_float, like="0")
-        added = values[paired : len(values) - kept].tolist()
-        result += [template.format(*map(spell, row)) for row in added]
+        result += self._spelled(template, values[paired : len(values) - kept])
         run.text = "".join(result + lines[len(lines) - kept :])
         run.values = self.read_run(run.text + "}", 0, "").values if run.text else values
 

@@ -8,6 +8,7 @@ from ....errors import FormatError
 from .hierarchy import Parents, depth_first, link, resolve_parents
 from .parts import Component
 from .tree import Block, Node
+from .values import ComponentValues, read_values
 
 
 @dataclass
@@ -20,6 +21,10 @@ class Document:
     @property
     def components(self) -> tuple[Component, ...]:
         return tuple(map(Component, self.root.blocks(Component.KEY)))
+
+    def values(self) -> list[ComponentValues]:
+        """What the components say now: much quicker than asking each, and not changed by edits."""
+        return read_values(self.root.blocks(Component.KEY))
 
     def parents(self) -> list[int | None]:
         """For each component, the index of its parent, or None."""

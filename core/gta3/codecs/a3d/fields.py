@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, MutableMapping
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Generic, TypeVar
 
 from .... import text
@@ -45,8 +44,9 @@ class Field(Generic[T]):
     def __get__(self, view: View, owner: type) -> T:
         block = view.block.block(self.inside) if self.inside else view.block
         row = block.row(self.key) if block else None
-        if row is None:
-            return self.default
+        return self.default if row is None else self.read(row)
+
+    def read(self, row: Row) -> T:
         words = row.words
         count = len(self.default) if isinstance(self.default, tuple) else 1
         try:
@@ -68,9 +68,13 @@ class Field(Generic[T]):
             values = floats(value, len(self.default), self.key)
         else:
             values = (type(self.default)(value),)
-        Row(self.key).set(values)  # A value that does not fit is refused before anything is added.
-        block = view.block.need_block(self.inside) if self.inside else view.block
-        block.need_row(self.key).set(values)
+        block = view.block.block(self.inside) if self.inside else view.block
+        row = block.row(self.key) if block else None
+        if row is None:
+            Row(self.key).set(values)  # What does not fit is refused before anything is added.
+            block = view.block.need_block(self.inside) if self.inside else view.block
+            row = block.need_row(self.key)
+        row.set(values)
 
 
 class Attributes(MutableMapping[str, Attribute]):
@@ -83,9 +87,7 @@ class Attributes(MutableMapping[str, Attribute]):
         self._owner = owner
 
     def _rows(self) -> list[Row]:
-        block = self._owner.block("Attributes")
-        rows = (node for node in block.children if type(node) is Row) if block else ()
-        return [row for row in rows if row.key.lower() in _TYPES]
+        return typed_rows(self._owner.block("Attributes"))
 
     def _find(self, name: str) -> Row:
         wanted = name.lower()
@@ -97,7 +99,7 @@ class Attributes(MutableMapping[str, Attribute]):
     def to_dict(self) -> dict[str, Attribute]:
         """All of them at once, which is faster than one by one."""
         values: dict[str, Attribute] = {}
-        for name, value in map(_read, self._rows()):
+        for name, value in map(read_attribute, self._rows()):
             values.setdefault(name, value)
         return values
 
@@ -108,7 +110,7 @@ class Attributes(MutableMapping[str, Attribute]):
         return len(self.to_dict())
 
     def __getitem__(self, name: str) -> Attribute:
-        return _read(self._find(name))[1]
+        return read_attribute(self._find(name))[1]
 
     def __delitem__(self, name: str) -> None:
         row = self._find(name)
@@ -121,9 +123,14 @@ class Attributes(MutableMapping[str, Attribute]):
             row = attribute_row(name, value)
             self._owner.need_block("Attributes").children.append(row)
             return
-        name, old = _read(row)
+        name, old = read_attribute(row)
         if value != old:
             row.set([name, _fitted(name, row.key.lower(), value)])
+
+
+def typed_rows(attributes: Block | None) -> list[Row]:
+    nodes = attributes.children if attributes else ()
+    return [node for node in nodes if type(node) is Row and node.key.lower() in _TYPES]
 
 
 def attribute_row(name: str, value: Attribute) -> Row:
@@ -146,19 +153,17 @@ def _fitted(name: str, kind: str, value: Attribute) -> Value:
     return int(bool(value)) if kind == "bool" else whole(value, text.shown(name))
 
 
-def _read(row: Row) -> tuple[str, Attribute]:
+def read_attribute(row: Row) -> tuple[str, Attribute]:
     try:
-        return _parse(row.key, row.body)
+        return _parse(row)
     except FormatError as error:
         raise FormatError(error.cause, offset=row.offset) from None
 
 
-@lru_cache(maxsize=1024)
-def _parse(key: str, body: str) -> tuple[str, Attribute]:
-    """Most of these rows are the same in every component."""
-    kind, words = key.lower(), Row(key, body).words
+def _parse(row: Row) -> tuple[str, Attribute]:
+    kind, words = row.key.lower(), row.words
     if len(words) != 2:
-        text.refuse_no_break_space(body)
+        text.refuse_no_break_space(row.body)
     if kind == "string" and len(words) == 1:
         words.append("")
     if len(words) != 2:

@@ -7,11 +7,13 @@ from itertools import pairwise
 from .... import text
 from ....errors import FormatError
 from .parts import NULL, ROOT, Component
+from .values import ComponentValues
 
 Parents = Sequence[int | None]
+Linked = Sequence[Component] | Sequence[ComponentValues]
 
 
-def resolve_parents(components: Sequence[Component]) -> list[int | None]:
+def resolve_parents(components: Linked) -> list[int | None]:
     """Each component's parent by index; None for ROOT and for a name that nothing has.
 
     Of several with the parent's name, it is the earlier one whose `Child` and `Sibling` chain leads
@@ -24,7 +26,8 @@ def resolve_parents(components: Sequence[Component]) -> list[int | None]:
     nearest: dict[str, int] = {}
     awaiting: dict[tuple[str, str], list[int]] = defaultdict(list)
     parents: list[int | None] = []
-    for index, (component, name) in enumerate(zip(components, names, strict=True)):
+    for index, name in enumerate(names):
+        component = components[index]
         wanted, parent = component.parent.lower(), None
         if wanted != ROOT.lower() and wanted in holders:
             later = next((each for each in holders[wanted] if each != index), index)
@@ -44,7 +47,7 @@ def _children(parents: Parents) -> dict[int | None, list[int]]:
     return children
 
 
-def depth_first(components: Sequence[Component], parents: Parents) -> list[int]:
+def depth_first(components: Linked, parents: Parents) -> list[int]:
     """The indices with each parent before its descendants. Refuses a cycle."""
     children = _children(parents)
     order, pending = [], children[None][::-1]

@@ -7,10 +7,8 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .... import text
-from ....errors import FormatError
 from ..words import Vector
-from .arrays import FACES, VERTICES, row_offset, runs_of
+from .arrays import FACES, VERTICES
 from .fields import Attribute, Field, View, attribute_row
 from .tree import Block, Row
 
@@ -48,7 +46,7 @@ class Part(View):
     def new(cls, name: str, **values: object) -> Self:
         """A part with every row that the format knows; `values` are set by their names here."""
         part = cls(Block(cls.KEY))
-        for key, field in cls._fields().items():
+        for key, field in cls.fields().items():
             setattr(part, key, name if key == "name" else field.default)
         part._add_arrays()
         rows = [attribute_row(*each) for each in cls.ATTRIBUTES.items()]
@@ -61,7 +59,7 @@ class Part(View):
 
     @classmethod
     @functools.cache
-    def _fields(cls) -> dict[str, Field[Any]]:
+    def fields(cls) -> dict[str, Field[Any]]:
         members = (member for base in reversed(cls.__mro__) for member in vars(base).items())
         return {key: member for key, member in members if isinstance(member, Field)}
 
@@ -71,12 +69,6 @@ class Part(View):
     def copy(self) -> Self:
         """A duplicate, with comments and unknown rows, that is in no document yet."""
         return type(self)(self.block.copy())
-
-    def check(self) -> None:
-        """Refuse a value that cannot be read."""
-        for key in self._fields():
-            getattr(self, key)
-        self.attributes.to_dict()
 
 
 class Shape(Part):
@@ -125,32 +117,8 @@ class ColMesh(Shape):
     def _add_arrays(self) -> None:
         self.vertices = self.faces = np.empty((0, 3))
 
-    def check(self) -> None:
-        super().check()
-        count = _checked_count(self.block.block(VERTICES.block), VERTICES.key)
-        faces = self.block.block(FACES.block)
-        _checked_count(faces, FACES.key)
-        for run in runs_of(faces):
-            outside = (run.values < 0) | (run.values >= count)
-            if outside.any():
-                raise FormatError(
-                    f"a face of {text.shown(self.name)} uses vertex {run.values[outside][0]}, but "
-                    f"the mesh has {count:,} vertices, counted from 0",
-                    offset=row_offset(run, int(outside.argmax()) // 3),
-                )
 
-
-def _checked_count(array: Block | None, key: str) -> int:
-    count = sum(len(run.values) for run in runs_of(array))
-    if array and (row := array.row("Number")):
-        stated = " ".join(row.words)
-        if stated.lstrip("+0") != str(count).lstrip("0"):
-            cause = f"Number is {text.shown(stated)}, but {count:,} {key} rows follow. Correct it"
-            raise FormatError(cause, offset=row.offset)
-    return count
-
-
-_SHAPES = {kind.KEY.lower(): kind for kind in (ColMesh, ColBox, ColSphere)}
+SHAPES = {kind.KEY.lower(): kind for kind in (ColMesh, ColBox, ColSphere)}
 
 
 class Component(Part):
@@ -176,7 +144,7 @@ class Component(Part):
     def shapes(self) -> tuple[Shape, ...]:
         """Meshes, boxes and spheres in the file's order."""
         blocks = (node for node in self.block.children if type(node) is Block)
-        return tuple(kind(block) for block in blocks if (kind := _SHAPES.get(block.key.lower())))
+        return tuple(kind(block) for block in blocks if (kind := SHAPES.get(block.key.lower())))
 
     @property
     def meshes(self) -> tuple[ColMesh, ...]:
@@ -195,13 +163,3 @@ class Component(Part):
 
     def remove(self, *shapes: Shape) -> None:
         self.block.remove(*(shape.block for shape in shapes))
-
-    def check(self) -> None:
-        super().check()
-        if self.block.row("Name") is None:
-            raise FormatError("this Component has no Name. Add one", offset=self.block.offset)
-        if inner := self.block.blocks(self.KEY):
-            cause = 'this Component is inside another. Close that one with "}", and use Parent'
-            raise FormatError(cause, offset=inner[0].offset)
-        for shape in self.shapes:
-            shape.check()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from .... import text
 from ....errors import FormatError
 from .arrays import KINDS, TAIL
-from .tree import BARE_WORD, WORD, Block, Remark, Row, Run
+from .tree import BARE_WORD, WORD, Block, Node, Remark, Row, copies
 
 MAX_DEPTH = 64
 MAX_STATEMENTS = 1_000_000
@@ -24,38 +24,71 @@ def read_tree(source: str) -> Block:
     """The statements of a text that ends in a line end. Errors give offsets in the text."""
     if len(source) > MAX_STATEMENTS and _is_too_long(source):
         raise FormatError(_TOO_LONG)
-    stack = [Block("", indent="")]
-    block, kind, at = stack[0], None, 0
-    for _ in range(MAX_STATEMENTS):
-        found = _STATEMENT.match(source, at)
-        if found is None:
-            _check_end(source, at, stack)
-            return block
-        start, at = found.span()
-        indent, key, body, brace, close, tail = found.groups("")
-        if not key.isascii():
-            text.refuse_no_break_space(key, offset=start)
-        if brace:
-            opened = Block(key, [], body + brace + tail, "", indent, start)
-            block.children.append(opened)
-            stack.append(block := opened)
-            kind = KINDS.get(key.lower())
-            if len(stack) > MAX_DEPTH:
-                raise FormatError(f"blocks are nested more than {MAX_DEPTH} deep", offset=start)
-        elif kind and key.lower() == kind.key.lower():
-            block.children.append(run := kind.read_run(source, start, indent))
-            at = start + len(run.text)
-        elif key:
-            block.children.append(Row(key, body, indent, tail, start))
-        elif close:
-            if len(stack) == 1:
-                raise FormatError('this "}" closes no block. Remove it', offset=start)
-            stack.pop().closing = found[0]
-            block = stack[-1]
-            kind = KINDS.get(block.key.lower())
-        else:
-            block.children.append(Remark(found[0]))
-    raise FormatError(_TOO_LONG, offset=at)
+    return _Reader(source).read()
+
+
+class _Reader:
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.at = 0
+        self.statements = 0
+        self.stack = [Block("", indent="")]
+        self.innermost: dict[tuple[str, str], tuple[list[Node], int, int]] = {}
+        """By a block's key and text: its children, and where they start and end."""
+
+    def read(self) -> Block:
+        self._read_children(self.stack[0], "")
+        return self.stack[0]
+
+    def _read_children(self, block: Block, inside: str) -> None:
+        """Up to the closing brace, or the end. `inside` is an innermost block's text."""
+        source, children, first = self.source, block.children, self.at
+        kind = KINDS.get(block.key.lower())
+        while found := _STATEMENT.match(source, self.at):
+            start, self.at = found.span()
+            self.statements += 1
+            if self.statements >= MAX_STATEMENTS:
+                raise FormatError(_TOO_LONG, offset=start)
+            indent, key, body, brace, close, tail = found.groups("")
+            if not key.isascii():
+                text.refuse_no_break_space(key, offset=start)
+            if brace:
+                children.append(opened := Block(key, [], body + brace + tail, "", indent, start))
+                self._read_block(opened)
+            elif kind and key.lower() == kind.key.lower():
+                children.append(run := kind.read_run(source, start, indent))
+                self.at = start + len(run.text)
+            elif key:
+                children.append(Row(key, body, indent, tail, start))
+            elif close:
+                if len(self.stack) == 1:
+                    raise FormatError('this "}" closes no block. Remove it', offset=start)
+                block.closing = found[0]
+                if start < first + len(inside):
+                    self.innermost[block.key, inside] = children, first, start
+                return
+            else:
+                children.append(Remark(found[0]))
+        _check_end(source, self.at, self.stack)
+
+    def _read_block(self, block: Block) -> None:
+        """A map spells a model's collision and attributes again for each placement of it.
+
+        So an innermost block that has the text of an earlier one is copied from that.
+        """
+        self.stack.append(block)
+        if len(self.stack) > MAX_DEPTH:
+            raise FormatError(f"blocks are nested more than {MAX_DEPTH} deep", offset=block.offset)
+        brace = self.source.find("}", self.at)
+        is_innermost = self.source.find("{", self.at, brace) < 0
+        inside = self.source[self.at : brace + 1] if is_innermost else ""
+        if earlier := self.innermost.get((block.key, inside)):
+            children, first, end = earlier
+            block.children = copies(children, shift=self.at - first)
+            self.statements += len(children)
+            self.at += end - first
+        self._read_children(block, "" if earlier else inside)
+        self.stack.pop()
 
 
 def _is_too_long(source: str) -> bool:
@@ -97,26 +130,31 @@ class _Writer:
 
     def write(self, block: Block, indent: str) -> None:
         """Write the children of a block. New ones take `indent`, or that of their siblings."""
-        indents = (node.indent for node in block.children if not isinstance(node, Remark))
-        indent = next((each for each in indents if each is not None), indent)
-        after_row = False
+        for node in block.children:
+            if not isinstance(node, Remark) and node.indent is not None:
+                indent = node.indent
+                break
+        pieces, after_row = self.pieces, False
         for node in block.children:
             if isinstance(node, Remark):
-                self.pieces.append(node.text)
-                if not node.text.endswith(_LINE_ENDS):
-                    self.end_line()
-                continue
-            if after_row or node.indent is None:
+                pieces.append(node.text)
                 self.end_line()
-            after_row = not isinstance(node, Block)
-            if isinstance(node, Block):
-                self.write_block(node, indent)
-            else:
-                spelled = node.text if isinstance(node, Run) else node.key + node.body + node.tail
+                continue
+            if node.indent is None or (after_row and not pieces[-1].endswith(_LINE_ENDS)):
+                self.end_line()
+            after_row = True
+            if isinstance(node, Row):
                 if node.indent is None:
-                    self.write_new(spelled, indent)
+                    self.write_new(node.key + node.body + node.tail, indent)
                 else:
-                    self.pieces.append(spelled if isinstance(node, Run) else node.indent + spelled)
+                    pieces.append(f"{node.indent}{node.key}{node.body}{node.tail}")
+            elif isinstance(node, Block):
+                self.write_block(node, indent)
+                after_row = False
+            elif node.indent is None:
+                self.write_new(node.text, indent)
+            else:
+                pieces.append(node.text)
 
     def write_block(self, block: Block, indent: str) -> None:
         if block.indent is None:

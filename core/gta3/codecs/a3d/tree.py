@@ -5,7 +5,7 @@ A node whose `indent` is None is new, and is laid out like the rest of the file 
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from numpy.typing import NDArray
@@ -18,7 +18,8 @@ from ..words import Value, respell
 BARE_WORD = r'(?!#)(?>(?:[^ \t\r\n,{}"/]++|/(?!/))+)'
 WORD = rf'"[^"\r\n]*+"|{BARE_WORD}'
 
-_WORD = re.compile(f"({WORD})")
+_WORD = re.compile(r'("[^"]*+"|[^ \t,"]++)')
+"""For a row's body, which holds no brace, comment or line end outside quotes."""
 _NEEDS_NO_QUOTES = re.compile(r"[\w.-]+", re.ASCII)
 _UNQUOTABLE = re.compile(r'["\0-\x1f]')
 
@@ -43,7 +44,8 @@ class Row:
     @property
     def words(self) -> list[str]:
         """The values, without their quotes."""
-        return [word.strip('"') for word in _WORD.findall(self.body)]
+        words = _WORD.findall(self.body)
+        return [word.strip('"') for word in words] if '"' in self.body else words
 
     def set(self, values: Sequence[Value]) -> None:
         """Rewrite those words that differ from `values`."""
@@ -79,10 +81,19 @@ class Block:
         return [node for node in self.children if type(node) is Block and node.key.lower() == key]
 
     def row(self, key: str) -> Row | None:
-        return _only(self.rows(key))
+        return self._only(Row, key.lower())
 
     def block(self, key: str) -> "Block | None":
-        return _only(self.blocks(key))
+        return self._only(Block, key.lower())
+
+    def _only(self, kind: "type[Keyed]", key: str) -> "Keyed | None":
+        found = None
+        for node in self.children:
+            if type(node) is kind and node.key.lower() == key:
+                if found is not None:
+                    raise given_twice(node)
+                found = node
+        return found
 
     def need_row(self, key: str) -> Row:
         """The row with that key, which is added after the leading rows if there is none."""
@@ -101,12 +112,7 @@ class Block:
 
     def copy(self) -> "Block":
         """Many times quicker than `deepcopy`. Arrays are shared, as an edit replaces them whole."""
-        children: list[Node] = []
-        for node in self.children:
-            if isinstance(node, Row):
-                children.append(Row(node.key, node.body, node.indent, node.tail, node.offset))
-            else:
-                children.append(node.copy() if isinstance(node, Block) else replace(node))
+        children = copies(self.children)
         return Block(self.key, children, self.opening, self.closing, self.indent, self.offset)
 
     def remove(self, *nodes: "Node") -> None:
@@ -119,11 +125,24 @@ Node = Remark | Row | Run | Block
 Keyed = TypeVar("Keyed", Row, Block)
 
 
-def _only(found: list[Keyed]) -> Keyed | None:
-    if len(found) > 1:
-        cause = f"{found[1].key} is given twice in one block. Remove one"
-        raise FormatError(cause, offset=found[1].offset)
-    return found[0] if found else None
+def copies(nodes: list[Node], shift: int = 0) -> list[Node]:
+    """Duplicates, whose rows stand `shift` letters further on in the text."""
+    made: list[Node] = []
+    for node in nodes:
+        if isinstance(node, Row):
+            offset = node.offset and node.offset + shift
+            made.append(Row(node.key, node.body, node.indent, node.tail, offset))
+        elif isinstance(node, Run):
+            made.append(
+                Run(node.values, node.text, node.indent, node.offset and node.offset + shift)
+            )
+        else:
+            made.append(node.copy() if isinstance(node, Block) else Remark(node.text))
+    return made
+
+
+def given_twice(node: Row | Block) -> FormatError:
+    return FormatError(f"{node.key} is given twice in one block. Remove one", offset=node.offset)
 
 
 def spell_name(name: str, old: str = "") -> str:

@@ -236,3 +236,29 @@ def test_an_empty_file_is_neither_read_nor_written():
         a3d.parse(b"")
     with pytest.raises(FormatError, match="empty"):
         a3d.serialise(a3d.Document())
+
+
+def test_a_repeated_model_is_edited_apart_from_the_first():
+    document = a3d.parse(A3D + A3D)
+    again = document.components[2]
+    again.meshes[0].vertices = again.meshes[0].vertices + 1
+    again.attributes["TXD"] = "quay"
+    assert a3d.serialise(document).startswith(A3D)
+    first, _, second, _ = reopened(document).values()
+    assert (first.attributes["txd"], second.attributes["txd"]) == ("docks", "quay")
+    assert np.allclose(second.shapes[0].vertices, first.shapes[0].vertices + 1)
+
+
+def test_a_fault_in_a_repeated_block_names_its_own_line():
+    fewer = A3D.replace(b"Number 4", b"Number 3").replace(b"Vertex 4, 2.5, 0", b"")
+    line = len(A3D.splitlines()) + 36
+    with pytest.raises(FormatError, match=f"line {line}: .*uses vertex 3"):
+        a3d.parse(A3D + fewer)
+
+
+def test_values_read_at_once_are_those_of_the_views(document):
+    for values, component in zip(document.values(), document.components, strict=True):
+        pairs = [(values, component), *zip(values.shapes, component.shapes, strict=True)]
+        for read, view in pairs:
+            assert all(getattr(read, key) == getattr(view, key) for key in view.fields())
+            assert read.attributes == {name.lower(): each for name, each in view.attributes.items()}
