@@ -5,9 +5,9 @@ import struct
 TABLE = b"2\r\n4 Wall\r\n4 MISSING\r\n\r\nLIGHTMAPS\r\n2\r\n0 hall.0\r\n1 GONE.0\r\n"
 
 
-def archive(*entries):
+def archive(*entries, fold=str.lower):
     """An NRes of (name, type, data) entries, each with flags 8 and version 6."""
-    by_name = sorted(range(len(entries)), key=lambda row: entries[row][0].upper())
+    by_name = sorted(range(len(entries)), key=lambda row: fold(entries[row][0]))
     body = directory = b""
     for (name, kind, data), index in zip(entries, by_name, strict=True):
         row = (kind, 8, 6, len(data), 1, name.encode(), 16 + len(body), index)

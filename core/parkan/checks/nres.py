@@ -1,7 +1,5 @@
 """An archive's directory, and the tables, materials and textures in it."""
 
-from itertools import pairwise
-
 from ... import rules
 from ...context import Context
 from ...errors import FormatError
@@ -20,7 +18,7 @@ def check(document: nres.Document, context: Context) -> Findings:
             if entry.type == nres.WEAR:
                 tables.append((part, wear.parse(entry.data)))
             elif entry.type == nres.MAT0:
-                mat0.read(entry.data, entry.attributes[1])
+                yield from _material(part, mat0.read(entry.data, entry.attributes[1]))
             elif entry.type == nres.TEXM:
                 texm.read(entry.data)
         except FormatError as error:
@@ -35,16 +33,18 @@ def check(document: nres.Document, context: Context) -> Findings:
             yield from check_table(table, library, part.place)
 
 
+def _material(part: Part, material: mat0.Material) -> Findings:
+    if (count := len(material.animations)) > mat0.MAX_ANIMATIONS:
+        message = f"it has {count:,} animations, and the game takes {mat0.MAX_ANIMATIONS}"
+        yield part.error(message, "Remove some")
+
+
 def _directory(document: nres.Document) -> Findings:
     names = [entry.name for entry in document.entries]
     keys = [nres.name_key(name) for name in names]
     for name in rules.repeated(key.decode() for key in keys):
         message = "several entries have this name, and the game finds only one"
         yield Part("entry", name).warning(message, "Rename or remove the others")
-    order = document.sort_index
-    if names == document.sorted_for and (
-        sorted(order) != list(range(len(names)))
-        or any(keys[first] > keys[second] for first, second in pairwise(order))
-    ):
+    if names == document.sorted_for and nres.case_folding(document) is None:
         message = "the directory's sort index is out of order, so the game may miss entries"
         yield FILE.warning(message, "Pack the archive again")

@@ -24,6 +24,11 @@ def check_table(table: wear.Document, library: Library, within: str = "") -> Fin
     if table.lacks_blank_line:
         message = "no blank line comes before LIGHTMAPS, which one of the game's two readers needs"
         yield whole.error(message, "Add one")
+    if _has_stray_blank_line(table):
+        message = "it has a blank line besides the one before LIGHTMAPS, where a reader may stop"
+        yield whole.warning(message, "Remove it")
+    if table.lightmaps and table.heading and not table.heading.first_word.isupper():
+        yield whole.warning("LIGHTMAPS is not in capitals, so a reader may miss it", "Write it so")
     if table.bom:
         message = "a byte order mark comes before the count, where the game expects a digit"
         yield whole.error(message, "Save it as ANSI text")
@@ -39,6 +44,15 @@ def check_table(table: wear.Document, library: Library, within: str = "") -> Fin
                 yield from _material(part, library)
             elif library.lightmaps.path and library.lightmap_slot(row.name) == NO_LIGHTMAP:
                 yield part.warning(f"it is not in {LIGHTMAPS}", "Correct the name, or add it there")
+
+
+def _has_stray_blank_line(table: wear.Document) -> bool:
+    lines = [table.material_count, *(row.spelling for row in table.materials + table.lightmaps)]
+    if table.lightmaps and table.heading:
+        lines.append(table.lightmap_count)
+        if table.heading.blank_lines > 1:
+            return True
+    return any(line.blank_lines for line in lines)
 
 
 def _material(part: Part, library: Library) -> Findings:

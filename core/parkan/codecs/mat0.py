@@ -9,7 +9,7 @@ import numpy as np
 from ...binary import I8, U8, U16, U32, Array, Bytes, ListOf, Reader, Record, Rows, Vector, empty
 
 BLEND_MODES = ("opaque", "blend", "add", "multiply", "multiply twice")
-WHOLE_TEXTURE = -1
+MAX_ANIMATIONS = 19
 KEY = np.dtype([("phase", "<u2"), ("time", "<u2"), ("unknown", "<u2")])
 
 # Each version from 2 to 4 adds to the header: two bytes, a float and another four bytes.
@@ -28,7 +28,7 @@ class Phase(Record):
     emissive: Colour
     specular_power: U8
     page: I8
-    """Which of its texture's rectangles it shows, or `WHOLE_TEXTURE`."""
+    """Which of its texture's rectangles it shows, or -1 for all of it."""
     texture_field: Annotated[bytes, Bytes(16)]
 
     @property

@@ -2,6 +2,7 @@
 
 import struct
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -71,7 +72,7 @@ class Document:
 
 
 def name_key(name: str) -> bytes:
-    """What names are compared and sorted by: the case of ASCII letters does not count."""
+    """What names are compared by: the case of ASCII letters does not count."""
     return name.encode().upper()
 
 
@@ -162,7 +163,22 @@ def _sort_index(document: Document) -> list[int]:
     names = [entry.name for entry in document.entries]
     if names == document.sorted_for:
         return document.sort_index
-    return sorted(range(len(names)), key=lambda row: name_key(names[row]))
+    fold = case_folding(document) or bytes.lower
+    return sorted(range(len(names)), key=lambda row: fold(names[row].encode()))
+
+
+def case_folding(document: Document) -> Callable[[bytes], bytes] | None:
+    """The letter case in which the stored index is in order, if any.
+
+    "_" comes before small letters and after capitals, and tools differ in which they sort by.
+    """
+    names, order = document.sorted_for, document.sort_index
+    if sorted(order) == list(range(len(names))):
+        for fold in (bytes.lower, bytes.upper):
+            keys = [fold(names[row].encode()) for row in order]
+            if keys == sorted(keys):
+                return fold
+    return None
 
 
 def _directory_row(entry: Entry, offset: int, sort_index: int) -> bytes:

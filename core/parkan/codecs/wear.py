@@ -31,6 +31,10 @@ class Spelling:
     after: str | None = None
     """The rest of the line, with its end."""
 
+    @property
+    def blank_lines(self) -> int:
+        return count_lines(self.before)
+
 
 @dataclass
 class Row:
@@ -62,7 +66,7 @@ class Document:
         """Whether LIGHTMAPS follows the rows directly, which one of the game's readers rejects."""
         if not self.lightmaps or self.heading is None:
             return False
-        return not {"\r", "\n"} & set(self.heading.before)
+        return not self.heading.blank_lines
 
 
 @dataclass

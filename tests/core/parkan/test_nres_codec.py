@@ -85,3 +85,13 @@ def test_a_name_too_long_is_not_written():
 def test_damage_is_refused_or_kept():
     accepted = {assert_refused_or_lossless(nres, data) for data in mutations(ARCHIVE, 1, 1000)}
     assert accepted == {True, False}
+
+
+@pytest.mark.parametrize(
+    ("names", "fold"), [([], str.lower), (["a_", "ab"], str.lower), (["a_", "ab"], str.upper)]
+)
+def test_an_underscore_is_sorted_as_the_archive_has_it_or_else_before_letters(names, fold):
+    old, added = ([(name, b"TEXT", b"") for name in each] for each in (names, ["BC", "b_"]))
+    document = nres.parse(archive(*old, fold=fold))
+    document.entries += [nres.Entry(*entry, (8, 6, 1)) for entry in added]
+    assert nres.serialise(document) == archive(*old, *added, fold=fold)
