@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ..rules import counted
 from ..scene import Curve, Floats, Marker
 from ..scene.transforms import normalised
+from ..wording import counted
 from .change import (
     Change,
     Changes,

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from ..morrowind.codecs import nif
 from ..morrowind.owners import owner_names
-from ..rules import counted
+from ..wording import counted
 from .change import Change, Changes, quoted
 from .matching import match
 from .records import fingerprint, record_changes

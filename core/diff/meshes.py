@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ..rules import counted
 from ..scene import Floats, Ints, Mesh, Skin
+from ..wording import counted
 from .change import (
     Change,
     Changes,

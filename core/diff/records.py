@@ -9,7 +9,7 @@ import numpy as np
 
 from ..binary import Count, Stated, stored_fields
 from ..binary.compiler import Unusual
-from ..rules import counted
+from ..wording import counted
 from .change import (
     Change,
     Changes,

@@ -4,16 +4,17 @@ from collections import Counter
 
 import numpy as np
 
-from ..rules import counted
 from ..scene import Animation, Floats, Mesh, Node, Scene, Target
 from ..scene.arrays import finite
 from ..scene.transforms import decompose
+from ..wording import counted
 from .animations import curve_changes, degrees_between, marker_changes
 from .change import Change, Changes, changed_rows, evidence_of, from_to, printable, value_change
 from .matching import match
-from .materials import look, material_changes, property_changes
+from .materials import look, material_changes
 from .meshes import mesh_changes, pair_morphs
 from .nodes import labels, pair_nodes
+from .properties import property_changes
 
 _CHANNELS = {"translation": "location", "hidden": "visibility"}
 _ROUNDING = 1e-5
