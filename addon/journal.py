@@ -10,6 +10,7 @@ from bpy.types import PropertyGroup, WindowManager
 from ..core.report import Finding
 from ..core.wording import counted
 from .culprits import select_culprit
+from .progress import redraw
 from .stored.names import storable
 
 MAX_ENTRIES = 2000
@@ -65,9 +66,7 @@ def write(name: PageName, summary: str, findings: Iterable[Finding], job: str = 
         entries.move(len(entries) - 1, index)
     while len(entries) > MAX_ENTRIES:
         entries.remove(MAX_ENTRIES)
-    for window in bpy.context.window_manager.windows:
-        for area in window.screen.areas:
-            area.tag_redraw()
+    redraw()
 
 
 def tally(findings: Iterable[Finding]) -> str:

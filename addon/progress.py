@@ -1,4 +1,4 @@
-"""Shows on the mouse pointer how far a long job has come."""
+"""Shows how far a long job has come, and what it has done."""
 
 from collections.abc import Iterator, Sequence
 from typing import TypeVar
@@ -17,3 +17,10 @@ def with_progress(steps: Sequence[Step]) -> Iterator[Step]:
             yield step
     finally:
         manager.progress_end()
+
+
+def redraw() -> None:
+    """Blender does not redraw when Python sets a property of ours."""
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            area.tag_redraw()

@@ -19,6 +19,7 @@ from ...core.scene.transforms import transform_points
 from ..capture.geometry import capture_geometry
 from ..capture.scene import node_kind
 from ..linked import link_new, require_local
+from ..progress import redraw
 from ..scope import selected_objects
 from ..stored.names import without_suffix
 from .gta3_objects import (
@@ -219,6 +220,7 @@ class FitBounds(_OnSelection, Refusing, Operator):
             bounds = Bounds.fitted(balls) if self.shrink else stored_bounds(component).grown(balls)
             for key, value in bounds.properties.items():
                 setattr(component.oldbones, key, value)
+        redraw()
         if bare:
             self.report({"WARNING"}, f'{len(bare):,} have no shape to fit, such as "{bare[0]}"')
 

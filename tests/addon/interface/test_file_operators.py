@@ -205,6 +205,28 @@ def test_a_preset_holds_the_options_but_no_path_or_format():
         assert not saved & {"filepath", "format", "game", "collection", "files", "shown_format"}
 
 
+@pytest.mark.parametrize(
+    ("name", "chosen"),
+    [
+        ("OLDBONES_OT_import_file", {"scale": 0.5, "weld": False, "gothic_body": 'A "B"'}),
+        ("OLDBONES_OT_export_file", {"scope": "SCENE", "all_three": True, "first_id": 5000}),
+    ],
+)
+def test_a_preset_is_saved_and_loaded(name, chosen, tmp_path, monkeypatch):
+    monkeypatch.setattr(bpy.utils, "user_resource", lambda *_, **__: str(tmp_path))
+    dialog = bpy.context.window_manager.operator_properties_last(name)
+    with bpy.context.temp_override(active_operator=dialog):
+        for key, value in (chosen | {"filepath": "old.nif"}).items():
+            setattr(dialog, key, value)
+        bpy.ops.wm.operator_preset_add(name="mine", operator=name)
+        for key in (*chosen, "filepath"):
+            dialog.property_unset(key)
+        preset = str(tmp_path / "mine.py")
+        bpy.ops.script.execute_preset(filepath=preset, menu_idname="WM_MT_operator_presets")
+    assert {key: getattr(dialog, key) for key in chosen} == chosen
+    assert not dialog.filepath
+
+
 def test_all_extensions_fit_blenders_filter():
     assert len(";".join(f"*{each}" for each in dialogs.extensions())) < 256
 
