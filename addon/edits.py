@@ -18,6 +18,7 @@ from ..core.scene import Scene
 from .capture.animation import rate_of
 from .capture.baking import moves_without_keys
 from .capture.scene import Capture
+from .capture.unheld import report_unheld
 from .placement import frames_a_second
 from .playback import Take, find_takes
 from .scope import Scope
@@ -58,6 +59,7 @@ class Edits:
         return [take for take in self.takes if not (own_format and self._own_file(take))]
 
     def model(self) -> Edit:
+        report_unheld(self.scope.objects, self.report)
         return self._edit(self.source, self.capture.model(), self._takes_in_model)
 
     def separate_animations(self) -> list[Edit]:

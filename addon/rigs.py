@@ -16,6 +16,7 @@ from .build.animation import ActionBuilder
 from .build.transaction import Transaction
 from .capture.scene import Capture
 from .edits import Edits
+from .linked import is_local
 from .playback import Take, find_takes
 from .scope import Scope, scope_of
 from .stored.source import Source
@@ -73,6 +74,8 @@ def _rigs(kind: FileType, scale: float, report: Report) -> Iterator[Rig]:
     groups: dict[Any, list[Object]] = {}
     for obj in bpy.context.scene.objects:
         record = obj.oldbones.source
+        if not is_local(obj):
+            continue
         if record and Source(record).kind.game is kind.game:
             groups.setdefault(record, []).append(obj)
         elif obj.type == "ARMATURE":

@@ -7,6 +7,8 @@ from bpy.types import ID, Action, FCurve, Material
 
 _SLOTTED_ACTIONS = bpy.app.version >= (4, 4)
 _ALWAYS_NODES = bpy.app.version >= (5, 0)
+RELATIVE_PATH = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
+"""An option of a property. Without it, later Blenders warn of a path that starts with //."""
 
 
 class CurveMaker:
@@ -39,8 +41,10 @@ def _slot(action: Action, holder: ID) -> Any:
     slots = [
         slot for slot in action.slots if slot.target_id_type in (holder.id_type, "UNSPECIFIED")
     ]
-    named = (slot for slot in slots if slot.name_display == holder.name)
-    return next(named, slots[0] if slots else None)
+    last = animation.last_slot_identifier if animation else ""
+    return max(
+        slots, key=lambda s: (s.identifier == last, s.name_display == holder.name), default=None
+    )
 
 
 def fcurves(action: Action, holder: ID) -> list[FCurve]:
@@ -69,3 +73,9 @@ def new_node_material(name: str) -> Material:
     if not _ALWAYS_NODES:
         material.use_nodes = True
     return material
+
+
+def render_stills(image_settings: Any) -> None:
+    """Later Blenders offer no image format until they are told that it is not a video."""
+    if hasattr(image_settings, "media_type"):
+        image_settings.media_type = "IMAGE"

@@ -51,7 +51,7 @@ def _edit_bones(
     # Blender deletes a bone whose tail rounds to its head.
     lengths = np.maximum(lengths, 1e-4 * np.maximum(np.abs(heads).max(axis=1), 1))
     bpy.context.view_layer.objects.active = armature
-    bpy.ops.object.mode_set(mode="EDIT")
+    _set_mode(armature, "EDIT")
     made: list[bpy.types.EditBone] = []
     for index, matrix in enumerate(affine(rotations, heads).tolist()):
         bone = armature.data.edit_bones.new(shown_name(bones[index].name, "Bone"))
@@ -61,8 +61,15 @@ def _edit_bones(
             bone.parent = made[parents[index]]
         made.append(bone)
     names = [bone.name for bone in made]
-    bpy.ops.object.mode_set(mode="OBJECT")
+    _set_mode(armature, "OBJECT")
     return names
+
+
+def _set_mode(armature: Object, mode: str) -> None:
+    # A script may have overridden the scene, but the active object would still be the window's.
+    edited = armature if armature.mode == "EDIT" else None
+    with bpy.context.temp_override(active_object=armature, object=armature, edit_object=edited):
+        bpy.ops.object.mode_set(mode=mode)
 
 
 def _set_pose(bone: bpy.types.PoseBone, basis: Floats) -> None:

@@ -1,11 +1,12 @@
 """The scene's frame rate and range, which import sets only while nothing else is animated."""
 
-from math import ceil, floor
+from math import ceil
 
 import bpy
 
 from ...core.scene import Animation
-from ..playback import Take
+from ..playback import Take, holders
+from ..takes import show_frames
 from .transaction import Transaction
 
 
@@ -13,7 +14,7 @@ class Clock:
     def __init__(self, transaction: Transaction) -> None:
         self.transaction = transaction
         self.scene = bpy.context.scene
-        self._is_first_animation = not any(action.users for action in bpy.data.actions)
+        self._is_first_animation = not (bpy.data.actions and _is_animated(self.scene))
         self._rate_is_free = self._is_first_animation
 
     def adopt(self, animation: Animation) -> None:
@@ -25,7 +26,13 @@ class Clock:
         self._rate_is_free = self._rate_is_free and not animation.tracks
 
     def show(self, take: Take) -> None:
-        ends = [frame for action in take.actions.values() if action for frame in action.frame_range]
-        if self._is_first_animation and max(ends) - min(ends) > 1:
-            self.transaction.set(self.scene, "frame_start", max(floor(min(ends)), 0))
-            self.transaction.set(self.scene, "frame_end", min(max(ceil(max(ends)), 1), 1_000_000))
+        if self._is_first_animation:
+            self.transaction.guard(self.scene, "frame_start", "frame_end", "frame_current")
+            show_frames(take)
+
+
+def _is_animated(scene: bpy.types.Scene) -> bool:
+    datablocks = [scene, scene.world, *(obj.data for obj in scene.objects)]
+    datablocks += [holder.datablock for holder in holders(scene.objects)]
+    animations = (each.animation_data for each in datablocks if each)
+    return any(each and (each.action or each.nla_tracks) for each in animations)

@@ -21,8 +21,12 @@ class Transaction:
 
     def set(self, owner: Any, name: str, value: Any) -> None:
         """Change something that was there before."""
-        self._old_values.append((owner, name, getattr(owner, name)))
+        self.guard(owner, name)
         setattr(owner, name, value)
+
+    def guard(self, owner: Any, *names: str) -> None:
+        """These properties are about to change."""
+        self._old_values += [(owner, name, getattr(owner, name)) for name in names]
 
     def __enter__(self) -> "Transaction":
         self._selected = selected_objects()

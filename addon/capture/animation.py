@@ -9,7 +9,7 @@ import bpy
 import numpy as np
 from bpy.types import Action, FCurve
 
-from ...core.scene import Animation, Channel, Curve, Floats, Target
+from ...core.scene import Animation, Channel, Curve, Target
 from ...core.scene.fitting import fit_linear
 from ...core.scene.spaces import Space
 from ..keyframes import Keys
@@ -51,11 +51,7 @@ class _Keyed:
         curves = self.paths.get(path)
         if not curves or min(curves) >= len(static):
             return None
-        return Channels(curves, static, self.rate, self.held)
-
-    def frames(self) -> Floats:
-        start, end = self.action.frame_range
-        return np.append(np.arange(start, end), end)
+        return Channels(curves, static, self.action, self.rate, self.held)
 
 
 class KeyReader:
@@ -91,7 +87,7 @@ class KeyReader:
         node = self.nodes_of[holder.object][0]
         for key in holder.object.data.shape_keys.key_blocks[1:]:
             if channels := keyed.channels(morph_path(key.name)):
-                yield Target(node, "morph", key.name), _clamped(channels.vector(keyed.frames), key)
+                yield Target(node, "morph", key.name), _clamped(channels.vector(), key)
 
     def _node_tracks(self, holder: Holder, keyed: _Keyed) -> Iterator[tuple[Target, Curve]]:
         nodes = self.nodes_of[holder.object]
@@ -122,9 +118,9 @@ def _transform_curves(placement: Placement, keyed: _Keyed) -> dict[Channel, Curv
     for channel, name in names.items():
         if channels := keyed.channels(prefix + name, getattr(posed, name)[:]):
             if channel == "rotation":
-                result[channel] = channels.rotation(mode, keyed.frames)
+                result[channel] = channels.rotation(mode)
             else:
-                result[channel] = channels.vector(keyed.frames)
+                result[channel] = channels.vector()
     scale = posed.scale[:]
     if result and min(scale) < 0 < max(scale):
         # The rest matrix puts a mirror on all three axes, so it cannot stand in for these two.

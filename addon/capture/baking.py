@@ -13,8 +13,7 @@ from ...core.scene.animation import TRANSFORM_CHANNELS
 from ...core.scene.posing import local_matrices
 from ...core.scene.transforms import IDENTITY, continuous, decompose, in_units, inverse
 from ..placement import Placement
-from ..playback import Holder, Take, holders, rest_animated_channels
-from ..versions import assign_action
+from ..playback import Holder, Take, holders
 from .armature import matrices
 from .mesh import read
 from .stage import Stage
@@ -158,8 +157,7 @@ def _rigged_copy(stage: Stage, obj: Object, take: Take) -> Object:
     for holder in holders([copy]) if not take.playing else ():
         action = take.actions.get(Holder(obj, holder.shape_keys))
         if action or holder.animation:
-            rest_animated_channels(holder, holder.animation and holder.animation.action)
-            assign_action(holder.datablock, action)
+            holder.assign(action)
             holder.animation.use_nla = False
     return copy
 

@@ -1,11 +1,11 @@
 """F-curves as Curves that play the same."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
 import numpy as np
-from bpy.types import FCurve
+from bpy.types import Action, FCurve
 
 from ...core.scene import Curve, Floats, Ints
 from ...core.scene.fitting import blends_like_slerp, fit_cubic, fit_rotation, just_before
@@ -20,26 +20,27 @@ class Channels:
         self,
         curves: Mapping[int, FCurve],
         static: Sequence[float],
+        action: Action,
         rate: float,
         held: Mapping[FCurve, Keys],
     ) -> None:
         """`held` spares reading keys that were just written."""
+        self.action = action
         self.curves = {axis: curve for axis, curve in curves.items() if axis < len(static)}
         self.static = static
         self.rate = rate
         listed = list(self.curves.values())
         self.keys = (held and held.get(listed[0])) or read_keys(listed)
 
-    def vector(self, frame_range: Callable[[], Floats]) -> Curve:
-        return self._as_keyed() or fit_cubic(self.sample, self._knots(frame_range))
+    def vector(self) -> Curve:
+        return self._as_keyed() or fit_cubic(self.sample, self._knots())
 
     def switch(self) -> Curve:
         frames = [points[:, 0] for points, _ in self._each_curve()]
-        times = np.unique(np.concatenate(frames)) / self.rate
-        times = times if len(times) else np.zeros(1)
+        times = np.unique(np.concatenate([*frames, self._frames_beside_keys()])) / self.rate
         return Curve(times, (self.sample(times + 1e-4) >= 0.5).astype(np.float64), "step")
 
-    def rotation(self, mode: str, frame_range: Callable[[], Floats]) -> Curve:
+    def rotation(self, mode: str) -> Curve:
         keyed = self._as_keyed() if mode == "QUATERNION" else None
         sample = self.sample
         if keyed and keyed.interpolation == "step":
@@ -48,7 +49,7 @@ class Channels:
             if blends_like_slerp(keyed.values):
                 return keyed
             sample = partial(self._sample_straight, keyed)
-        return fit_rotation(lambda at: quaternions(sample(at), mode), self._knots(frame_range))
+        return fit_rotation(lambda at: quaternions(sample(at), mode), self._knots())
 
     def sample(self, times: Floats) -> Floats:
         values = np.tile(np.array(self.static, np.float64), (len(times), 1))
@@ -62,16 +63,25 @@ class Channels:
         frames, knots = ((each * self.rate).astype(np.float32) for each in (times, keyed.times))
         return np.stack([np.interp(frames, knots, values) for values in keyed.values.T], axis=1)
 
-    def _has_modifiers(self) -> bool:
-        return any(not each.mute for curve in self.curves.values() for each in curve.modifiers)
+    def _frames_beside_keys(self) -> list[float]:
+        """Where the curves must be looked at because more than their keys shapes them."""
+        frames: list[float] = []
+        for curve in self.curves.values():
+            if curve.sampled_points or any(not each.mute for each in curve.modifiers):
+                start, end = self.action.frame_range
+                return [*np.arange(start, end), end]
+            if curve.extrapolation == "LINEAR":
+                first, last = curve.range()
+                frames += [end for end in self.action.frame_range if not first <= end <= last]
+        return frames
 
     def _each_curve(self) -> Iterator[tuple[Floats, Ints]]:
         separate = (read_keys([curve]) for curve in self.curves.values())
         for keys in [self.keys] if self.keys else filter(None, separate):
             yield from zip(keys.points, keys.modes, strict=True)
 
-    def _knots(self, frame_range: Callable[[], Floats]) -> Floats:
-        knots = [frame_range() / self.rate] if self._has_modifiers() else []
+    def _knots(self) -> Floats:
+        knots = [np.divide(self._frames_beside_keys(), self.rate)]
         for points, modes in self._each_curve():
             times = points[:, 0].astype(np.float64) / self.rate
             knots += [times, just_before(times)[modes[:-1] == CONSTANT]]
@@ -80,7 +90,7 @@ class Channels:
     def _as_keyed(self) -> Curve | None:
         """The curve with the very same keys, where a Curve can hold their shape."""
         keys = self.keys
-        if keys is None or not keys.modes.size or self._has_modifiers():
+        if keys is None or not keys.modes.size or self._frames_beside_keys():
             return None
         frames = keys.points[0, :, 0]
         shared = keys.points[:, :, 0].tobytes() == frames.tobytes() * len(keys.points)

@@ -23,7 +23,7 @@ from .mesh import (
 from .stage import Stage
 
 SHAPED_TYPES = {"MESH", "CURVE", "SURFACE", "FONT"}
-_SIMULATIONS = {"CLOTH", "SOFT_BODY", "COLLISION", "PARTICLE_SYSTEM", "FLUID", "DYNAMIC_PAINT"}
+SIMULATIONS = {"CLOTH", "SOFT_BODY", "COLLISION", "PARTICLE_SYSTEM", "FLUID", "DYNAMIC_PAINT"}
 
 
 def armature_of(obj: Object) -> Object | None:
@@ -35,7 +35,7 @@ def armature_of(obj: Object) -> Object | None:
 
 def _shapes(modifier: Any) -> bool:
     kind = modifier.type
-    return modifier.show_viewport and kind != "ARMATURE" and kind not in _SIMULATIONS
+    return modifier.show_viewport and kind != "ARMATURE" and kind not in SIMULATIONS
 
 
 def is_plain(obj: Object) -> bool:
@@ -98,6 +98,11 @@ def _evaluated(
         return evaluated, evaluated.to_mesh(preserve_all_data_layers=True, depsgraph=graph)
 
     evaluated, data = shaped(basis)
+    if not obj.is_instancer and _makes_instances(evaluated, stage):
+        report.warn(
+            f'The instances of "{obj.name}" are not exported. Add a Realize Instances node',
+            obj.name,
+        )
     if data is None:
         return Mesh(np.zeros((0, 3)), np.zeros((0, 3), np.int32), in_file_order=False), []
     mesh = _mesh(evaluated, data, bones, [])
@@ -121,6 +126,15 @@ def _evaluated(
             )
         mesh.morphs.append(Morph(morph.name, offsets))
     return mesh, materials
+
+
+def _makes_instances(evaluated: Object, stage: Stage) -> bool:
+    if not any(modifier.type == "NODES" for modifier in evaluated.modifiers):
+        return False
+    # The surface of a curve or a text is listed as an instance too.
+    return sum(each.is_instance for each in stage.graph.object_instances) > (
+        evaluated.type != "MESH"
+    )
 
 
 def _warn_of_order(obj: Object, report: Report) -> None:

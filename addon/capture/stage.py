@@ -33,4 +33,8 @@ class Stage:
     def evaluate(self, frame: float = 0) -> Any:
         # Unlike `evaluated_depsgraph_get`, this does not write results back to the originals.
         self.scene.frame_set(floor(frame), subframe=frame - floor(frame))
+        return self.graph
+
+    @property
+    def graph(self) -> Any:
         return self.scene.view_layers[0].depsgraph

@@ -30,13 +30,29 @@ def parent_offset(obj: Object) -> Floats | None:
         return None
     offset = obj.matrix_parent_inverse
     if bone := parent_bone(obj):
-        return tail_to_node(bone) @ np.array(offset, np.float64)
+        return _to_node(bone) @ np.array(offset, np.float64)
     return None if offset == _NO_OFFSET else np.array(offset, np.float64)
+
+
+def _to_node(bone: Any) -> Floats:
+    if bone.use_relative_parent:
+        # The child is then placed in the armature's space, and follows only the bone's change.
+        return _axes(bone) @ inverse(np.array(bone.matrix_local))
+    return tail_to_node(bone)
+
+
+def rides_on_shape(obj: Object) -> bool:
+    """Whether it hangs on its parent's vertices or path, rather than on its origin."""
+    parent = obj.parent
+    if parent is None:
+        return False
+    is_path = parent.type == "CURVE" and parent.data.use_path
+    return bool(is_path or obj.parent_type.startswith("VERTEX"))
 
 
 def rest_matrix(obj: Object, offset: Floats | None) -> Any:
     """Relative to the parent node, in Blender's units."""
-    if (obj.constraints and is_constrained(obj)) or obj.parent_type.startswith("VERTEX"):
+    if (obj.constraints and is_constrained(obj)) or rides_on_shape(obj):
         return _evaluated(obj)
     basis = _rest_basis(obj) if obj.animation_data or obj.oldbones.actions else obj.matrix_basis
     return basis if offset is None else offset @ np.array(basis, np.float64)

@@ -15,6 +15,10 @@ def _without_extension(name: str) -> str:
     return name.removesuffix(suffix) if 2 <= len(suffix) <= 5 and suffix[1].isalpha() else name
 
 
+def is_texture(name: str) -> bool:
+    return name.lower() not in ("", NO_TEXTURE)
+
+
 def find(name: str, context: Context) -> FoundImage | None:
     lookup = context.lookup
     roots = [*lookup.above(context.path, "Textures")]
@@ -39,8 +43,7 @@ def name_for(texture: Texture, report: Report) -> str:
         )
     folders = [part.lower() for part in path.parts[:-1]]
     for start in range(len(folders) - 1):
-        if folders[start : start + 2] == ["data", "textures"] and folders[start + 2 :] != [
-            "models"
-        ]:
+        is_root = folders[start : start + 2] == ["data", "textures"]
+        if is_root and folders[start + 2 :] != ["models"]:
             return _without_extension("/".join(path.parts[start + 2 :]))
     return _without_extension(path.name)

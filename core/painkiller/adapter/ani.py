@@ -9,6 +9,7 @@ import numpy as np
 from ...changes import Changes
 from ...context import Context
 from ...errors import FormatError
+from ...rules import listed
 from ...scene import Animation, Curve, Floats, Scene, Target
 from ...scene.animation import TRANSFORM_CHANNELS, even_rate
 from ...scene.arrays import finite
@@ -84,9 +85,8 @@ def _curve(times: Floats, values: Floats, channel: str) -> Curve:
 
 
 def _report_strays(strays: list[str], total: int, context: Context) -> None:
-    listed = ", ".join(f'"{name}"' for name in strays[:5]) + (", ..." if strays[5:] else "")
     model = f'"{context.model.name}"' if context.model and context.model.name else "the armature"
-    problem = f"{len(strays)} of its {total} tracks have no bone in {model} ({listed})"
+    problem = f"{len(strays)} of its {total} tracks have no bone in {model} ({listed(strays)})"
     if len(strays) > total * (1 - _LEAST_FIT):
         raise FormatError(f"this animation is for another skeleton: {problem}. Open its own model")
     if strays:
@@ -121,6 +121,7 @@ def _applied(changes: Changes, document: ani.Document | None, context: Context) 
     skeleton = game_joints(scene, context.report, keyed)
     names = dict(zip(skeleton, joint_names(skeleton, context.report), strict=True))
     _report_unheld(animation, context)
+    _report_still_objects(scene, animation, skeleton, context)
     if document is not None and old is not None:
         return _edited(document, changes, old, animation, names, context)
     if not any(curves_of(node, animation) for joint in skeleton for node in joint.chain):
@@ -185,3 +186,20 @@ def _report_unheld(animation: Animation, context: Context) -> None:
     }
     if lost := [what for what, present in extras.items() if present]:
         context.report.warn(f'"{animation.name}": an ANI holds no {", nor ".join(lost)}; left out')
+
+
+def _report_still_objects(
+    scene: Scene, animation: Animation, skeleton: list[Joint], context: Context
+) -> None:
+    """Beside an armature, an object that carries no bone has no track."""
+    tracked = {node.id for joint in skeleton for node in joint.chain}
+    carriers = {node.id for node in scene.nodes.values() if node.kind in ("mesh", "box")}
+    for node in reversed(scene.nodes.values()):
+        if node.id in carriers and node.id not in tracked:
+            carriers.add(node.parent)
+            if curves_of(node, animation):
+                context.report.warn(
+                    f'"{animation.name}": the motion of "{node.name}" is left out, since an ANI '
+                    "moves only bones. Give it a bone, and animate that",
+                    node.name,
+                )

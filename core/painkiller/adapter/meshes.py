@@ -12,9 +12,8 @@ from ...scene import Mesh, Node
 from ...scene.flatten import pieces
 from ...scene.splitting import Split
 from ..codecs import pkmdl
-from ..textures import NO_TEXTURE, name_for
+from ..textures import NO_TEXTURE, is_texture, name_for
 from .axes import vectors_to_file
-from .model_scene import is_texture
 from .weights import influences
 
 

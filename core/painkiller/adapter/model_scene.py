@@ -7,7 +7,7 @@ from ...errors import FormatError
 from ...scene import Ints, Material, Mesh, Node, Scene, Skin, Texture
 from ...scene.arrays import finite
 from ..codecs import pkmdl
-from ..textures import NO_TEXTURE
+from ..textures import NO_TEXTURE, is_texture
 from .axes import matrices_to_scene, vectors_to_scene
 
 # A node's id says which model of the file it is in, and which bone or mesh of that.
@@ -46,10 +46,6 @@ def _material(id: int, texture: str, normal_map: str) -> Material:
     textures = {role: Texture(name) for role, name in names.items() if is_texture(name)}
     last_part = texture.replace("\\", "/").rpartition("/")[2]
     return Material(id, last_part.partition(".")[0] or NO_TEXTURE, textures=textures)
-
-
-def is_texture(name: str) -> bool:
-    return name.lower() not in ("", NO_TEXTURE)
 
 
 def _mesh(stored: pkmdl.Mesh, first_bone: int) -> Mesh:

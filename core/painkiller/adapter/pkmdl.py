@@ -20,8 +20,6 @@ from .model_scene import to_scene as to_scene
 from .skeleton import game_joints, joint_names
 from .weights import STILL, bone_indices, fitted_skin
 
-MAX_CHILDREN = 255
-
 
 def animation_files(context: Context) -> list[Path]:
     folder, stem = context.path.absolute().parent, context.path.stem.lower()
@@ -117,10 +115,10 @@ class _ModelWriter:
             if joint.parent is not None:
                 parent = bones[joint.parent]
                 parent.child_count += 1
-                if parent.child_count > MAX_CHILDREN:
+                if parent.child_count > pkmdl.MAX_CHILDREN:
                     raise FormatError(
-                        f'the bone "{parent.name}" has over {MAX_CHILDREN} children, the most that '
-                        "a PKMDL holds. Put some under a bone in between"
+                        f'the bone "{parent.name}" has over {pkmdl.MAX_CHILDREN} children, the '
+                        "most that a PKMDL holds. Put some under a bone in between"
                     )
         return list(bones.values())
 

@@ -9,7 +9,6 @@ from ...text import shown
 from .. import textures
 from ..codecs import pkmdl
 
-MAX_CHILDREN = 255
 USUAL_TRIANGLES = 3000
 HEAVY_TRIANGLES = 10 * USUAL_TRIANGLES
 
@@ -25,7 +24,7 @@ def check(document: pkmdl.Document, context: Context) -> Findings:
             yield from _runs(part, mesh)
             yield from _influences(part, mesh, bool(model.bones))
             for name in dict.fromkeys([*(run.texture for run in mesh.runs), mesh.normal_map]):
-                if name.lower() not in ("", "notex") and not textures.find(name, context):
+                if textures.is_texture(name) and not textures.find(name, context):
                     yield rules.missing_texture(part, name, "Data/Textures/Models")
         triangles = sum(len(mesh.indices) // 3 + len(mesh.strip) for mesh in model.meshes)
         if triangles > HEAVY_TRIANGLES:
@@ -46,8 +45,8 @@ def _skeleton(bones: list[pkmdl.Bone]) -> Findings:
         else:
             yield part.error("its rest pose has a scale of 0", "Give it a scale of 1")
     for bone in bones:
-        if bone.child_count > MAX_CHILDREN:
-            message = f"it has {bone.child_count:,} children; the limit is {MAX_CHILDREN}"
+        if bone.child_count > pkmdl.MAX_CHILDREN:
+            message = f"it has {bone.child_count:,} children; the limit is {pkmdl.MAX_CHILDREN}"
             yield Part("bone", bone.name).error(message, "Put some under another bone")
 
 

@@ -28,6 +28,7 @@ from ...errors import FormatError
 from .influences import Influences as Influences
 from .influences import InfluencesKind
 
+MAX_CHILDREN = 255
 MAX_VERTICES = 0x10000
 
 VERTEX = np.dtype([("position", "<f4", 3), ("normal", "<f4", 3), ("uv", "<f4", 2)])
