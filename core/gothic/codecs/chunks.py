@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from ...binary import U16, U32, Bytes, Derived, Kind, Reader, Record, stored_fields, write
@@ -47,6 +48,7 @@ class Chunked(Record):
     """What follows the last chunk of a file."""
 
     @classmethod
+    @cache
     def layout(cls) -> Kind:
         return _ChunkLayout(cls)
 

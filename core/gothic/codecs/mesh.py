@@ -1,6 +1,7 @@
 """The mesh inside an MRM, MDM, MDL or MMB. It is Y-up and left-handed, in centimetres."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Annotated, Any, NamedTuple
 
 import numpy as np
@@ -113,6 +114,7 @@ class Mesh(Record):
     lod_least_vertices: I32 = 0
 
     @classmethod
+    @cache
     def layout(cls) -> Kind:
         return _MeshLayout()
 

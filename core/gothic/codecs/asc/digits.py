@@ -21,6 +21,8 @@ def read_numbers(text: bytes) -> NDArray[np.float64]:
     starts, ends = edges[::2] + 1, edges[1::2] + 1
     lengths = ends - starts
     runs = _runs(text, starts, lengths)
+    if not (b"." in text or b"e" in text or b"-" in text) and runs.max(initial=0) < _EXACT_BELOW:
+        return runs
 
     # A number is up to three runs of digits: its whole part, its decimals and its exponent.
     following = letters.take(ends)

@@ -27,5 +27,9 @@ def test_numbers_are_read_to_the_last_bit_as_python_reads_them():
     assert numbers.tobytes() == np.array([float(word) for word in words]).tobytes()
 
 
+def test_whole_numbers_too_long_for_a_float_are_rounded_as_python_rounds_them():
+    assert read_numbers(b"7 123456789012345678901").tolist() == [7, 123456789012345678901.0]
+
+
 def test_a_text_without_digits_has_no_numbers():
     assert read_numbers(b"\r\n").shape == (0,)
