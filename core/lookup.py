@@ -8,6 +8,9 @@ from .files import read_bytes
 
 MAX_FOLDERS = 2000
 """How many folders a search through a whole tree visits."""
+CROWDED_FOLDER_BYTES = 4096
+"""Past this size, some 150 entries, a folder that merely lies above a file is not listed: it is
+asked for a name in lower case, with a capital and in capitals."""
 
 
 class Lookup:
@@ -17,9 +20,8 @@ class Lookup:
         """`unwritten` are the files of an export, which count as being there already."""
         self._unwritten = {path.absolute(): data for path, data in (unwritten or {}).items()}
         self._unwritten_names = [os.path.split(path) for path in self._unwritten]
-        self._names: dict[str, list[str]] = {}
         self._listings: dict[str, dict[str, str]] = {}
-        self._above: dict[tuple[Path, str], list[Path]] = {}
+        self._above: dict[tuple[str, str], list[Path]] = {}
         self._trees: dict[Path, dict[str, Path]] = {}
 
     def listing(self, folder: Path) -> dict[str, str]:
@@ -28,19 +30,13 @@ class Lookup:
 
     def _listing(self, folder: str) -> dict[str, str]:
         if folder not in self._listings:
-            names = sorted(self._names_in(folder))
-            # What is about to be written takes the place of a namesake in another letter case.
-            names += [name for at, name in self._unwritten_names if at == folder]
+            try:
+                names = sorted(os.listdir(folder))  # noqa: PTH208
+            except OSError:
+                names = []
+            names += [name for parent, name in self._unwritten_names if parent == folder]
             self._listings[folder] = {name.lower(): name for name in names}
         return self._listings[folder]
-
-    def _names_in(self, folder: str) -> list[str]:
-        if folder not in self._names:
-            try:
-                self._names[folder] = os.listdir(folder)  # noqa: PTH208
-            except OSError:
-                self._names[folder] = []
-        return self._names[folder]
 
     def find(self, folder: Path, name: str) -> Path | None:
         """The file or folder at the relative path `name`."""
@@ -66,19 +62,18 @@ class Lookup:
         return self._unwritten[path] if path in self._unwritten else read_bytes(path)
 
     def above(self, path: Path, name: str) -> Iterator[Path]:
-        """The folder at `name` in each folder above `path`, the nearest first."""
-        key = path.parent, name
+        """The entry of this name in each folder above `path`, the nearest first."""
+        key = str(path), name
         if key not in self._above:
-            parts = _parts(name)
-            # These can be large and seldom hold it, so they are not indexed until one does.
-            holders = (
-                folder
-                for folder in _folders_above(path)
-                if parts[0] in map(str.lower, self._names_in(folder))
-            )
-            found = (self._follow(Path(folder), parts) for folder in holders)
-            self._above[key] = list(filter(None, found))
+            entries = ((each, self._entry(each, name.lower())) for each in _folders_above(path))
+            self._above[key] = [Path(folder, entry) for folder, entry in entries if entry]
         return iter(self._above[key])
+
+    def _entry(self, folder: str, name: str) -> str | None:
+        if not _is_crowded(folder):
+            return self._listing(folder).get(name)
+        spellings = (name, name.capitalize(), name.upper())
+        return next((each for each in spellings if os.access(f"{folder}/{each}", os.F_OK)), None)
 
     def anywhere_under(self, folder: Path, file_name: str) -> Path | None:
         if folder not in self._trees:
@@ -95,6 +90,13 @@ class Lookup:
 
 def _parts(name: str) -> list[str]:
     return [part for part in name.replace("\\", "/").lower().split("/") if part not in ("", ".")]
+
+
+def _is_crowded(folder: str) -> bool:
+    try:
+        return os.stat(folder).st_size > CROWDED_FOLDER_BYTES  # noqa: PTH116
+    except OSError:
+        return False
 
 
 def _folders_above(path: Path) -> Iterator[str]:

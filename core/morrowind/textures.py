@@ -8,6 +8,7 @@ from ..scene import Texture
 
 LOADABLE = (".dds", ".tga", ".bmp")
 _FOLDER = "textures"
+_BOOK_ART = "bookart"
 _DDS_FORMAT = slice(84, 88)
 _LOADABLE_DDS = (bytes(4), b"DXT1", b"DXT3", b"DXT5")
 
@@ -18,13 +19,22 @@ def find(name: str, context: Context) -> FoundImage | None:
     if not parts:
         return None
     lookup = context.lookup
-    own = (lookup.find(folder, _FOLDER) or folder for folder in context.data_folders)
-    folders = [*lookup.above(context.path, _FOLDER), *own, context.path.parent]
-    for path in dict.fromkeys(["/".join(_below_textures(parts) or parts), parts[-1]]):
-        names = dict.fromkeys([f"{splitext(path)[0]}.dds", path])
-        if found := lookup.first_file(folders, names):
-            return FoundImage(found)
+    for top, ways in _readings(parts).items():
+        own = (lookup.find(folder, top) or folder for folder in context.data_folders)
+        folders = [*lookup.above(context.path, top), *own, context.path.parent]
+        for path in dict.fromkeys(map("/".join, ways)):
+            if found := lookup.first_file(folders, (f"{splitext(path)[0]}.dds", path)):
+                return FoundImage(found)
     return None
+
+
+def _readings(parts: tuple[str, ...]) -> dict[str, list[tuple[str, ...]]]:
+    """By folder of Data Files, the paths in it that the name can mean, the game's own first."""
+    if len(parts) == 1:
+        return {_FOLDER: [parts]}
+    below = _paths_below(_FOLDER, parts)
+    art = [] if below else _paths_below(_BOOK_ART, parts)
+    return ({_BOOK_ART: art} if art else {}) | {_FOLDER: [*(below or [parts]), parts[-1:]]}
 
 
 def game_name(texture: Texture, context: Context) -> str:
@@ -47,13 +57,13 @@ def game_name(texture: Texture, context: Context) -> str:
 
 def _name_of_file(path: str, context: Context) -> str:
     parts = _parts(path) or ("texture",)
-    below = _below_textures(parts)
-    if not below:
-        below = parts[-1:]
+    paths = _paths_below(_FOLDER, parts)
+    if not paths:
+        paths = [parts[-1:]]
         context.report.warn(
-            f'"{below[0]}" is not in a textures folder. Copy it to Data Files\\textures'
+            f'"{parts[-1]}" is not in a textures folder. Copy it to Data Files\\textures'
         )
-    return "\\".join((_FOLDER, *below))
+    return "\\".join((_FOLDER, *paths[-1]))
 
 
 def stem_of(name: str) -> str:
@@ -65,7 +75,7 @@ def _parts(name: str) -> tuple[str, ...]:
     return tuple(part for part in name.replace("\\", "/").split("/") if part not in ("", "."))
 
 
-def _below_textures(parts: tuple[str, ...]) -> tuple[str, ...]:
-    """What follows the last folder called textures; nothing if there is none."""
-    places = [place for place, part in enumerate(parts[:-1]) if part.lower() == _FOLDER]
-    return parts[places[-1] + 1 :] if places else ()
+def _paths_below(top: str, parts: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """What follows the first and the last folder of this name."""
+    places = [place for place, part in enumerate(parts[:-1]) if part.lower() == top]
+    return [parts[place + 1 :] for place in places[:1] + places[1:][-1:]]

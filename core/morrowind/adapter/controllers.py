@@ -22,8 +22,6 @@ _SLOWEST_RATE = 10
 _TRACK_COST = 10
 """In keys."""
 _TO_EACH_AXIS = np.ones((1, 3))
-_LOOP_BITS = 0b110
-_ACTIVE = 0b1000
 _HOLD = 2
 
 PLAYED: dict[type, type] = {
@@ -105,7 +103,7 @@ class TrackReader:
 
 
 def _loop_of(controller: Any) -> int:
-    return (controller.flags & _LOOP_BITS) >> 1
+    return (controller.flags & nif.LOOP_BITS) >> 1
 
 
 def mapped(curve: Curve, gain: Any) -> Curve:
@@ -138,7 +136,8 @@ class TrackWriter:
 
     def new_controller(self, cls: type[Any], target: int) -> Any:
         start, stop = self.extent
-        return cls(flags=_ACTIVE | self.loop << 1, start_time=start, stop_time=stop, target=target)
+        flags = nif.ACTIVE_BIT | self.loop << 1
+        return cls(flags=flags, start_time=start, stop_time=stop, target=target)
 
     def write_node(self, number: int, old_node: int, new_node: int, label: str) -> None:
         block = self.editor.document.blocks[number]
@@ -192,7 +191,7 @@ class TrackWriter:
     def retime(self, controller: Any, old: Iterable[Curve], new: Iterable[Curve]) -> None:
         """Start and stop follow the keys where they would cut some off, or a loop would pause."""
         if self.loop_changed:
-            controller.flags = controller.flags & ~_LOOP_BITS | self.loop << 1
+            controller.flags = controller.flags & ~nif.LOOP_BITS | self.loop << 1
         was, now = _extent(old), _extent(new)
         if now is None:
             return

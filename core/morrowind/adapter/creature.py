@@ -1,7 +1,7 @@
 """A creature's three files: name.nif is xname.nif with the keys of xname.kf."""
 
 import copy
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -30,9 +30,7 @@ def tracks_of(document: nif.Document) -> list[Track]:
     sequence = sequence_of(document)
     if sequence is None:
         raise FormatError("this is no KF animation: its root is not a NiSequenceStreamHelper")
-    extras = document.chain(sequence.extra_data)
-    names = [number for number in extras if document.get(number, nif.NiStringExtraData)]
-    controllers = list(document.chain(sequence.controller))
+    names, controllers = document.tracks(sequence)
     if len(names) != len(controllers):
         raise FormatError(f"it names {len(names):,} nodes for {len(controllers):,} controllers")
     return list(map(Track, names, controllers))
@@ -90,8 +88,8 @@ def animation_of(model: nif.Document, context: Context) -> nif.Document:
         context.report.warn(
             'The game plays nothing of a KF without text keys. Add "Idle: Start" and "Idle: Stop"'
         )
-    names = [block.name.lower() for block in blocks]
-    for name in {name for name, _ in keyed if names.count(name.lower()) > 1}:
+    names = Counter(block.name.lower() for block in blocks)
+    for name in dict.fromkeys(name for name, _ in keyed if names[name.lower()] > 1):
         context.report.warn(f'Several nodes are called "{name}", but a KF finds them by name', name)
     extras = [text_keys, *(nif.NiStringExtraData(text=name) for name, _ in keyed)]
     link(result, sequence, "extra_data", [result.add(extra) for extra in extras])

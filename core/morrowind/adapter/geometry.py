@@ -10,8 +10,6 @@ from ...scene import Floats, Ints, Mesh
 from ...scene.splitting import Split, split_at_seams
 from ..codecs import nif
 
-MAX_VERTICES = MAX_TRIANGLES = 65_535
-
 
 def shape_data(document: nif.Document, block: Any) -> Any:
     """None for what is no shape, or has no triangle data."""
@@ -48,8 +46,8 @@ def _unrolled(strips: list[Ints]) -> Ints:
 def split_to_fit(mesh: Mesh, label: str) -> Split:
     split = split_at_seams(mesh)
     for count, what, limit in (
-        (len(split.vertices), "vertices after splitting at seams", MAX_VERTICES),
-        (len(split.triangles), "triangles", MAX_TRIANGLES),
+        (len(split.vertices), "vertices after splitting at seams", nif.MAX_VERTICES),
+        (len(split.triangles), "triangles", nif.MAX_TRIANGLES),
     ):
         if count > limit:
             raise FormatError(

@@ -18,6 +18,8 @@ _SUM_NOISE = 1e-3
 
 
 def repainted(old: Skin, new: Skin) -> Flags:
+    if new is old:
+        return np.zeros(len(old.bones), bool)
     width = max(old.bones.shape[1], new.bones.shape[1])
     old, new = old.widened(width), new.widened(width)
     return rows_differ(old.bones, new.bones) | rows_differ(old.weights, new.weights)
@@ -73,15 +75,19 @@ class Weighting:
         members: Ints = bone.weights["vertex"]
         points = transform_points(matrix, self.vertices[members])
         strays = np.linalg.norm(points - old.center, axis=1) > old.radius
-        arrived = self.moved[members] | ~np.isin(members, kept["vertex"])
-        if rebound or not len(kept) or (strays & arrived).any():
+        arrived = self.moved[members[strays]]
+        if len(added):
+            arrived |= ~np.isin(members[strays], kept["vertex"])
+        if rebound or not len(kept) or arrived.any():
             bone.center, bone.radius = bounding_sphere(points)
         return bone
 
     def _merged(self, old: Any, new: Any) -> Any:
         """Rows keep their places, and those of newcomers follow."""
+        stays = ~self.fresh[old["vertex"]]
+        if not len(new):
+            return old[stays]
         place = np.full(len(self.vertices), len(old))
         place[old["vertex"]] = np.arange(len(old))
-        stays = ~self.fresh[old["vertex"]]
         order = np.append(np.flatnonzero(stays), place[new["vertex"]])
         return np.append(old[stays], new)[np.argsort(order, kind="stable")]

@@ -32,6 +32,9 @@ from .tree import (
     world_matrices,
 )
 
+_ROOT_THAT_STAYS = "bip01"
+"""The one name under which a root keeps its own transform in the game."""
+
 
 def old_timeline(scene: Scene) -> Animation | None:
     return next((each for each in scene.animations.values() if each.timeline), None)
@@ -49,6 +52,10 @@ def write_model(changes: Changes, document: nif.Document, context: Context) -> N
         conformer = Conformer(changes, timeline, context.report)
         changes, tracks = conformer.conform(context.path.stem)
         _Writer(changes, timeline and replace(timeline, tracks=tracks), document, context).write()
+
+
+def _is_skinned(node: Node) -> bool:
+    return bool(node.mesh and node.mesh.skin)
 
 
 class _Writer:
@@ -165,9 +172,20 @@ class _Writer:
             restyled = any(after.materials.get(m) is not before.materials.get(m) for m in slots)
             if restyled or node is not before.nodes.get(id):
                 seeds.add(id)
-        if after.nodes != before.nodes:
-            seeds |= {id for id, node in self.nodes.items() if node.mesh and node.mesh.skin}
+        if self._is_rearranged():
+            seeds |= {id for id, node in self.nodes.items() if _is_skinned(node)}
         return self._with_ancestors_and_twins(seeds | rehung)
+
+    def _is_rearranged(self) -> bool:
+        """Whether any node came, went or moved, which can change how every skin is bound."""
+        before, after = self.changes.before.nodes, self.changes.after.nodes
+        return before.keys() != after.keys() or any(
+            node.matrix is not (was := before[id]).matrix
+            or node.pose is not was.pose
+            or node.parent != was.parent
+            or _is_skinned(node) != _is_skinned(was)
+            for id, node in after.items()
+        )
 
     def _with_ancestors_and_twins(self, seeds: set[int]) -> dict[int, None]:
         twins = defaultdict(list)
@@ -226,7 +244,8 @@ class _Writer:
             self._block(node.id).name = self.editor.text(node.name)
         if (matrix := self._local_matrix(node, was, around)) is not None:
             set_matrix(self._block(node.id), matrix)
-            if was and not self.parents[node.id] and not self.tree[was.id].parent:
+            is_root = was and not self.parents[node.id] and not self.tree[was.id].parent
+            if is_root and node.name.lower() != _ROOT_THAT_STAYS:
                 self.editor.report.warn(
                     f'"{node.label}" is the root, whose place and rotation the game sets itself. '
                     "Move its children instead",
@@ -242,11 +261,11 @@ class _Writer:
             return new
         parent = self.parents[node.id]
         old = was.matrix if was.pose is None else was.pose
-        if was.mesh and was.mesh.skin and not (node.mesh and node.mesh.skin):
+        if _is_skinned(was) and not _is_skinned(node):
             return inverse(self.worlds[parent]) @ around.new_rest[node.id]
         if parent == self.tree[was.id].parent and is_close(new, old, 1e-9):
             return None
-        if not (was.mesh and was.mesh.skin):
+        if not _is_skinned(was):
             return new
         move = around.new_rest[node.id] @ inverse(around.old_rest[was.id])
         return inverse(self.worlds[parent]) @ move @ self.old_worlds[was.id]

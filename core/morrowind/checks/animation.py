@@ -10,10 +10,10 @@ from ...rules import FILE, Findings, Part
 from ...scene import Floats
 from ...text import shown
 from ..codecs import nif
-from ..owners import tracks
 from .blocks import Blocks, all_finite
 
 _GROUP_KEY = re.compile(r"(?im)^[ \t]*+([^:\r\n]++):[ \t]*+(start|stop)[ \t]*+\r?$")
+_SHOWN = (nif.NiKeyframeController, nif.NiVisController, nif.NiGeomMorpherController)
 _NO_RANGE = 1e30
 """A controller without keys starts at the largest float and stops at the smallest."""
 
@@ -25,6 +25,10 @@ def controller(blocks: Blocks, number: int, block: nif.NiTimeController) -> Find
     elif stop < start < _NO_RANGE:
         message = f"it starts at {start:g} s and stops at {stop:g} s"
         yield blocks.part(number).warning(message, "Put the stop after the start")
+    # In a KF the game plays a controller whatever its flags say.
+    if not block.flags & nif.ACTIVE_BIT and isinstance(block, _SHOWN) and not blocks.is_kf:
+        message = "it is not active, so the game does not play the keys that Blender shows"
+        yield blocks.part(number).warning(message, "Add 8 to its flags in a NIF editor")
 
 
 def curve(
@@ -34,7 +38,8 @@ def curve(
     if not len(keys):
         return
     times: Floats = keys["time"]
-    if not all_finite(np.frombuffer(keys.tobytes(), "<f4") if keys.itemsize > 5 else times):
+    is_visibility = isinstance(curve, nif.NiVisData)
+    if not all_finite(times if is_visibility else np.frombuffer(keys.tobytes(), "<f4")):
         yield rules.not_a_number(blocks.part(number), f"{what}s")
     if np.count_nonzero(times[1:] < times[:-1]):
         yield from rules.times_in_order(blocks.part(number), times, what)
@@ -107,7 +112,7 @@ def creature(blocks: Blocks) -> Findings:
 
 def _sequence(blocks: Blocks, root: nif.NiSequenceStreamHelper) -> Findings:
     document, context = blocks.document, blocks.context
-    names, controllers = tracks(document, root)
+    names, controllers = document.tracks(root)
     if not document.get(root.extra_data, nif.NiTextKeyExtraData):
         message = "its extra data does not start with text keys, so no animation group plays"
         yield FILE.error(message, 'Add markers such as "Idle: Start" and "Idle: Stop"')
@@ -121,7 +126,7 @@ def _sequence(blocks: Blocks, root: nif.NiSequenceStreamHelper) -> Findings:
         yield FILE.warning(message, "Put both in one folder")
         return
     nodes = {block.name.lower() for block in model.blocks if isinstance(block, nif.NiAVObject)}
-    for name in names:
+    for name in names.values():
         if name.lower() not in nodes:
             message = f"{shown(model_name)} has no node of this name"
             yield Part("track", name).warning(message, "Rename the track or the node")

@@ -12,15 +12,18 @@ from .. import textures
 from ..codecs import nif
 from .blocks import Blocks, all_finite
 
-MAX_VERTICES = MAX_TRIANGLES = 0xFFFF
 _SAME_PLACE = 1e-3
 
 
 def geometry(blocks: Blocks, number: int, data: nif.NiTriBasedGeomData) -> Findings:
     triangles = len(data.triangles) if isinstance(data, nif.NiTriShapeData) else 0
-    if len(data.vertices) > MAX_VERTICES or triangles > MAX_TRIANGLES:
+    if len(data.vertices) > nif.MAX_VERTICES or triangles > nif.MAX_TRIANGLES:
         message = f"it has {len(data.vertices):,} vertices and {triangles:,} triangles"
-        yield blocks.part(number).error(f"{message}; a shape holds {MAX_VERTICES:,}", "Split it")
+        message += f"; a shape holds {nif.MAX_VERTICES:,}"
+        yield blocks.part(number).error(message, "Split it")
+    if isinstance(data, nif.NiTriShapeData) and data.misstates_corners:
+        message = f"it declares {data.corner_count:,} corners for {triangles:,} triangles"
+        yield blocks.part(number).warning(f"{message}, which OpenMW misreads", "Make it again")
     if not all_finite(data.vertices):
         yield rules.not_a_number(blocks.part(number), "positions")
     if not isfinite(data.radius + sum(data.center)):
@@ -46,6 +49,9 @@ def shape(blocks: Blocks, number: int, shape: nif.NiTriBasedGeom) -> Findings:
         yield from _skin(blocks, number, skin, len(data.vertices))
     for morphs in morph_data(document, shape).values():
         yield from _targets(blocks, number, morphs, data)
+        if skin:
+            message = "it has both a skin and morphs, and OpenMW plays only the skin"
+            yield blocks.part(number).note(message, "Put the morphs on a shape without bones")
     for link in shape.properties:
         if texturing := document.get(link, nif.NiTexturingProperty):
             used = [each.uv_set for each in texturing.maps if each and each.source != nif.NO_LINK]

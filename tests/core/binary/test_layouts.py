@@ -132,3 +132,22 @@ def test_rows_take_their_size_from_an_earlier_field():
 def test_numpy_values_are_written_like_plain_ones():
     plain = Mesh(scale=2.0, turn=((1.0, 0.0), (0.0, 1.0)))
     assert written(Mesh(scale=np.float32(2), turn=np.eye(2))) == written(plain)
+
+
+def test_an_array_is_written_by_its_values_whatever_its_order_in_memory():
+    vertices = np.arange(12, dtype=np.float32).reshape(4, 3)
+    for twin in (np.asfortranarray(vertices), vertices.astype(">f4"), vertices.repeat(2, 0)[::2]):
+        assert written(Mesh(vertices=twin)) == written(Mesh(vertices=vertices))
+
+
+@pytest.mark.parametrize(
+    ("record", "cause"),
+    [
+        (Mesh(vertices=np.zeros((2, 2), np.float32)), "rows of shape"),
+        (Table(width=3, cells=np.zeros((1, 2), np.uint8)), "rows of shape"),
+        (Table(width=1, cells=np.zeros((256, 1), np.uint8)), "the format holds 255"),
+    ],
+)
+def test_an_array_of_the_files_own_type_is_checked_too(record, cause):
+    with pytest.raises(FormatError, match=cause):
+        written(record)

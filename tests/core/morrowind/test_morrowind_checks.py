@@ -1,3 +1,5 @@
+import struct
+
 import numpy as np
 import pytest
 from oldbones.core import write
@@ -40,6 +42,7 @@ def test_a_sound_model_has_no_faults(make, tmp_path):
         (head, MORPHS, "relative", 0, "warning", "not relative", "Head"),
         (head, CONTROLLER, "stop_time", 1.0, "error", "cuts Blink", "Head"),
         (head, CONTROLLER, "start_time", 3.0, "warning", "starts at 3 s", "Head"),
+        (head, CONTROLLER, "flags", 4, "warning", "not active", "Head"),
         (body, 4, "bones", [1, 0], "error", "2 bones, but weights for 1", "Tri"),
         (body, 4, "bones", [-1], "error", "empty link", "Tri"),
         (body, 5, "bones", weights((9, 1)), "error", "moves vertex 9", "Tri"),
@@ -106,6 +109,21 @@ def test_a_kf_is_checked_against_its_model(tmp_path):
     blocks[0].controller = -1
     assert_found(check(kf, path), "error", "for 0 controllers")
     assert_found(check(kf, tmp_path / "a.nif"), "error", "the root of a NIF")
+
+
+def test_a_false_count_of_corners_is_found_until_the_faces_change(tmp_path):
+    data = nif.serialise(body()).replace(struct.pack("<HI", 2, 6), struct.pack("<HI", 2, 9))
+    document = nif.parse(data)
+    assert_found(check(document, tmp_path / "a.nif"), "warning", "9 corners for 2", "Tri")
+    document.blocks[3].triangles = document.blocks[3].triangles[:1]
+    assert faults(document, tmp_path / "a.nif") == []
+
+
+def test_morphs_on_a_skinned_shape_get_a_note(tmp_path):
+    document = body()
+    morphs = document.add(nif.NiMorphData(morphs=[nif.Morph(vertices=document.blocks[3].vertices)]))
+    document.blocks[2].controller = document.add(nif.NiGeomMorpherController(data=morphs))
+    assert_found(check(document, tmp_path / "a.nif"), "note", "OpenMW plays only the skin", "Tri")
 
 
 def test_every_kind_of_block_can_be_checked(tmp_path):

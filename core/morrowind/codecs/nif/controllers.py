@@ -6,12 +6,14 @@ from ....binary import F32, I16, I32, U8, U16, U32, Flag, ListOf, Record, String
 from .links import NO_LINK, Pointer, Ref, Refs, no_items
 from .objects import NiObject, Text
 
+LOOP_BITS = 0b110
+"""Of a controller's flags: 0 cycles, 1 reverses and 2 holds."""
+ACTIVE_BIT = 0b1000
+
 
 class NiTimeController(NiObject):
-    """Bits 1 and 2 of `flags` are the loop mode (cycle, reverse, clamp); bit 3 means active."""
-
     next: Ref = NO_LINK
-    flags: U16 = 8
+    flags: U16 = ACTIVE_BIT
     frequency: F32 = 1.0
     phase: F32 = 0.0
     start_time: F32 = 0.0

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
 from ....binary import Record
+from .extra_data import NiStringExtraData
 from .header import HEADER, VERSION
-from .links import NO_LINK, no_items, owned_by, rewrite_links
+from .links import NO_LINK, links_to_any, no_items, owned_by, rewrite_links
+from .nodes import NiSequenceStreamHelper
 from .objects import NiObject
 
 Block = TypeVar("Block", bound=NiObject)
@@ -36,6 +38,12 @@ class Document(Record):
             yield link
             link = getattr(self.blocks[link], "next", NO_LINK)
 
+    def tracks(self, root: NiSequenceStreamHelper) -> tuple[dict[int, str], list[int]]:
+        """A KF's node names by their blocks, and its controllers. Their order pairs them."""
+        extras = {at: self.get(at, NiStringExtraData) for at in self.chain(root.extra_data)}
+        names = {at: extra.text for at, extra in extras.items() if extra}
+        return names, list(self.chain(root.controller))
+
     def owned(self, starts: Iterable[int]) -> list[int]:
         """The numbers of `starts` and of all that they own, in the file's order."""
         found: set[int] = set()
@@ -56,8 +64,10 @@ class Document(Record):
     def keep(self, numbers: Iterable[int]) -> dict[int, int]:
         """Keep these blocks, in this order, and empty the links to others. Returns old: new."""
         places = {old: new for new, old in enumerate(dict.fromkeys(numbers))}
+        moved = {old for old in range(len(self.blocks)) if places.get(old) != old}
         self.blocks = [self.blocks[old] for old in places]
         for block in self.blocks:
-            rewrite_links(block, lambda link: places.get(link.target, NO_LINK))
+            if links_to_any(block, moved):
+                rewrite_links(block, lambda link: places.get(link.target, NO_LINK))
         self.roots = [places[root] for root in self.roots if root in places]
         return places

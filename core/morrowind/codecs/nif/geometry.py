@@ -20,8 +20,11 @@ from ....binary import (
     empty,
 )
 from ....binary.arrays import check_indices
+from ....binary.compiler import Unusual
 from .links import NO_LINK, Ref, no_items
 from .objects import ORIGIN, NiAVObject, NiObject
+
+MAX_VERTICES = MAX_TRIANGLES = 0xFFFF
 
 
 class NiGeometry(NiAVObject):
@@ -81,6 +84,12 @@ class NiTriShapeData(NiTriBasedGeomData):
     shared_normals: Annotated[list[Integers], ListOf(Array("<u2", count=U16), count=U16)] = (
         no_items()
     )
+
+    @property
+    def misstates_corners(self) -> bool:
+        """Whether the corner count that would be written is not three a triangle."""
+        stored = self.corner_count
+        return isinstance(stored, Unusual) and stored.usual == 3 * len(self.triangles)
 
     def check(self) -> None:
         check_indices(self.triangles, self.vertex_count)

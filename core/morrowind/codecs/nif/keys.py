@@ -66,7 +66,7 @@ class Keys(Record):
     """A curve. `keys` is a structured array of `dtype(key_type)`."""
 
     width: ClassVar[int] = 1
-    dtypes: ClassVar[dict[int, np.dtype[np.void]]] = _dtypes(1)
+    dtypes: ClassVar[dict[int, np.dtype[np.void]]] = _dtypes(width)
 
     key_count: Annotated[int, Count(U32, "keys")] = 0
     key_type: Annotated[U32, When("key_count")] = KeyType.LINEAR
@@ -85,17 +85,20 @@ class NiFloatData(NiObject, Keys): ...
 
 
 class NiPosData(NiObject, Keys):
-    width, dtypes = 3, _dtypes(3)
+    width = 3
+    dtypes = _dtypes(width)
 
 
 class NiColorData(NiObject, Keys):
-    width, dtypes = 4, _dtypes(4)
+    width = 4
+    dtypes = _dtypes(width)
 
 
 class NiRotData(NiObject, Keys):
     """Quaternions w, x, y, z; or, with the type EULER, three curves of angles and no `keys`."""
 
-    width, dtypes = 4, _dtypes(4, tangents=False)
+    width = 4
+    dtypes = _dtypes(width, tangents=False)
 
     key_count: Annotated[int, Stated(U32, lambda r: 1 if r.is_euler else len(r.keys))] = 0
     keys: Annotated[Rows, Array(_row_dtype, count=lambda r: 0 if r.is_euler else r.key_count)] = (

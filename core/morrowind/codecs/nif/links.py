@@ -38,6 +38,7 @@ class LinkListKind(Counted):
         self.owning = owning
 
     def shortcut(self) -> Shortcut:
+        # In the processor's byte order, which is the file's wherever Blender runs.
         numbers = "view[offset:stop].cast('i').tolist() if count else []"
         return Shortcut(4, numbers, {}, written=("not len(value)", "b''"))
 
@@ -132,6 +133,11 @@ _GETTERS = _Getters()
 def owned_by(block: Record) -> list[int]:
     """The targets of the owning ones among `links`, several times as quickly."""
     return [target for target in _GETTERS[type(block)][0](block) if target != NO_LINK]
+
+
+def links_to_any(block: Record, numbers: set[int]) -> bool:
+    owned, pointed_at = _GETTERS[type(block)]
+    return not numbers.isdisjoint(owned(block) + (pointed_at(block) if pointed_at else ()))
 
 
 def backward_or_missing(blocks: Sequence[Record]) -> list[tuple[int, int]]:

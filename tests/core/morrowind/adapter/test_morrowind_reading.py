@@ -1,5 +1,6 @@
 """What the adapter makes of odd and damaged files, without Blender."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -14,7 +15,7 @@ from oldbones.core.morrowind.adapter.curves import read_curve, written_keys
 from oldbones.core.morrowind.codecs import nif
 from oldbones.core.scene import Scene, Texture
 from oldbones.core.scene.posing import posed_vertices
-from oldbones.core.scene.transforms import angle_between, from_axis_angle, from_euler
+from oldbones.core.scene.transforms import affine, angle_between, from_axis_angle, from_euler
 from support import morrowind_models as models
 from support.morrowind_samples import every_block
 from support.mutations import mutations
@@ -163,6 +164,82 @@ def test_textures_are_found_by_the_games_rules(tmp_path):
         assert textures.find(name, context).path == mod / "Textures/Sub/Wall.DDS"
     assert textures.find("A.bmp", context).path == game / "textures/a.bmp"
     assert textures.find("missing.dds", context) is None
+
+
+@pytest.mark.parametrize(
+    ("name", "file"),
+    [
+        (r"textures\mod\textures\a.tga", "Textures/mod/textures/a.dds"),
+        (r"C:\textures\Data Files\textures\sub\a.tga", "Textures/sub/a.dds"),
+        (r"bookart\map.tga", "BookArt/map.dds"),
+        (r"bookart\map.tga", "Textures/bookart/map.dds"),
+    ],
+)
+def test_a_textures_name_is_read_from_its_top_folder_on(name, file, tmp_path):
+    (tmp_path / file).parent.mkdir(parents=True)
+    (tmp_path / file).touch()
+    assert textures.find(name, Context(tmp_path / "meshes" / "a.nif")).path == tmp_path / file
+
+
+@pytest.mark.parametrize(
+    ("folder", "plugins"), [("tExTuReS", 3), ("Textures", 400), ("TEXTURES", 400)]
+)
+def test_textures_are_found_among_few_plugins_or_many(folder, plugins, tmp_path):
+    (tmp_path / folder).mkdir()
+    for name in [f"{folder}/a.dds", *(f"plugin {number}.esp" for number in range(plugins))]:
+        (tmp_path / name).touch()
+    found = textures.find("A.tga", Context(tmp_path / "meshes" / "a.nif"))
+    assert found.path.samefile(tmp_path / folder / "a.dds")
+
+
+def spline(times, degrees):
+    turns = from_axis_angle(np.array([[0, 0, 1], [0, 1, 0], [1, 0, 0]]), np.radians(degrees))
+    return models.keys(nif.NiRotData, times, turns, nif.KeyType.TCB)
+
+
+def with_rotations(curves):
+    document, movers = nif.Document(), []
+    for rotations in curves:
+        data = document.add(nif.NiKeyframeData(rotations=rotations))
+        controller = document.add(nif.NiKeyframeController(data=data))
+        movers.append(models.node(document, "Mover", [], controller=controller))
+    return models.rooted(document, *movers)
+
+
+def test_a_spline_plays_the_same_whatever_else_the_file_has():
+    curves = [
+        spline([0, 1, 3], [10, 80, 170]),
+        spline([0, 2, 1], [0, 50, np.nan]),
+        spline([0, 1, 2], [350, 300, 200]),
+        spline([5, 6, 7], [20, 300, 90]),
+    ]
+    (animation,) = scene_of(with_rotations(curves)).animations.values()
+    assert [len(each.times) > 3 for each in animation.tracks.values()] == [True, False, True, True]
+    for keys, shown in zip(curves, animation.tracks.values(), strict=True):
+        with np.errstate(invalid="ignore"):
+            alone = read_curve(keys)
+        assert shown.times.tolist() == alone.times.tolist()
+        np.testing.assert_allclose(shown.values, alone.values, atol=1e-12)
+
+
+def test_splines_that_would_need_too_many_keys_are_refused():
+    times = np.arange(400_000) / 5
+    turns = from_axis_angle(np.eye(3)[np.arange(len(times)) % 3], np.full(len(times), 3.0))
+    with pytest.raises(FormatError, match="more than 5,000,000 keys"):
+        scene_of(with_rotations([models.keys(nif.NiRotData, times, turns, nif.KeyType.TCB)]))
+
+
+@pytest.mark.parametrize(("name", "warnings"), [("Root", 1), ("Bip01", 0)])
+def test_moving_the_root_gets_a_warning_unless_the_game_keeps_its_place(name, warnings):
+    document = models.strips()
+    document.blocks[0].name = name
+    before, context = scene_of(document), Context(Path("sample.nif"))
+    moved = replace(before.nodes[1], matrix=affine(np.eye(3), Z))
+    adapter.apply(
+        Changes(before, replace(before, nodes=before.nodes | {1: moved})), document, context
+    )
+    assert document.blocks[0].translation == (0, 0, 1)
+    assert len(context.report.warnings) == warnings
 
 
 def test_a_dds_in_a_later_compression_gets_a_warning(tmp_path):
