@@ -7,7 +7,7 @@ from importlib.util import resolve_name
 from pathlib import Path
 
 import oldbones
-from oldbones.core.formats import GAMES
+from oldbones.core.formats import GAMES, game_module
 from support.command import needs_blender, square
 
 ROOT = Path(oldbones.__file__).parent
@@ -74,3 +74,15 @@ def test_enabling_the_add_on_loads_no_codec():
     loaded = loaded_after("import oldbones\noldbones.register()")
     assert "oldbones.addon.importing" in loaded
     assert not [name for name in loaded if ".codecs" in name or ".adapter" in name]
+
+
+def test_every_games_folder_has_the_same_shape():
+    for game in GAMES.values():
+        for each in game.formats:
+            codec = game_module(game, f"codecs.{each.codec}")
+            assert {"Document", "parse", "serialise", "summarise"} <= set(dir(codec))
+            assert callable(game_module(game, f"checks.{each.codec}").check)
+            if each.adapter:
+                assert {"to_scene", "apply"} <= set(
+                    dir(game_module(game, f"adapter.{each.adapter}"))
+                )
