@@ -55,8 +55,11 @@ class Capture:
     def _add_nodes(self, objects: list[Object]) -> None:
         nodes, matrices = [], []
         for obj in objects:
-            if obj.mode == "EDIT":
+            if (mode := obj.mode) == "EDIT":
                 obj.update_from_editmode()
+            elif mode == "SCULPT":
+                # Dyntopo and Multires keep the strokes to themselves until then.
+                bpy.ops.ed.flush_edits()
             bone = parent_bone(obj)
             parent = self._ids.get((obj.parent, bone.name if bone else ""), 0)
             offset = parent_offset(obj)

@@ -82,6 +82,14 @@ def test_the_users_state_neither_changes_nor_counts(path, tmp_path):
     assert is_unchanged(path, tmp_path)
 
 
+def test_sculpt_mode_is_no_edit_and_is_not_left(tmp_path):
+    import_file(EXAMPLES / "head.nif")
+    activate(meshes()[0])
+    bpy.ops.object.mode_set(mode="SCULPT")
+    assert is_unchanged(EXAMPLES / "head.nif", tmp_path)
+    assert bpy.context.mode == "SCULPT"
+
+
 def test_many_visits_to_edit_mode_are_no_edit(tmp_path):
     import_file(path := EXAMPLES / "worm.wriggle.ani")
     for _ in range(30):
