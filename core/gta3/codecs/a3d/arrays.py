@@ -50,7 +50,7 @@ class ArrayKind:
     def _numbers(self, rows: bytes) -> NDArray[Any]:
         if self.dtype is np.int64:
             return np.fromstring(rows.translate(_COMMAS_TO_SPACES, _LETTERS), np.int64, sep=" ")
-        words = rows.translate(_COMMAS_TO_SPACES).split()
+        words = rows.replace(b",", b" ").split()
         del words[::4]
         values = np.array(words, np.float64)
         if not np.isfinite(values).all():

@@ -22,7 +22,7 @@ _GAP = re.compile(r"[ \t]+")
 
 def read_tree(source: str) -> Block:
     """The statements of a text that ends in a line end. Errors give offsets in the text."""
-    if len(source) > MAX_STATEMENTS and _is_too_long(source):
+    if _is_too_long(source):
         raise FormatError(_TOO_LONG)
     return _Reader(source).read()
 
@@ -93,6 +93,8 @@ class _Reader:
 
 def _is_too_long(source: str) -> bool:
     """A quick estimate, which spares reading such a file up to the limit."""
+    if len(source) <= 2 * MAX_STATEMENTS:  # A statement takes two letters or more.
+        return False
     if source.count("\n") + source.count("\r") + source.count("{") * 2 <= MAX_STATEMENTS:
         return False
     lower = source.lower()

@@ -168,8 +168,9 @@ def _counted_runs(mesh: Block, kind: ArrayKind) -> list[Run]:
 def _check_indices(faces: list[Run], count: int, name: str) -> None:
     for run in faces:
         # Without its sign, a negative index is too large as well.
-        outside = run.values.view(np.uint64) >= count
-        if outside.item(first := int(outside.argmax())):
+        indices = run.values.view(np.uint64)
+        if indices.item(indices.argmax()) >= count:
+            first = int((indices >= count).argmax())
             raise FormatError(
                 f"a face of {text.shown(name)} uses vertex {run.values.item(first)}, but "
                 f"the mesh has {count:,} vertices, counted from 0",
