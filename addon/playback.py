@@ -38,7 +38,7 @@ class Holder(NamedTuple):
             # While an NLA strip is being tweaked, the action is read-only.
             animation.use_tweak_mode = False
             # Blender leaves a channel that the next action lacks wherever the last one put it.
-            rest_animated_channels(self, animation.action)
+            _rest_animated_channels(datablock, animation.action)
         assign_action(datablock, action)
 
     def live_strips(self) -> list[Any]:
@@ -266,9 +266,8 @@ def play(take: Take, others: Iterable[Take] = ()) -> None:
         holder.assign(action)
 
 
-def rest_animated_channels(holder: Holder, action: Action | None) -> None:
-    datablock = holder.datablock
-    if action is None or datablock is None:
+def _rest_animated_channels(datablock: ID, action: Action | None) -> None:
+    if action is None:
         return
     for path in {curve.data_path for curve in fcurves(action, datablock)}:
         owner_path, _, name = path.rpartition(".")

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-import bpy
 from bpy.props import FloatProperty, StringProperty
 from bpy.types import Operator
 
@@ -16,10 +15,9 @@ from ..options import Direction, all_options
 from ..overview import has_animation
 from ..panels.sections import draw_properties, split_labels
 from ..stored.declared import annotations
+from ..versions import RELATIVE_PATH
 
 TRANSIENT = {"HIDDEN", "SKIP_SAVE"}
-RELATIVE = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) else set()
-"""Without it, later Blenders warn of a path that starts with //."""
 
 
 def extensions(game: Game | None = None) -> list[str]:
@@ -34,7 +32,7 @@ def extensions(game: Game | None = None) -> list[str]:
 def file_properties(direction: Direction, usual_scale: str) -> dict[str, Any]:
     return {
         "filepath": StringProperty(
-            name="File Path", subtype="FILE_PATH", options={"SKIP_SAVE", *RELATIVE}
+            name="File Path", subtype="FILE_PATH", options={"SKIP_SAVE", *RELATIVE_PATH}
         ),
         "filter_glob": StringProperty(options=TRANSIENT),
         "game": StringProperty(options=TRANSIENT),

@@ -13,6 +13,7 @@ from ...core.report import Finding
 from ...core.wording import counted
 from ..importing import import_file
 from ..progress import with_progress
+from ..versions import RELATIVE_PATH
 from . import dialogs
 
 _OPTIONS = ["scale", "weld", "animations"]
@@ -26,9 +27,7 @@ class ImportFile(Operator):
     bl_options = {"REGISTER", "UNDO", "PRESET"}
     __annotations__ = {
         **dialogs.file_properties("import_options", "the usual one for the game"),
-        "directory": StringProperty(
-            subtype="DIR_PATH", options=dialogs.TRANSIENT | dialogs.RELATIVE
-        ),
+        "directory": StringProperty(subtype="DIR_PATH", options=dialogs.TRANSIENT | RELATIVE_PATH),
         "files": CollectionProperty(type=OperatorFileListElement, options=dialogs.TRANSIENT),
         "weld": BoolProperty(
             name="Weld Seams",

@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 from mathutils import Euler
 
+from ...addon.versions import render_stills
 from ...core.images import Pixels
 from ...core.scene import Floats
 
@@ -55,8 +56,7 @@ class Studio:
         """A .blend brings its own, which may be a video, a stereo pair or a dark grade."""
         render, view = self.scene.render, self.scene.view_settings
         output = render.image_settings
-        if hasattr(output, "media_type"):
-            output.media_type = "IMAGE"
+        render_stills(output)
         output.file_format, output.color_mode = "TARGA_RAW", "RGB"
         output.color_management = "FOLLOW_SCENE"
         render.use_multiview, render.pixel_aspect_x, render.pixel_aspect_y = False, 1, 1

@@ -19,7 +19,6 @@ from support.model_kinds import EVERY_FILE, KINDS
 
 SEEDS = range(*map(int, os.environ.get("OLDBONES_SEEDS", "2").split(":")))
 FRAMES = (0, 1, 2, 6, 12, 24)
-HALF_TURN = (-1, -1, 1)
 
 
 def seen_at(frame):
@@ -71,7 +70,6 @@ def test_the_file_shows_what_blender_showed(blender, tmp_path, name, seed):
     import_file(paths[0])
     after = seen_in_each_animation()
     assert after.keys() == before.keys()
-    turn = HALF_TURN if name.endswith(" as asc") else 1
     for animation, poses in before.items():
         for old, new in zip(poses, after[animation], strict=True):
-            assert_same_shape(old, new * turn)
+            assert_same_shape(old, new * kind.turn)

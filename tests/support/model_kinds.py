@@ -10,6 +10,7 @@ from . import gothic_compiled_samples as compiled
 from . import random_edits as edits
 from .rigs import key, sway, tentacle
 
+HALF_TURN = (-1, -1, 1)
 EVERY_FILE = dict.fromkeys(("all_actions", "all_three", "gothic_write_sources"), True)
 
 
@@ -21,6 +22,7 @@ class Kind:
     edits: list
     saved_as: tuple = ()
     """The files to export, of which the first is opened again. By default the model's own."""
+    turn: tuple = (1, 1, 1)
 
 
 def _modelled(build, **options):
@@ -80,6 +82,7 @@ RIGGED = edits.MESHES + 2 * (edits.BONES + edits.KEYS)
 MAP = [*edits.MESHES, *edits.COMPONENTS, edits.move_component]
 SKINS = [*edits.SAME_FACES, edits.paint_weight]
 _CREATURE = _modelled(rigged, creature_files=True)
+_MRM = _compiled(compiled.static_mesh)
 _MDL_AND_MAN = _compiled(compiled.model, **{"-S_WAVE.MAN": compiled.animation})
 
 KINDS = {
@@ -99,13 +102,13 @@ KINDS = {
     "a3d": Kind(_modelled(props), "a.a3d", MAP),
     "ipl": Kind(_modelled(props), "a.ipl", MAP),
     "col": Kind(_modelled(props), "a.col", edits.MESHES + edits.COMPONENTS),
-    "mrm": Kind(_compiled(compiled.static_mesh), "A.MRM", edits.SAME_FACES),
+    "mrm": Kind(_MRM, "A.MRM", edits.SAME_FACES),
     "mdh": Kind(_compiled(compiled.hierarchy), "A.MDH", [edits.move_bone, edits.undo]),
     "mdm": Kind(_compiled(compiled.model_mesh, **{".MDH": compiled.hierarchy}), "A.MDM", SKINS),
     "mdl and man": Kind(_MDL_AND_MAN, "A.MDL", SKINS + edits.KEYS, ("A.MDL", "A-S_WAVE.MAN")),
     "mmb": Kind(_compiled(compiled.morph_mesh), "A.MMB", [*edits.SAME_FACES, edits.reshape_key]),
     # What a compiled file cannot hold goes back to the game as an ASC.
-    "mrm as asc": Kind(_compiled(compiled.static_mesh), "A.MRM", edits.MESHES, ("a.asc",)),
-    "mdl as asc": Kind(_MDL_AND_MAN, "A.MDL", RIGGED, ("a.asc",)),
+    "mrm as asc": Kind(_MRM, "A.MRM", edits.MESHES, ("a.asc",), HALF_TURN),
+    "mdl as asc": Kind(_MDL_AND_MAN, "A.MDL", RIGGED, ("a.asc",), HALF_TURN),
     "mmb as asc": Kind(_compiled(compiled.morph_mesh), "A.MMB", MORPHING, ("a.asc",)),
 }

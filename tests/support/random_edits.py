@@ -88,6 +88,10 @@ def join(random):
     if first != second:
         activate(first, second)
         bpy.ops.object.join()
+        if _is_skinned(first):
+            # Blender leaves vertices without weights behind, which no game can.
+            bare = [vertex.index for vertex in first.data.vertices if not vertex.groups]
+            first.vertex_groups[0].add(bare, 1, "REPLACE")
 
 
 def duplicate(random):
