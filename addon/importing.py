@@ -13,7 +13,7 @@ from ..core.errors import FormatError, MissingModelError, about_file
 from ..core.files import AnyPath, parse, read_bytes
 from ..core.formats import FileType, file_type
 from ..core.report import Report
-from ..core.scene import Scene
+from ..core.scene import Curve, Scene
 from ..core.scene.limits import refuse_if_too_large
 from ..core.scene.tree import parents_first
 from ..core.slots import NEW_SWATCH
@@ -23,7 +23,6 @@ from .build.objects import ObjectBuilder
 from .build.timing import Clock
 from .build.transaction import Transaction
 from .bulk_work import bulk_work
-from .keyframes import Keys
 from .options import checked_scale, game_options
 from .playback import Take, find_takes, play
 from .preferences import data_folders
@@ -119,12 +118,12 @@ class _Import:
         images.report_missing()
         objects = list(builder.objects.values())
         rig = Rig(objects, source, scale, self.report)
-        takes, keys = self._add_takes(rig, scene, source, model=scene)
+        takes, curves = self._add_takes(rig, scene, source, model=scene)
         if file.kind.format.role == "slots":
             slots.adopt(objects[0], source)
         else:
             model = rig.capture.model(builder.held)
-            captured = rig.capture.animated(model, takes, source.record, keys)
+            captured = rig.capture.animated(model, takes, source.record, curves)
             source.set_baseline(as_baseline(captured))
         self._play_first(takes, scene)
         if animations and hasattr(file.kind.adapter, "animation_files"):
@@ -148,8 +147,8 @@ class _Import:
 
     def _add_takes(
         self, rig: Rig, scene: Scene, source: Source, model: Scene
-    ) -> tuple[list[Take], dict[FCurve, Keys]]:
-        """The new takes, and the keys that they hold."""
+    ) -> tuple[list[Take], dict[FCurve, Curve]]:
+        """The new takes, and curves that need not be read back."""
         if not scene.animations or not model.nodes:
             return [], {}
         builder = rig.action_builder(model, self.transaction)
@@ -179,8 +178,8 @@ class _Import:
         file.context.model = rig.scene
         scene = file.scene()
         source = self._source(file, rig.scale)
-        takes, keys = self._add_takes(rig, scene, source, model=rig.scene)
-        captured = rig.capture.animated(rig.capture.skeleton, takes, source.record, keys)
+        takes, curves = self._add_takes(rig, scene, source, model=rig.scene)
+        captured = rig.capture.animated(rig.capture.skeleton, takes, source.record, curves)
         source.set_baseline(replace(as_baseline(captured), name=rig.scene.name))
         return takes
 

@@ -23,7 +23,7 @@ class Placement:
     before: Floats = field(default_factory=lambda: IDENTITY)
     after: Floats = field(default_factory=lambda: IDENTITY)
 
-    @property
+    @cached_property
     def posed(self) -> Any:
         """The object or pose bone, which has the location, rotation and scale."""
         return self.object.pose.bones[self.bone] if self.bone else self.object

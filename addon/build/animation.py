@@ -7,18 +7,19 @@ import numpy as np
 from bpy.types import Action, FCurve, Text
 
 from ...core.report import Report
-from ...core.scene import Animation, Curve, Scene, Target
+from ...core.scene import Animation, Curve, Floats, Scene, Target
 from ...core.scene.animation import TRANSFORM_CHANNELS
-from ...core.scene.fitting import for_linear_blending
-from ...core.scene.spaces import Space
-from ..keyframes import Keys
+from ...core.scene.arrays import finite
+from ...core.scene.spaces import Space, stacked_space
+from ...core.scene.stacks import playable_stacks
+from ..capture.keyed import local_curves
 from ..placement import Placement, frames_a_second, morph_path, spaces_of
 from ..playback import Holder, Take
 from ..stored.declared import declared, write_values
 from ..stored.markers import add_marker
 from ..stored.names import remember, shown_name, storable
 from ..versions import CurveMaker
-from .curves import fill_fcurves, playable
+from .curves import fill_fcurves
 from .transaction import Transaction
 from .visibility import show_hiding
 
@@ -48,8 +49,8 @@ class ActionBuilder:
         self.transaction = transaction
         self.report = report
         self._spaces: dict[int, Space] = {}
-        self.held: dict[FCurve, Keys] = {}
-        """The keys of each track, under its first F-curve."""
+        self.held: dict[FCurve, Curve] = {}
+        """What a capture would read of a transform's track, under its first F-curve."""
 
     def build(self, animation: Animation, record: Text | None, rate: float | None = None) -> Take:
         """The take is listed on its objects, and does not play yet."""
@@ -64,12 +65,15 @@ class ActionBuilder:
             record, animation.id, timeline=animation.timeline, name=storable(animation.name)
         )
         order = sorted(by_holder, key=lambda each: (each.object.type != "ARMATURE", not each[1]))
+        fcurves = {}
         for holder in order:
             action = self._action(animation, holder, record, rate, leads=not take.actions)
             maker = CurveMaker(action, holder.datablock)
             for target in by_holder[holder]:
-                self._add_track(maker, target, playable(animation.tracks[target]), rate)
+                fcurves[target] = self._new_fcurves(maker, target, animation.tracks[target])
             take.actions[holder] = action
+        for targets, stack in playable_stacks(animation.tracks):
+            self._fill([fcurves[target] for target in targets], targets, stack, rate)
         for holder, action in take.actions.items():
             holder.add_to_list(action)
         hiding = [target.node for target in animation.tracks if target.channel == "hidden"]
@@ -109,43 +113,49 @@ class ActionBuilder:
                 add_marker(action, marker, rate)
         return action
 
-    def _add_track(self, maker: CurveMaker, target: Target, curve: Curve, rate: float) -> None:
+    def _new_fcurves(self, maker: CurveMaker, target: Target, curve: Curve) -> list[FCurve]:
         placement = self.placements[target.node]
         if target.channel == "morph":
             path = self._widened_morph(target, curve)
         else:
             path = placement.prefix + _PATHS[target.channel]
-        if target.channel == "rotation":
-            curve = for_linear_blending(curve)
-            if (posed := placement.posed).rotation_mode != "QUATERNION":
-                self.transaction.set(posed, "rotation_mode", "QUATERNION")
-        if target.channel in TRANSFORM_CHANNELS:
-            curve = self._in_basis(target, curve)
-        made = [maker.new(path, axis, placement.bone) for axis in range(curve.values.shape[1])]
-        self.held[made[0]] = fill_fcurves(made, curve, rate)
+        if target.channel == "rotation" and placement.posed.rotation_mode != "QUATERNION":
+            self.transaction.set(placement.posed, "rotation_mode", "QUATERNION")
+        return [maker.new(path, axis, placement.bone) for axis in range(curve.values.shape[1])]
 
-    def _in_basis(self, target: Target, curve: Curve) -> Curve:
-        space = self._spaces[target.node]
-        curve = space.to_basis(target.channel, curve)
-        if target.channel == "rotation" and curve.values[0, 0] < 0:
+    def _fill(
+        self, tracks: list[list[FCurve]], targets: list[Target], stack: Curve, rate: float
+    ) -> None:
+        fcurves, channel = [each for track in tracks for each in track], targets[0].channel
+        if channel not in TRANSFORM_CHANNELS:
+            fill_fcurves(fcurves, stack, rate)
+            return
+        members = [self._spaces[target.node] for target in targets]
+        space = stacked_space(members, channel)
+        stack = space.to_basis(channel, stack)
+        if channel == "rotation":
             # With the sign of an unposed bone, a key that the user inserts turns the short way.
-            curve.values = -curve.values
-        is_askew = target.channel == "scale" and not space.scales_along_axes
-        if is_askew and np.ptp(curve.values, axis=1).max() > 1e-3:
+            stack.values[stack.values[:, 0, 0] < 0] *= -1
+        if channel == "scale" and not space.scales_along_axes:
+            self._warn_if_uneven(stack.values[[not each.scales_along_axes for each in members]])
+        held = local_curves(fill_fcurves(fcurves, stack, rate), space, channel, rate)
+        self.held |= {track[0]: curve for track, curve in zip(tracks, held, strict=True) if curve}
+
+    def _warn_if_uneven(self, scales: Floats) -> None:
+        if np.abs(scales - scales[..., :1]).max() > 1e-3:
             self.report.warn(
                 "Some bones stretch along an axis that is not their own in Blender, so they are "
                 "shown only roughly. The file's keys are kept"
             )
-        return curve
 
     def _widened_morph(self, target: Target, curve: Curve) -> str:
         """The path of the shape key's value, whose slider would otherwise clamp the curve."""
         mesh = self.model.nodes[target.node].mesh
         index = [morph.name for morph in mesh.morphs].index(target.morph) if mesh else 0
         key = self.placements[target.node].object.data.shape_keys.key_blocks[index + 1]
-        reach = 0.0
+        values, reach = finite(curve.values), 0.0
         if curve.incoming is not None and curve.outgoing is not None:
-            reach = max(np.abs(curve.incoming).max(), np.abs(curve.outgoing).max()) / 3
-        key.slider_min = max(min(key.slider_min, curve.values.min() - reach), -_SLIDER_LIMIT)
-        key.slider_max = min(max(key.slider_max, curve.values.max() + reach), _SLIDER_LIMIT)
+            reach = np.abs(finite(np.append(curve.incoming, curve.outgoing))).max() / 3
+        key.slider_min = max(min(key.slider_min, values.min() - reach), -_SLIDER_LIMIT)
+        key.slider_max = min(max(key.slider_max, values.max() + reach), _SLIDER_LIMIT)
         return morph_path(key.name)

@@ -14,16 +14,6 @@ _CLOSEST_KEYS = 0.02
 _INTERPOLATIONS = {"step": CONSTANT, "linear": LINEAR, "cubic": BEZIER}
 
 
-def playable(curve: Curve) -> Curve:
-    """In the order of time, and without NaN."""
-    times = finite(curve.times.astype(np.float64, copy=False), 1e5)
-    sane = Curve(times, finite(curve.values), curve.interpolation)
-    if curve.incoming is not None and curve.outgoing is not None:
-        sane.incoming, sane.outgoing = finite(curve.incoming), finite(curve.outgoing)
-    is_disordered = np.count_nonzero(times[1:] < times[:-1])
-    return sane.select(np.argsort(times, kind="stable")) if is_disordered else sane
-
-
 def _frames(times: Floats, rate: float) -> Floats:
     frames = times * rate
     whole = np.rint(frames)
@@ -35,16 +25,20 @@ def _frames(times: Floats, rate: float) -> Floats:
 
 
 def fill_fcurves(fcurves: Sequence[FCurve], curve: Curve, rate: float) -> Keys:
-    """One F-curve for each component. Returns what they now hold."""
-    values = curve.values.T
+    """One F-curve for each component of a curve or a stack. Returns what they now hold."""
+    values = _by_fcurve(curve.values)
     keys = Keys(np.empty((*values.shape, 2), np.float32), np.empty(values.shape, np.uint8))
     keys.points[:, :, 0] = _frames(curve.times, rate)
-    keys.points[:, :, 1] = finite(values)
+    keys.points[:, :, 1] = values
     keys.modes[:] = _INTERPOLATIONS[curve.interpolation]
     if curve.incoming is not None and curve.outgoing is not None:
-        _add_handles(keys, finite(curve.incoming).T, finite(curve.outgoing).T)
+        _add_handles(keys, _by_fcurve(curve.incoming), _by_fcurve(curve.outgoing))
     write_keys(fcurves, keys)
     return keys
+
+
+def _by_fcurve(values: Floats) -> Floats:
+    return finite(values).swapaxes(-1, -2).reshape(-1, values.shape[-2])
 
 
 def _add_handles(keys: Keys, incoming: Floats, outgoing: Floats) -> None:

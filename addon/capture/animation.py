@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import product
 from typing import Any
 
 import bpy
@@ -11,14 +12,15 @@ from bpy.types import Action, FCurve
 
 from ...core.scene import Animation, Channel, Curve, Target
 from ...core.scene.fitting import fit_linear
-from ...core.scene.spaces import Space
-from ..keyframes import Keys
+from ...core.scene.spaces import Space, stacked_space
+from ..keyframes import read_keys
 from ..placement import Placement, frames_a_second, morph_path, spaces_of
 from ..playback import Holder, Take
 from ..stored.declared import declared, read_values
 from ..stored.markers import read_markers
 from ..versions import fcurves
 from .curves import Channels, quaternions, rotation_property
+from .keyed import local_curves
 
 Paths = Mapping[str, Mapping[int, FCurve]]
 
@@ -41,7 +43,7 @@ def curves_by_path(action: Action, holder: Holder) -> Paths:
 class _Keyed:
     """What one action keys on one datablock."""
 
-    def __init__(self, action: Action, holder: Holder, held: Mapping[FCurve, Keys]) -> None:
+    def __init__(self, action: Action, holder: Holder, held: Mapping[FCurve, Curve]) -> None:
         self.action = action
         self.held = held
         self.paths = curves_by_path(action, holder)
@@ -51,7 +53,7 @@ class _Keyed:
         curves = self.paths.get(path)
         if not curves or min(curves) >= len(static):
             return None
-        return Channels(curves, static, self.action, self.rate, self.held)
+        return Channels(curves, static, self.action, self.rate)
 
 
 class KeyReader:
@@ -65,7 +67,7 @@ class KeyReader:
             self.nodes_of[placement.object].append(id)
         self._spaces: dict[int, Space] = {}
 
-    def animation(self, take: Take, id: int, held: Mapping[FCurve, Keys]) -> Animation:
+    def animation(self, take: Take, id: int, held: Mapping[FCurve, Curve]) -> Animation:
         lead = take.lead
         result = Animation(id, take.name, timeline=take.timeline, playing=take.playing)
         result.rate = rate_of(lead)
@@ -94,40 +96,74 @@ class KeyReader:
         if nodes[0] not in self._spaces:
             made = spaces_of([self.placements[node] for node in nodes], self.scale)
             self._spaces.update(zip(nodes, made, strict=True))
-        for node in nodes:
-            placement = self.placements[node]
-            for channel, curve in _transform_curves(placement, keyed).items():
-                yield Target(node, channel), self._spaces[node].to_local(channel, curve)
+        moving = {node: _transform_channels(self.placements[node], keyed) for node in nodes}
+        stacked = self._read_stacks(moving, keyed)
+        for node, found in moving.items():
+            space, placement = self._spaces[node], self.placements[node]
+            for channel, channels in found.items():
+                if (curve := stacked.get((node, channel))) is None:
+                    mode = placement.posed.rotation_mode
+                    basis = channels.rotation(mode) if channel == "rotation" else channels.vector()
+                    curve = space.to_local(channel, basis)
+                yield Target(node, channel), curve
+            for channel, basis in _mirror(placement.posed).items() if found else ():
+                if channel not in found:
+                    yield Target(node, channel), space.to_local(channel, basis)
             for name in _HIDING:
-                if channels := keyed.channels(placement.prefix + name):
-                    yield Target(node, "hidden"), channels.switch()
+                if switch := keyed.channels(placement.prefix + name):
+                    yield Target(node, "hidden"), switch.switch()
                     break
 
+    def _read_stacks(
+        self, moving: Mapping[int, Mapping[Channel, Channels]], keyed: _Keyed
+    ) -> dict[tuple[int, Channel], Curve | None]:
+        """The local curves that are as they are keyed, which most are."""
+        curves: dict[tuple[int, Channel], Curve | None] = {}
+        alike: dict[tuple[Channel, object], list[int]] = defaultdict(list)
+        for node, found in moving.items():
+            has_quaternion = self.placements[node].posed.rotation_mode == "QUATERNION"
+            for channel, channels in found.items():
+                if held := keyed.held.get(channels.curves.get(0)):
+                    curves[node, channel] = held
+                elif (has_quaternion or channel != "rotation") and (
+                    likeness := channels.likeness()
+                ):
+                    alike[channel, likeness].append(node)
+        for (channel, _), nodes in alike.items():
+            members = [each for node in nodes for each in moving[node][channel].curves.values()]
+            if keys := read_keys(members):
+                space = stacked_space([self._spaces[node] for node in nodes], channel)
+                local = local_curves(keys, space, channel, keyed.rate)
+                curves.update(zip(product(nodes, [channel]), local, strict=True))
+        return curves
 
-def _transform_curves(placement: Placement, keyed: _Keyed) -> dict[Channel, Curve]:
-    posed, prefix = placement.posed, placement.prefix
-    mode = posed.rotation_mode
+
+def _transform_channels(placement: Placement, keyed: _Keyed) -> dict[Channel, Channels]:
+    posed = placement.posed
     names: dict[Channel, str] = {
         "translation": "location",
-        "rotation": rotation_property(mode),
+        "rotation": rotation_property(posed.rotation_mode),
         "scale": "scale",
     }
     if placement.bone and posed.bone.use_connect:
         del names["translation"]
-    result: dict[Channel, Curve] = {}
-    for channel, name in names.items():
-        if channels := keyed.channels(prefix + name, getattr(posed, name)[:]):
-            if channel == "rotation":
-                result[channel] = channels.rotation(mode)
-            else:
-                result[channel] = channels.vector()
-    scale = posed.scale[:]
-    if result and min(scale) < 0 < max(scale):
-        # The rest matrix puts a mirror on all three axes, so it cannot stand in for these two.
-        rotation = quaternions(getattr(posed, names["rotation"])[:], mode)
-        result.setdefault("rotation", Curve(np.zeros(1), rotation[None]))
-        result.setdefault("scale", Curve(np.zeros(1), np.array([scale])))
-    return result
+    return {
+        channel: channels
+        for channel, name in names.items()
+        if (channels := keyed.channels(placement.prefix + name, getattr(posed, name)[:]))
+    }
+
+
+def _mirror(posed: Any) -> dict[Channel, Curve]:
+    """The rest matrix puts a mirror on all three axes, so it cannot stand in for these two."""
+    scale, mode = posed.scale[:], posed.rotation_mode
+    if not min(scale) < 0 < max(scale):
+        return {}
+    rotation = quaternions(getattr(posed, rotation_property(mode))[:], mode)
+    return {
+        "rotation": Curve(np.zeros(1), rotation[None]),
+        "scale": Curve(np.zeros(1), np.array([scale])),
+    }
 
 
 def _clamped(curve: Curve, key: Any) -> Curve:

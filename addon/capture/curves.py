@@ -1,7 +1,7 @@
 """F-curves as Curves that play the same."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -10,27 +10,31 @@ from bpy.types import Action, FCurve
 from ...core.scene import Curve, Floats, Ints
 from ...core.scene.fitting import blends_like_slerp, fit_cubic, fit_rotation, just_before
 from ...core.scene.transforms import continuous, from_axis_angle, from_euler, normalised
-from ..keyframes import BEZIER, CONSTANT, LINEAR, Keys, read_keys
+from ..keyframes import CONSTANT, Keys, read_keys
+from .keyed import as_stack
 
 
 class Channels:
     """The F-curves of one property, by component. A component without one has its `static`."""
 
     def __init__(
-        self,
-        curves: Mapping[int, FCurve],
-        static: Sequence[float],
-        action: Action,
-        rate: float,
-        held: Mapping[FCurve, Keys],
+        self, curves: Mapping[int, FCurve], static: Sequence[float], action: Action, rate: float
     ) -> None:
-        """`held` spares reading keys that were just written."""
-        self.action = action
-        self.curves = {axis: curve for axis, curve in curves.items() if axis < len(static)}
+        self.curves = {axis: curves[axis] for axis in range(len(static)) if axis in curves}
         self.static = static
+        self.action = action
         self.rate = rate
-        listed = list(self.curves.values())
-        self.keys = (held and held.get(listed[0])) or read_keys(listed)
+
+    @cached_property
+    def keys(self) -> Keys | None:
+        return read_keys(list(self.curves.values()))
+
+    def likeness(self) -> tuple[object, ...] | None:
+        """The same for those that can probably be read as a stack. None for one that cannot."""
+        if len(self.curves) < len(self.static) or self._frames_beside_keys():
+            return None
+        keys = self.curves[0].keyframe_points
+        return (len(keys), keys[0].interpolation, self.curves[0].range()[:]) if keys else None
 
     def vector(self) -> Curve:
         return self._as_keyed() or fit_cubic(self.sample, self._knots())
@@ -67,7 +71,8 @@ class Channels:
         """Where the curves must be looked at because more than their keys shapes them."""
         frames: list[float] = []
         for curve in self.curves.values():
-            if curve.sampled_points or any(not each.mute for each in curve.modifiers):
+            modifiers = curve.modifiers
+            if curve.sampled_points or (modifiers and not all(each.mute for each in modifiers)):
                 start, end = self.action.frame_range
                 return [*np.arange(start, end), end]
             if curve.extrapolation == "LINEAR":
@@ -88,55 +93,20 @@ class Channels:
         return np.unique(np.concatenate(knots))
 
     def _as_keyed(self) -> Curve | None:
-        """The curve with the very same keys, where a Curve can hold their shape."""
-        keys = self.keys
-        if keys is None or not keys.modes.size or self._frames_beside_keys():
+        if self.keys is None or self._frames_beside_keys():
             return None
-        frames = keys.points[0, :, 0]
-        shared = keys.points[:, :, 0].tobytes() == frames.tobytes() * len(keys.points)
-        if not shared or np.count_nonzero(frames[1:] <= frames[:-1]):
+        if (stack := as_stack(self.keys, len(self.curves), self.rate)) is None:
             return None
-        times = np.divide(frames, self.rate, dtype=np.float64)
-        values = self._by_component(keys.points, self.static)
-        modes = keys.modes[:, :-1].tobytes()
-        linear = modes.count(LINEAR)
-        if linear == len(modes):
-            return Curve(times, values)
-        if modes.count(CONSTANT) == len(modes):
-            return Curve(times, values, "step")
-        is_cubic = linear + modes.count(BEZIER) == len(modes)
-        if not (is_cubic and (reach := _hermite_tangents(keys))):
-            return None
-        incoming, outgoing = (self._by_component(each, 0) for each in reach)
-        return Curve(times, values, "cubic", incoming, outgoing)
+        curve = Curve(stack.times, self._completed(stack.values, self.static), stack.interpolation)
+        if stack.incoming is not None and stack.outgoing is not None:
+            curve.incoming = self._completed(stack.incoming, 0)
+            curve.outgoing = self._completed(stack.outgoing, 0)
+        return curve
 
-    def _by_component(self, points: Floats, absent: Any) -> Floats:
-        """The heights of the curves' points, as [keys, components]."""
-        heights, axes = points[:, :, 1].T, list(self.curves)
-        if axes == list(range(len(self.static))):
-            return heights.astype(np.float64, order="C")
-        values = np.full((len(heights), len(self.static)), absent, np.float64)
-        values[:, axes] = heights
+    def _completed(self, keyed: Floats, absent: Any) -> Floats:
+        values = np.full((keyed.shape[1], len(self.static)), absent, np.float64)
+        values[:, list(self.curves)] = keyed[0]
         return values
-
-
-def _hermite_tangents(keys: Keys) -> tuple[Floats, Floats] | None:
-    """Shaped like the points. None unless all handles that matter reach a third of the way."""
-    if keys.handles is None:
-        return None
-    points = keys.points.astype(np.float64)
-    left, right = 3 * (points - keys.handles[0]), 3 * (keys.handles[1] - points)
-    step, leaving, arriving = points[:, 1:] - points[:, :-1], right[:, :-1], left[:, 1:]
-    if np.count_nonzero(straight := keys.modes[:, :-1] == LINEAR):
-        leaving[straight] = arriving[straight] = step[straight]
-    width = step[..., 0]
-    astray = np.maximum(np.abs(leaving[..., 0] - width), np.abs(arriving[..., 0] - width))
-    rounding = 1e-6 * max(abs(points[0, 0, 0]), abs(points[0, -1, 0]))
-    if np.count_nonzero(uneven := astray > 1e-3 * width + rounding):
-        slopes = (step[..., 1] != 0) | (leaving[..., 1] != 0) | (arriving[..., 1] != 0)
-        if (slopes & uneven).any():
-            return None
-    return left, right
 
 
 def rotation_property(mode: str) -> str:

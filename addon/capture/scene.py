@@ -12,11 +12,10 @@ from bpy.types import FCurve, Object, Text
 
 from ...core.errors import FormatError
 from ...core.report import Report
-from ...core.scene import Ints, Mesh, Morph, Node, NodeKind, Scene, Skin
+from ...core.scene import Curve, Ints, Mesh, Morph, Node, NodeKind, Scene, Skin
 from ...core.scene.copying import altered
 from ...core.scene.transforms import IDENTITY, in_units
 from ...core.scene.tree import MAX_DEPTH
-from ..keyframes import Keys
 from ..placement import Placement
 from ..playback import Take
 from ..stored.declared import declared, read_values
@@ -174,7 +173,7 @@ class Capture:
         scene: Scene,
         takes: Sequence[Take],
         record: Text | None,
-        held: Mapping[FCurve, Keys] | None = None,
+        held: Mapping[FCurve, Curve] | None = None,
     ) -> Scene:
         """`scene` with these takes. Those that came from `record` have their id as `origin`."""
         animations = {}

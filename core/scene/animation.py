@@ -55,10 +55,10 @@ class Curve:
     def select(self, keys: Any) -> "Curve":
         return Curve(
             self.times[keys],
-            self.values[keys],
+            self.values[..., keys, :],
             self.interpolation,
-            None if self.incoming is None else self.incoming[keys],
-            None if self.outgoing is None else self.outgoing[keys],
+            None if self.incoming is None else self.incoming[..., keys, :],
+            None if self.outgoing is None else self.outgoing[..., keys, :],
         )
 
 

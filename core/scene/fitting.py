@@ -6,7 +6,7 @@ from math import cos
 import numpy as np
 
 from .animation import Curve, hermite
-from .arrays import Floats, dots
+from .arrays import Flags, Floats, dots
 from .transforms import angle_between, continuous, normalised
 
 Sampler = Callable[[Floats], Floats]
@@ -80,7 +80,7 @@ def for_linear_blending(rotation: Curve) -> Curve:
     """The rotation with the keys that Blender, which does not slerp, needs to follow it."""
     values = continuous(normalised(rotation.values))
     curve = Curve(rotation.times, values, rotation.interpolation)
-    if curve.interpolation == "step" or _are_within(values, _WIDEST_BLEND):
+    if not needs_more_keys(curve):
         return curve
     pieces = np.ceil(angle_between(values[:-1], values[1:]) / _WIDEST_BLEND).astype(np.intp)
     pieces[np.diff(curve.times) < 8 * SHORTEST_STEP] = 1
@@ -94,15 +94,20 @@ def for_linear_blending(rotation: Curve) -> Curve:
     return Curve(times, continuous(values))
 
 
-def blends_like_slerp(rotations: Floats) -> bool:
-    """Whether Blender's blend between these keys stays within 0.1 degrees of a slerp."""
+def needs_more_keys(rotation: Curve) -> Flags:
+    """For each curve of a stack of continuous unit quaternions."""
+    return ~_are_within(rotation.values, _WIDEST_BLEND) & (rotation.interpolation != "step")
+
+
+def blends_like_slerp(rotations: Floats) -> Flags:
+    """Whether Blender's blend between the keys stays within 0.1 degrees of a slerp, by curve."""
     are_units = np.abs(dots(rotations, rotations) - 1) < 2e-3
-    return _are_within(rotations, _WIDEST_BLEND + 0.01) and bool(are_units.all())
+    return _are_within(rotations, _WIDEST_BLEND + 0.01) & are_units.all(axis=-1)
 
 
-def _are_within(rotations: Floats, angle: float) -> bool:
-    """Whether each of these unit quaternions is that near to the next, and has its sign."""
-    return bool((dots(rotations[:-1], rotations[1:]) >= cos(angle / 2)).all())
+def _are_within(rotations: Floats, angle: float) -> Flags:
+    """Whether each of a curve's unit quaternions is that near to the next, and has its sign."""
+    return (dots(rotations[..., :-1, :], rotations[..., 1:, :]) >= cos(angle / 2)).all(axis=-1)
 
 
 def _refine(times: Floats, strays: Callable[[Floats, Floats, Floats], Floats]) -> Floats:

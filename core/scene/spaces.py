@@ -1,5 +1,6 @@
 """Between a node's local transform and the location, rotation and scale that Blender animates."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
 
@@ -36,6 +37,16 @@ class Space:
         return basis
 
 
+def stacked_space(members: Sequence[Space], channel: Channel) -> Space:
+    """One that maps a stack of this channel, each of its curves by its own member."""
+    return Space(
+        {channel: np.array([each.gains[channel] for each in members])},
+        {channel: np.array([each.inverse_gains[channel] for each in members])},
+        np.array([each.offset for each in members])[:, None],
+        all(each.scales_along_axes for each in members),
+    )
+
+
 def spaces(before: Floats, after: Floats, scale: float) -> list[Space]:
     """For nodes with `local = before @ basis @ after`, in file units. `after` does not shift."""
     rest = decompose(before @ after)
@@ -46,11 +57,8 @@ def spaces(before: Floats, after: Floats, scale: float) -> list[Space]:
     scores = alignment[:, np.arange(3), _ORDERS].sum(axis=2)
     stretch = np.eye(3)[_ORDERS[scores.argmax(axis=1)]] * rest.scale[:, None, :]
     translation = before[:, :3, :3].swapaxes(1, 2) / scale
-    # A product with a matrix that is not contiguous takes several times as long.
-    forth = map(np.ascontiguousarray, (translation, rotation, stretch))
-    gains = dict(zip(TRANSFORM_CHANNELS, forth, strict=True))
-    back = inverse(translation), rotation.swapaxes(1, 2), inverse(stretch)
-    inverses = [np.ascontiguousarray(each) for each in back]
+    gains = dict(zip(TRANSFORM_CHANNELS, (translation, rotation, stretch), strict=True))
+    inverses = inverse(translation), rotation.swapaxes(1, 2), inverse(stretch)
     aligned = (scores.max(axis=1) > 2.999).tolist()
     return [
         Space(

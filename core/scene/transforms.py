@@ -45,10 +45,12 @@ def normalised(rotation: Floats) -> Floats:
 
 def continuous(rotations: Floats) -> Floats:
     """The same rotations, each with the sign that is nearer to the one before."""
-    flips = dots(rotations[1:], rotations[:-1]) < 0
-    if not flips.any():
+    flips = dots(rotations[..., 1:, :], rotations[..., :-1, :]) < 0
+    if not np.count_nonzero(flips):
         return rotations
-    return rotations * np.append(1, 1 - 2 * (np.cumsum(flips) % 2))[:, None]
+    signs = np.ones(rotations.shape[:-1])
+    signs[..., 1:][np.logical_xor.accumulate(flips, axis=-1)] = -1
+    return rotations * signs[..., None]
 
 
 def angle_between(a: Floats, b: Floats) -> Floats:
