@@ -4,9 +4,9 @@ import bpy
 import pytest
 from oldbones.addon import import_file
 from oldbones.addon.culprits import select_culprit
+from oldbones.addon.linked import is_local
 from oldbones.addon.overview import overview
-from oldbones.core import FormatError
-from support.blender import activate, armature, clear, exported, inventory, meshes, save_and_reopen
+from support.blender import activate, armature, clear, exported, meshes, save_and_reopen
 from support.every_format import write_samples
 
 ops = bpy.ops.oldbones
@@ -103,12 +103,13 @@ def test_an_overridden_armature_keeps_a_new_animation(samples, tmp_path):
 
 
 @pytest.mark.parametrize("override", [False, True])
-def test_an_animation_file_is_not_put_on_a_model_that_would_forget_it(samples, override):
+def test_an_animation_file_opens_its_own_model_beside_one_that_would_forget_it(samples, override):
     link(samples / "imp.pkmdl", override=override)
-    path, before = (samples / "imp.walk.ani").rename(samples / "imp.run.ani"), inventory()
-    with pytest.raises(FormatError, match="Make it local"):
-        import_file(path)
-    assert inventory() == before
+    linked = armature()
+    path = (samples / "imp.walk.ani").rename(samples / "imp.run.ani")
+    objects = import_file(path).objects
+    assert linked not in objects and all(map(is_local, objects))
+    assert linked.animation_data.action.name == "walk"
 
 
 def test_a_linked_action_is_told_from_a_local_one_of_its_name(samples):
