@@ -8,9 +8,6 @@ from .files import read_bytes
 
 MAX_FOLDERS = 2000
 """How many folders a search through a whole tree visits."""
-CROWDED_FOLDER_BYTES = 4096
-"""Past this size, some 150 entries, a folder that merely lies above a file is not listed: it is
-asked for a name in lower case, with a capital and in capitals."""
 
 
 class Lookup:
@@ -65,15 +62,11 @@ class Lookup:
         """The entry of this name in each folder above `path`, the nearest first."""
         key = str(path), name
         if key not in self._above:
-            entries = ((each, self._entry(each, name.lower())) for each in _folders_above(path))
+            entries = (
+                (each, self._listing(each).get(name.lower())) for each in _folders_above(path)
+            )
             self._above[key] = [Path(folder, entry) for folder, entry in entries if entry]
         return iter(self._above[key])
-
-    def _entry(self, folder: str, name: str) -> str | None:
-        if not _is_crowded(folder):
-            return self._listing(folder).get(name)
-        spellings = (name, name.capitalize(), name.upper())
-        return next((each for each in spellings if os.access(f"{folder}/{each}", os.F_OK)), None)
 
     def anywhere_under(self, folder: Path, file_name: str) -> Path | None:
         if folder not in self._trees:
@@ -90,13 +83,6 @@ class Lookup:
 
 def _parts(name: str) -> list[str]:
     return [part for part in name.replace("\\", "/").lower().split("/") if part not in ("", ".")]
-
-
-def _is_crowded(folder: str) -> bool:
-    try:
-        return os.stat(folder).st_size > CROWDED_FOLDER_BYTES  # noqa: PTH116
-    except OSError:
-        return False
 
 
 def _folders_above(path: Path) -> Iterator[str]:
