@@ -1,6 +1,7 @@
 """Times Oldbones beside other tools, and prints the tables of docs/performance.md."""
 
 import argparse
+import os
 import platform
 import shutil
 from pathlib import Path
@@ -33,6 +34,7 @@ def main() -> None:
             _run(peers.Bench(arguments.corpus, Path(scratch), arguments.repeats), arguments)
     finally:
         oldbones.unregister()
+    os._exit(0)  # What other add-ons leave registered makes Blender's shutdown hang.
 
 
 def _run(bench: peers.Bench, arguments: argparse.Namespace) -> None:
@@ -49,7 +51,7 @@ def _run(bench: peers.Bench, arguments: argparse.Namespace) -> None:
         heading("File", "`core.read`", "`bytes.split()`", "Times the cost")
         peers.text_formats(bench)
     if "shares" in arguments.only and not shutil.which("perf"):
-        print("\nBlender's share is left out: it needs Linux's perf")
+        print("\nBlender's share is left out: it needs Linux's perf", flush=True)
     elif "shares" in arguments.only:
         heading("Files", "In", "Out")
         shares.blenders_own(bench)

@@ -14,7 +14,7 @@ import bpy
 import numpy as np
 import oldbones.core
 
-from .timing import Job, best, empty_scene, in_and_out, milliseconds, row, silenced
+from .timing import Times, Trip, best, empty_scene, in_and_out, milliseconds, row, silenced
 
 Tool = tuple[Callable[..., object], Callable[..., object]]
 
@@ -37,26 +37,27 @@ class Bench:
         (folder := self.scratch / "bare" / "meshes").mkdir(parents=True)
         return [Path(shutil.copyfile(path, folder / path.name)) for path in self.files("*.nif")]
 
-    def time(self, tool: Tool, path: Path, prepare: Job = lambda: None) -> list[float]:
+    def trip(self, tool: Tool, path: Path, model: Path | None = None) -> Trip:
         load, save = tool
         output = str(self.scratch / f"out{path.suffix}")
-        jobs = partial(load, filepath=str(path)), partial(save, filepath=output)
-        return in_and_out(*jobs, self.repeats, prepare)
+        trip = Trip(partial(load, filepath=str(path)), partial(save, filepath=output))
+        return trip._replace(prepare=partial(load, filepath=str(model))) if model else trip
+
+    def race(self, path: Path, peer: Tool) -> Times:
+        return in_and_out([self.trip(ours(), path), self.trip(peer, path)], self.repeats)
 
 
 def ours() -> Tool:
     return partial(bpy.ops.oldbones.import_file, animations=False), bpy.ops.oldbones.export_file
 
 
-def compare(case: str, peer: str, our_times: list[float], their_times: list[float]) -> None:
-    for step, mine, theirs in zip(("in", "out"), our_times, their_times, strict=True):
-        row(
-            f"{case}, {step}",
-            milliseconds(mine),
-            peer,
-            milliseconds(theirs),
-            f"{theirs / mine:.1f}",
-        )
+def compare(case: str, peer: str, times: Times) -> None:
+    for step, (mine, theirs) in zip(("in", "out"), times.T, strict=True):
+        _versus(f"{case}, {step}", peer, mine, theirs)
+
+
+def _versus(case: str, peer: str, mine: float, theirs: float) -> None:
+    row(case, milliseconds(mine), peer, milliseconds(theirs), f"{theirs / mine:.1f}")
 
 
 @contextmanager
@@ -71,38 +72,30 @@ def enabled(folder: Path) -> Iterator[None]:
 
 def io_scene_mw(bench: Bench, folder: Path) -> None:
     paths = bench.bare_nifs
-    theirs = {}
     with enabled(folder):
-        for path in paths:
-            try:
-                theirs[path] = bench.time((bpy.ops.import_scene.mw, bpy.ops.export_scene.mw), path)
-            except RuntimeError:
-                print(f"io_scene_mw fails on {path.name}, which is left out", file=sys.stderr)
+        tool = bpy.ops.import_scene.mw, bpy.ops.export_scene.mw
+        times = np.sum([bench.race(path, tool) for path in paths], axis=0)
+        compare(f"{len(paths)} NIF files", "io_scene_mw", times)
         stream = import_module("es3.nif").NiStream
-        library = best(lambda: [stream().load(path) for path in paths], 5 * bench.repeats)
-    mine = np.sum([bench.time(ours(), path) for path in theirs], axis=0).tolist()
-    compare(f"{len(theirs)} NIF files", "io_scene_mw", mine, np.sum([*theirs.values()], 0).tolist())
-    core = best(lambda: [oldbones.core.read(path) for path in paths], 5 * bench.repeats)
-    ratio = f"{library / core:.1f}"
-    row(
-        f"{len(paths)} NIF files, read",
-        milliseconds(core),
-        "its library",
-        milliseconds(library),
-        ratio,
-    )
+        readers = oldbones.core.read, lambda path: stream().load(path)
+        jobs = [partial(_one_by_one, read, paths) for read in readers]
+        _versus(f"{len(paths)} NIF files, read", "its library", *best(jobs, 5 * bench.repeats))
+
+
+def _one_by_one(read: Callable[[Path], object], paths: list[Path]) -> None:
+    for path in paths:
+        read(path)
 
 
 def pk_tools(bench: Bench, folder: Path) -> None:
     giant, demon, long = map(bench.file, ("giant.pkmdl", "demon.pkmdl", "demon.long.ani"))
     with enabled(folder / "io_scene_pk2004"):
         load, save = bpy.ops.import_scene.pkmdl, bpy.ops.export_scene.pkmdl
-        model = bench.time((load, save), giant)
+        compare("`giant.pkmdl`", "PK_tools", bench.race(giant, (load, save)))
         as_ani = partial(load, fileformat="ANI"), partial(save, fileformat="ANI")
-        animation = bench.time(as_ani, long, partial(load, filepath=str(demon)))
-    compare("`giant.pkmdl`", "PK_tools", bench.time(ours(), giant), model)
-    mine = bench.time(ours(), long, partial(ours()[0], filepath=str(demon)))
-    compare("`demon.long.ani`", "PK_tools", mine, animation)
+        theirs = bench.trip(as_ani, long)._replace(prepare=partial(load, filepath=str(demon)))
+        times = in_and_out([bench.trip(ours(), long, demon), theirs], bench.repeats)
+        compare("`demon.long.ani`", "PK_tools", times)
 
 
 def dragonff(bench: Bench, folder: Path) -> None:
@@ -113,10 +106,9 @@ def dragonff(bench: Bench, folder: Path) -> None:
         def load(filepath: str) -> None:
             importer.import_col_file(filepath, Path(filepath).name)
 
-        save = partial(bpy.ops.export_col.scene, export_version="1")
-        theirs = np.sum([bench.time((load, save), path) for path in paths], axis=0).tolist()
-    mine = np.sum([bench.time(ours(), path) for path in paths], axis=0).tolist()
-    compare(f"{len(paths)} COL files", "DragonFF", mine, theirs)
+        tool = load, partial(bpy.ops.export_col.scene, export_version="1")
+        times = np.sum([bench.race(path, tool) for path in paths], axis=0)
+    compare(f"{len(paths)} COL files", "DragonFF", times)
 
 
 def gltf(bench: Bench) -> None:
@@ -133,13 +125,14 @@ def gltf(bench: Bench) -> None:
             empty_scene()
             ours()[0](filepath=str(path))
             bpy.ops.export_scene.gltf(filepath=str(glb))
-        theirs = bench.time((bpy.ops.import_scene.gltf, bpy.ops.export_scene.gltf), glb)
-        compare(f"`{name}`", "glTF add-on", bench.time(ours(), path), theirs)
+        theirs = bench.trip((bpy.ops.import_scene.gltf, bpy.ops.export_scene.gltf), glb)
+        times = in_and_out([bench.trip(ours(), path), theirs], bench.repeats)
+        compare(f"`{name}`", "glTF add-on", times)
 
 
 def large_map(bench: Bench) -> None:
     """No other tool opens an IPL with its collision."""
-    times = bench.time(ours(), bench.file("countryside_props.ipl"))
+    (times,) = in_and_out([bench.trip(ours(), bench.file("countryside_props.ipl"))], bench.repeats)
     for step, time in zip(("in", "out"), times, strict=True):
         row(f"`countryside_props.ipl`, {step}", milliseconds(time), "none", "", "")
 
@@ -147,6 +140,6 @@ def large_map(bench: Bench) -> None:
 def text_formats(bench: Bench) -> None:
     for name in ("csite.a3d", "HUM_SCROLLWRITING_256.ASC"):
         path = bench.file(name)
-        split = best(path.read_bytes().split, 5 * bench.repeats)
-        read = best(partial(oldbones.core.read, path), 5 * bench.repeats)
+        jobs = path.read_bytes().split, partial(oldbones.core.read, path)
+        split, read = best(jobs, 5 * bench.repeats)
         row(f"`{name}`", milliseconds(read), milliseconds(split), f"{read / split:.1f}")

@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 from oldbones.addon import export_file, import_file
 
-from .timing import empty_scene, in_and_out, milliseconds, row, silenced
+from .timing import Trip, empty_scene, in_and_out, milliseconds, row, silenced
 
 
 def _grid(vertices: int) -> Any:
@@ -69,17 +69,26 @@ _CASES: list[tuple[str, Callable[[int], object], int, tuple[str, ...]]] = [
 ]
 
 
-def _costs(path: Path, repeats: int) -> list[float]:
-    """Time in, time out, and the most memory that Python and numpy held."""
-    load = partial(import_file, path)
-    save = partial(export_file, path.parent / "out" / path.name, all_actions=True)
+def _trip(path: Path) -> Trip:
     (path.parent / "out").mkdir()
-    times = in_and_out(load, save, repeats)
+    save = partial(export_file, path.parent / "out" / path.name, all_actions=True)
+    return Trip(partial(import_file, path), save)
+
+
+def _memory(trip: Trip) -> int:
+    """The most that Python and numpy held."""
     tracemalloc.start()
-    in_and_out(load, save, 1)
+    in_and_out([trip], 1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return [*times, peak]
+    return peak
+
+
+def _growth(case: str, pair: list[Path], repeats: int) -> None:
+    trips = list(map(_trip, pair))
+    small, large = np.column_stack([in_and_out(trips, repeats), list(map(_memory, trips))])
+    growth = [f"{times:.1f}" for times in large / small]
+    row(case, milliseconds(large[0]), milliseconds(large[1]), *growth)
 
 
 def tenfold(scratch: Path, repeats: int) -> None:
@@ -94,7 +103,4 @@ def tenfold(scratch: Path, repeats: int) -> None:
                 paths[extension].append(folder / f"model.{extension}")
                 export_file(paths[extension][-1], all_actions=True)
         for extension, pair in paths.items():
-            small, large = (_costs(path, repeats) for path in pair)
-            growth = [f"{b / a:.1f}" for a, b in zip(small, large, strict=True)]
-            case = f"{extension.upper()}, {10 * count:,} {what}"
-            row(case, milliseconds(large[0]), milliseconds(large[1]), *growth)
+            _growth(f"{extension.upper()}, {10 * count:,} {what}", pair, repeats)

@@ -3,13 +3,17 @@
 import gc
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from time import perf_counter
+from typing import NamedTuple
 
 import bpy
+import numpy as np
+from numpy.typing import NDArray
 
 Job = Callable[[], object]
+Times = NDArray[np.float64]
 
 
 def empty_scene() -> None:
@@ -39,25 +43,34 @@ def seconds(job: Job) -> float:
         return perf_counter() - start
 
 
-def best(job: Job, repeats: int) -> float:
-    return min(seconds(job) for _ in range(repeats))
+def best(jobs: Sequence[Job], repeats: int) -> Times:
+    """The jobs take turns, so that a machine whose speed drifts is fair to all of them."""
+    return np.min([[seconds(job) for job in jobs] for _ in range(repeats)], axis=0)
 
 
-def in_and_out(load: Job, save: Job, repeats: int, prepare: Job = lambda: None) -> list[float]:
-    """The best time of each, from an empty scene. An import includes Blender's first update."""
+class Trip(NamedTuple):
+    """From an empty scene, through Blender and out again."""
 
-    def load_and_show() -> None:
-        load()
+    load: Job
+    save: Job
+    prepare: Job = lambda: None
+
+    def show(self) -> None:
+        """An import includes Blender's first update."""
+        self.load()
         bpy.context.view_layer.update()
 
-    runs = []
-    for _ in range(repeats):
+    def clear(self) -> None:
         with silenced():
             empty_scene()
-            prepare()
+            self.prepare()
             bpy.context.view_layer.update()
-        runs.append((seconds(load_and_show), seconds(save)))
-    return [min(times) for times in zip(*runs, strict=True)]
+
+
+def in_and_out(trips: Sequence[Trip], repeats: int) -> Times:
+    """The best time in and out of each. They take turns as in `best`."""
+    steps = [step for trip in trips for step in (trip.clear, trip.show, trip.save)]
+    return best(steps, repeats).reshape(-1, 3)[:, 1:]
 
 
 def heading(*columns: str) -> None:
