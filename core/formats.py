@@ -29,7 +29,7 @@ class FileType:
         """A module with `Document`, `parse`, `serialise` and `summarise`."""
         return game_module(self.game, f"codecs.{self.format.codec}")
 
-    @property
+    @cached_property
     def adapter(self) -> ModuleType:
         """A module with `to_scene` and `apply`."""
         if self.format.adapter is None:

@@ -14,7 +14,7 @@ import bpy
 import numpy as np
 import oldbones.core
 
-from .timing import Times, Trip, best, empty_scene, in_and_out, milliseconds, row, silenced
+from .timing import Job, Times, Trip, best, empty_scene, in_and_out, milliseconds, row, silenced
 
 Tool = tuple[Callable[..., object], Callable[..., object]]
 
@@ -37,14 +37,14 @@ class Bench:
         (folder := self.scratch / "bare" / "meshes").mkdir(parents=True)
         return [Path(shutil.copyfile(path, folder / path.name)) for path in self.files("*.nif")]
 
-    def trip(self, tool: Tool, path: Path, model: Path | None = None) -> Trip:
+    def trip(self, tool: Tool, path: Path, prepare: Job = lambda: None) -> Trip:
         load, save = tool
         output = str(self.scratch / f"out{path.suffix}")
-        trip = Trip(partial(load, filepath=str(path)), partial(save, filepath=output))
-        return trip._replace(prepare=partial(load, filepath=str(model))) if model else trip
+        return Trip(partial(load, filepath=str(path)), partial(save, filepath=output), prepare)
 
-    def race(self, path: Path, peer: Tool) -> Times:
-        return in_and_out([self.trip(ours(), path), self.trip(peer, path)], self.repeats)
+    def race(self, path: Path, peer: Tool, before_ours: Job = lambda: None) -> Times:
+        trips = self.trip(ours(), path, before_ours), self.trip(peer, path)
+        return in_and_out(trips, self.repeats)
 
 
 def ours() -> Tool:
@@ -93,9 +93,9 @@ def pk_tools(bench: Bench, folder: Path) -> None:
         load, save = bpy.ops.import_scene.pkmdl, bpy.ops.export_scene.pkmdl
         compare("`giant.pkmdl`", "PK_tools", bench.race(giant, (load, save)))
         as_ani = partial(load, fileformat="ANI"), partial(save, fileformat="ANI")
-        theirs = bench.trip(as_ani, long)._replace(prepare=partial(load, filepath=str(demon)))
-        times = in_and_out([bench.trip(ours(), long, demon), theirs], bench.repeats)
-        compare("`demon.long.ani`", "PK_tools", times)
+        mine = bench.trip(ours(), long, partial(ours()[0], filepath=str(demon)))
+        theirs = bench.trip(as_ani, long, partial(load, filepath=str(demon)))
+        compare("`demon.long.ani`", "PK_tools", in_and_out([mine, theirs], bench.repeats))
 
 
 def dragonff(bench: Bench, folder: Path) -> None:
@@ -106,8 +106,11 @@ def dragonff(bench: Bench, folder: Path) -> None:
         def load(filepath: str) -> None:
             importer.import_col_file(filepath, Path(filepath).name)
 
+        def stop_its_handler() -> None:
+            bpy.context.scene.dff.real_time_update = False
+
         tool = load, partial(bpy.ops.export_col.scene, export_version="1")
-        times = np.sum([bench.race(path, tool) for path in paths], axis=0)
+        times = np.sum([bench.race(path, tool, stop_its_handler) for path in paths], axis=0)
     compare(f"{len(paths)} COL files", "DragonFF", times)
 
 
