@@ -122,7 +122,7 @@ class _Import:
         if file.kind.format.role == "slots":
             slots.adopt(objects[0], source)
         else:
-            model = rig.capture.model(builder.held)
+            model = rig.capture.model(builder.given)
             captured = rig.capture.animated(model, takes, source.record, curves)
             source.set_baseline(as_baseline(captured))
         self._play_first(takes, scene)
@@ -156,7 +156,7 @@ class _Import:
         for animation in scene.animations.values():
             self.clock.adopt(animation)
             takes.append(builder.build(animation, source.record))
-        return takes, builder.held
+        return takes, builder.given
 
     def _play_first(self, takes: list[Take], scene: Scene) -> None:
         if takes:

@@ -21,10 +21,6 @@ BEZIER = _number("interpolation", "BEZIER")
 FREE = _number("handle_left_type", "FREE")
 AUTO_CLAMPED = _number("handle_left_type", "AUTO_CLAMPED")
 
-_MOST_SMOOTHED_KEYS = 30
-"""Smoothed handles stay storable if the user makes straight keys Béziers. But they are the slowest
-part of a long sampled curve, which never shows them."""
-
 
 @dataclass(eq=False)
 class Keys:
@@ -67,10 +63,9 @@ def write_keys(curves: Sequence[FCurve], keys: Keys) -> None:
     if keys.handles is not None and keys.handle_types is not None:
         columns["handle_left"], columns["handle_right"] = keys.handles
         columns["handle_left_type"] = columns["handle_right_type"] = keys.handle_types
-    is_sampled = keys.handles is None and keys.modes.shape[1] > _MOST_SMOOTHED_KEYS
     for index, curve in enumerate(curves):
         # Set later, this would flatten the handles again.
-        curve.auto_smoothing = "NONE" if is_sampled else "CONT_ACCEL"
+        curve.auto_smoothing = "CONT_ACCEL"
         points = curve.keyframe_points
         points.add(keys.modes.shape[1])
         for name, values in columns.items():

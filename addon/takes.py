@@ -10,9 +10,8 @@ from .linked import is_local, require_local
 from .placement import frames_a_second
 from .playback import Holder, Take, find_takes, main_timeline, play
 from .scope import home_of, imported_collections, objects_in, scope_of
+from .stored.markers import LAST_FRAME
 from .versions import CurveMaker
-
-_LAST_FRAME = 1_000_000
 
 
 def model_of(obj: Object | None) -> list[Object]:
@@ -47,8 +46,8 @@ def show_frames(take: Take) -> None:
     frames += [marker.frame for action in actions for marker in action.pose_markers]
     frames = list(lead.frame_range) if lead.use_frame_range else frames
     if max(frames) - min(frames) > 1:
-        scene.frame_start = min(max(floor(min(frames) + 1e-3), 0), _LAST_FRAME)
-        scene.frame_end = min(max(ceil(max(frames) - 1e-3), 1), _LAST_FRAME)
+        scene.frame_start = min(max(floor(min(frames) + 1e-3), 0), LAST_FRAME)
+        scene.frame_end = min(max(ceil(max(frames) - 1e-3), 1), LAST_FRAME)
         if not scene.frame_start <= scene.frame_current <= scene.frame_end:
             scene.frame_current = scene.frame_start
 

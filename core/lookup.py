@@ -37,9 +37,9 @@ class Lookup:
 
     def find(self, folder: Path, name: str) -> Path | None:
         """The file or folder at the relative path `name`."""
-        return self._follow(folder, _parts(name))
+        return self._follow(folder, parts_of(name.lower()))
 
-    def _follow(self, folder: Path, parts: list[str]) -> Path | None:
+    def _follow(self, folder: Path, parts: Iterable[str]) -> Path | None:
         for part in parts:
             if (entry := self._listing(str(folder)).get(part)) is None:
                 return None
@@ -47,7 +47,7 @@ class Lookup:
         return folder
 
     def first_file(self, folders: Iterable[Path], names: Iterable[str]) -> Path | None:
-        wanted = [_parts(name) for name in names]
+        wanted = [parts_of(name.lower()) for name in names]
         for folder in folders:
             for parts in wanted:
                 path = self._follow(folder, parts)
@@ -81,8 +81,9 @@ class Lookup:
         return self._trees[folder].get(file_name.lower())
 
 
-def _parts(name: str) -> list[str]:
-    return [part for part in name.replace("\\", "/").lower().split("/") if part not in ("", ".")]
+def parts_of(name: str) -> tuple[str, ...]:
+    """As pathlib would split it on Windows, which takes longer than the search itself."""
+    return tuple(part for part in name.replace("\\", "/").split("/") if part not in ("", "."))
 
 
 def _folders_above(path: Path) -> Iterator[str]:

@@ -49,7 +49,7 @@ class ActionBuilder:
         self.transaction = transaction
         self.report = report
         self._spaces: dict[int, Space] = {}
-        self.held: dict[FCurve, Curve] = {}
+        self.given: dict[FCurve, Curve] = {}
         """What a capture would read of a transform's track, under its first F-curve."""
 
     def build(self, animation: Animation, record: Text | None, rate: float | None = None) -> Take:
@@ -138,8 +138,8 @@ class ActionBuilder:
             stack.values[stack.values[:, 0, 0] < 0] *= -1
         if channel == "scale" and not space.scales_along_axes:
             self._warn_if_uneven(stack.values[[not each.scales_along_axes for each in members]])
-        held = local_curves(fill_fcurves(fcurves, stack, rate), space, channel, rate)
-        self.held |= {track[0]: curve for track, curve in zip(tracks, held, strict=True) if curve}
+        given = local_curves(fill_fcurves(fcurves, stack, rate), space, channel, rate)
+        self.given |= {track[0]: curve for track, curve in zip(tracks, given, strict=True) if curve}
 
     def _warn_if_uneven(self, scales: Floats) -> None:
         if np.abs(scales - scales[..., :1]).max() > 1e-3:

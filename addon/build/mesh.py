@@ -24,20 +24,20 @@ def flat(values: Any, dtype: Any = np.float32) -> Floats:
 
 def fill_mesh(data: bpy.types.Mesh, mesh: Mesh, scale: float) -> Mesh:
     """Returns what a capture would now read, but for the normals and shape keys."""
-    held = Mesh(
+    given = Mesh(
         _scaled(mesh.positions, scale).reshape(-1, 3),
         np.ascontiguousarray(mesh.triangles, np.int32),
         skin=mesh.skin and _one_weight_a_bone(mesh.skin),
         in_file_order=False,
         weld=mesh.weld,
     )
-    if len(held.positions):
-        data.vertices.add(len(held.positions))
-        data.attributes["position"].data.foreach_set("vector", held.positions.ravel())
-    if len(held.triangles):
-        _add_faces(data, held.triangles)
-        _add_surface(data, mesh, held)
-    return held
+    if len(given.positions):
+        data.vertices.add(len(given.positions))
+        data.attributes["position"].data.foreach_set("vector", given.positions.ravel())
+    if len(given.triangles):
+        _add_faces(data, given.triangles)
+        _add_surface(data, mesh, given)
+    return given
 
 
 def _add_faces(data: bpy.types.Mesh, triangles: Ints) -> None:
@@ -49,11 +49,11 @@ def _add_faces(data: bpy.types.Mesh, triangles: Ints) -> None:
     data.update(calc_edges=True)
 
 
-def _add_surface(data: bpy.types.Mesh, mesh: Mesh, held: Mesh) -> None:
+def _add_surface(data: bpy.types.Mesh, mesh: Mesh, given: Mesh) -> None:
     new_attribute = data.attributes.new
     if mesh.face_slots is not None and np.count_nonzero(mesh.face_slots):
-        held.face_slots = flat(mesh.face_slots, np.int32)
-        new_attribute("material_index", "INT", "FACE").data.foreach_set("value", held.face_slots)
+        given.face_slots = flat(mesh.face_slots, np.int32)
+        new_attribute("material_index", "INT", "FACE").data.foreach_set("value", given.face_slots)
     for index, uv in enumerate(mesh.uvs[:MAX_UV_SETS]):
         values = uv.astype(np.float32, order="C")
         flip_v(values)
@@ -61,20 +61,20 @@ def _add_surface(data: bpy.types.Mesh, mesh: Mesh, held: Mesh) -> None:
         layer.uv.foreach_set("vector", values.ravel())
         # There and back does not give the same bits.
         flip_v(values)
-        held.uvs.append(values)
+        given.uvs.append(values)
     if mesh.colours is not None:
-        held.colours = np.ascontiguousarray(mesh.colours, np.float32)
+        given.colours = np.ascontiguousarray(mesh.colours, np.float32)
         layers = data.color_attributes
         layer = layers.new(COLOUR_ATTRIBUTE, "FLOAT_COLOR", "CORNER")
-        layer.data.foreach_set("color", held.colours.ravel())
+        layer.data.foreach_set("color", given.colours.ravel())
         layers.active_color_index = layers.render_color_index = 0
     if mesh.normals is None:
         # `shade_flat` is a Python loop over the faces.
-        held.flat = np.ones(len(mesh.triangles), bool)
-        new_attribute("sharp_face", "BOOLEAN", "FACE").data.foreach_set("value", held.flat)
+        given.flat = np.ones(len(mesh.triangles), bool)
+        new_attribute("sharp_face", "BOOLEAN", "FACE").data.foreach_set("value", given.flat)
     else:
-        held.normals = unit(mesh.normals.astype(np.float32, copy=False))
-        _set_normals(data, mesh, held.normals)
+        given.normals = unit(mesh.normals.astype(np.float32, copy=False))
+        _set_normals(data, mesh, given.normals)
 
 
 def _scaled(positions: Floats, scale: float) -> Floats:

@@ -33,7 +33,7 @@ class ObjectBuilder:
         self.scale = scale
         self.weld = weld
         self.objects: dict[int, Object] = {}
-        self.held: dict[Object, Mesh] = {}
+        self.given: dict[Object, Mesh] = {}
         """What each mesh object was given, as `fill_mesh` returns it."""
         self._bones: dict[int, str] = {}
         self._armatures: dict[int, int] = {}
@@ -119,15 +119,15 @@ class ObjectBuilder:
             self._meshes[mesh] = data, shown, fill_mesh(data, shown, self.scale)
 
     def _mesh_object(self, mesh: Mesh, name: str) -> Object:
-        data, shown, held = self._meshes[mesh]
+        data, shown, given = self._meshes[mesh]
         is_first_user = not data.users
         obj = self.images.transaction.made(bpy.data.objects.new(name, data))
-        self.held[obj] = held
+        self.given[obj] = given
         if is_first_user and shown.morphs:
             add_shape_keys(obj, shown, self.scale)
-        if held.skin is not None and (bone := int(held.skin.bones.max(initial=0))):
+        if given.skin is not None and (bone := int(given.skin.bones.max(initial=0))):
             if is_first_user:
-                add_weights(obj, held.skin, self._bones)
+                add_weights(obj, given.skin, self._bones)
             obj.modifiers.new("Armature", "ARMATURE").object = self.objects[self._armatures[bone]]
         return obj
 

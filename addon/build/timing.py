@@ -5,7 +5,7 @@ from math import ceil
 import bpy
 
 from ...core.scene import Animation
-from ..playback import Take, holders
+from ..playback import Take
 from ..takes import show_frames
 from .transaction import Transaction
 
@@ -14,7 +14,8 @@ class Clock:
     def __init__(self, transaction: Transaction) -> None:
         self.transaction = transaction
         self.scene = bpy.context.scene
-        self._is_first_animation = not (bpy.data.actions and _is_animated(self.scene))
+        has_actions = any(action.users for action in bpy.data.actions)
+        self._is_first_animation = not (has_actions and self.scene.objects)
         self._rate_is_free = self._is_first_animation
 
     def adopt(self, animation: Animation) -> None:
@@ -29,10 +30,3 @@ class Clock:
         if self._is_first_animation:
             self.transaction.guard(self.scene, "frame_start", "frame_end", "frame_current")
             show_frames(take)
-
-
-def _is_animated(scene: bpy.types.Scene) -> bool:
-    datablocks = [scene, scene.world, *(obj.data for obj in scene.objects)]
-    datablocks += [holder.datablock for holder in holders(scene.objects)]
-    animations = (each.animation_data for each in datablocks if each)
-    return any(each and (each.action or each.nla_tracks) for each in animations)

@@ -43,9 +43,9 @@ def curves_by_path(action: Action, holder: Holder) -> Paths:
 class _Keyed:
     """What one action keys on one datablock."""
 
-    def __init__(self, action: Action, holder: Holder, held: Mapping[FCurve, Curve]) -> None:
+    def __init__(self, action: Action, holder: Holder, given: Mapping[FCurve, Curve]) -> None:
         self.action = action
-        self.held = held
+        self.given = given
         self.paths = curves_by_path(action, holder)
         self.rate = rate_of(action)
 
@@ -67,14 +67,14 @@ class KeyReader:
             self.nodes_of[placement.object].append(id)
         self._spaces: dict[int, Space] = {}
 
-    def animation(self, take: Take, id: int, held: Mapping[FCurve, Curve]) -> Animation:
+    def animation(self, take: Take, id: int, given: Mapping[FCurve, Curve]) -> Animation:
         lead = take.lead
         result = Animation(id, take.name, timeline=take.timeline, playing=take.playing)
         result.rate = rate_of(lead)
         for holder, action in take.actions.items():
             if action is not None:
                 read = self._morph_tracks if holder.shape_keys else self._node_tracks
-                result.tracks.update(read(holder, _Keyed(action, holder, held)))
+                result.tracks.update(read(holder, _Keyed(action, holder, given)))
         actions = filter(None, (lead, *take.actions.values()))
         markers = (marker for each in actions for marker in read_markers(each, rate_of(each)))
         # A duplicated object brings a copy of its action, markers and all.
@@ -123,8 +123,8 @@ class KeyReader:
         for node, found in moving.items():
             has_quaternion = self.placements[node].posed.rotation_mode == "QUATERNION"
             for channel, channels in found.items():
-                if held := keyed.held.get(channels.curves.get(0)):
-                    curves[node, channel] = held
+                if given := keyed.given.get(channels.curves.get(0)):
+                    curves[node, channel] = given
                 elif (has_quaternion or channel != "rotation") and (
                     likeness := channels.likeness()
                 ):

@@ -57,12 +57,12 @@ def capture_geometry(
         return _evaluated(stage, obj, bones, report)
 
 
-def completed(obj: Object, held: Mesh) -> Mesh:
+def completed(obj: Object, given: Mesh) -> Mesh:
     """What import has just given to the object, with what Blender rounds read back."""
     data = obj.data
-    normals = None if held.normals is None else corner_normals(data)
+    normals = None if given.normals is None else corner_normals(data)
     morphs = read_shape_keys(obj, data)[1] if data.shape_keys else []
-    return altered(held, normals=normals, morphs=morphs)
+    return altered(given, normals=normals, morphs=morphs)
 
 
 def _mesh(obj: Object, data: bpy.types.Mesh, bones: Mapping[str, int], morphs: list[Morph]) -> Mesh:

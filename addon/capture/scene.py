@@ -100,8 +100,8 @@ class Capture:
             label=obj.name,
         )
 
-    def model(self, held: Mapping[Object, Mesh] | None = None) -> Scene:
-        """The nodes with meshes and materials. `held` is what import has just given to objects."""
+    def model(self, given: Mapping[Object, Mesh] | None = None) -> Scene:
+        """The nodes with meshes and materials. `given` is what import has just given to objects."""
         scene = Scene()
         shared: dict[Any, Mesh] = {}
         materials: dict[Any, int] = {None: 0}
@@ -111,9 +111,9 @@ class Capture:
                 continue
             obj = self.placements[node.id].object
             used = [slot.material for slot in obj.material_slots]
-            key = held[obj] if held else _same_for_same_shape(obj, used)
+            key = given[obj] if given else _same_for_same_shape(obj, used)
             if key not in shared:
-                mesh, used = (self._built(obj, held[obj]), used) if held else self._read(obj)
+                mesh, used = (self._built(obj, given[obj]), used) if given else self._read(obj)
                 for material in used:
                     if material not in materials:
                         id = materials[material] = -len(materials)
@@ -147,11 +147,11 @@ class Capture:
             raise FormatError(f'"{obj.name}" has vertices that are nowhere (NaN). Delete them')
         return mesh, materials
 
-    def _built(self, obj: Object, held: Mesh) -> Mesh:
-        mesh = completed(obj, held)
-        if held.skin and self._bone_ids(obj):
+    def _built(self, obj: Object, given: Mesh) -> Mesh:
+        mesh = completed(obj, given)
+        if given.skin and self._bone_ids(obj):
             origins, ids = self._ids_by_origin
-            mesh.skin = Skin(ids.take(origins.searchsorted(held.skin.bones)), held.skin.weights)
+            mesh.skin = Skin(ids.take(origins.searchsorted(given.skin.bones)), given.skin.weights)
         else:
             mesh.skin = None
         return mesh
@@ -173,12 +173,12 @@ class Capture:
         scene: Scene,
         takes: Sequence[Take],
         record: Text | None,
-        held: Mapping[FCurve, Curve] | None = None,
+        given: Mapping[FCurve, Curve] | None = None,
     ) -> Scene:
         """`scene` with these takes. Those that came from `record` have their id as `origin`."""
         animations = {}
         for index, take in enumerate(takes, 1):
-            animation = animations[-index] = self._keys.animation(take, -index, held or {})
+            animation = animations[-index] = self._keys.animation(take, -index, given or {})
             animation.origin = take.id if record is not None and take.record == record else 0
             if baked := bake(animation, take, self.skeleton, self.placements, self.scale):
                 self.report.note(f'"{take.name}": baked the motion of {", ".join(baked)}')

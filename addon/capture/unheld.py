@@ -10,7 +10,7 @@ from ..versions import fcurves, shader_nodes
 from .geometry import SIMULATIONS, armature_of
 from .transform import rides_on_shape
 
-_MOVING_MODIFIERS = {"WAVE", "BUILD", "OCEAN", "EXPLODE", "MESH_CACHE", "MESH_SEQUENCE_CACHE"}
+_MOVING_MODIFIERS = {"WAVE", "BUILD", "EXPLODE", "MESH_CACHE", "MESH_SEQUENCE_CACHE"}
 _STILL_SIMULATIONS = {"COLLISION", "DYNAMIC_PAINT"}
 
 
@@ -21,13 +21,14 @@ def report_unheld(objects: Iterable[Object], report: Report) -> None:
             report.warn(f'"{obj.name}": {problem}', obj.name)
         materials |= dict.fromkeys(slot.material for slot in obj.material_slots)
     for material in filter(None, materials):
-        if _has_action(material) or _has_action(shader_nodes(material)):
+        if _has_keys(material) or _has_keys(shader_nodes(material)):
             problem = "its keys are not exported, only how it looks at this frame"
             report.warn(f'The material "{material.name}": {problem}', material.name)
 
 
-def _has_action(datablock: Any) -> bool:
-    return bool(datablock and datablock.animation_data and datablock.animation_data.action)
+def _has_keys(datablock: Any) -> bool:
+    animation = getattr(datablock, "animation_data", None)
+    return bool(animation and animation.action and fcurves(animation.action, datablock))
 
 
 def _problems(obj: Object) -> Iterator[str]:
@@ -45,7 +46,7 @@ def _problems(obj: Object) -> Iterator[str]:
 
 def _changes_shape(obj: Object) -> bool:
     keys = getattr(obj.data, "shape_keys", None)
-    return bool(armature_of(obj)) or _has_action(obj.data) or _has_action(keys)
+    return bool(armature_of(obj)) or _has_keys(obj.data) or _has_keys(keys)
 
 
 def _keyed_paths(obj: Object) -> list[str]:
@@ -65,9 +66,7 @@ def _of_modifiers(obj: Object) -> Iterator[str]:
         is_keyed = any(path.startswith(modifier.path_from_id()) for path in paths)
         if kind in SIMULATIONS:
             yield f"the simulation {modifier.name} is left out"
-        elif (
-            kind in _MOVING_MODIFIERS or is_keyed or _has_action(getattr(modifier, "object", None))
-        ):
+        elif kind in _MOVING_MODIFIERS or is_keyed or _has_keys(getattr(modifier, "object", None)):
             yield f"{modifier.name} is applied at one frame, and its motion is left out"
 
 

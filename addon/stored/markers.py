@@ -13,7 +13,7 @@ from bpy.types import Action
 from ...core.scene import Marker
 from .names import shown_name, storable
 
-_LAST_FRAME = 1_000_000
+LAST_FRAME = 1_000_000
 
 
 def add_marker(action: Action, marker: Marker, rate: float) -> None:
@@ -78,7 +78,7 @@ def _own_entry(marker: Any, rate: float) -> Any:
 
 
 def _set_time(marker: Any, entry: Any, time: float, rate: float) -> None:
-    time = time if abs(time * rate) < _LAST_FRAME else 0.0
+    time = time if abs(time * rate) < LAST_FRAME else 0.0
     marker.frame = entry.given_frame = round(time * rate)
     entry.time, entry.rate = time, rate
 

@@ -4,6 +4,7 @@ from pathlib import Path, PureWindowsPath
 from posixpath import splitext
 
 from ..context import Context, FoundImage
+from ..lookup import parts_of
 from ..scene import Texture
 
 LOADABLE = (".dds", ".tga", ".bmp")
@@ -15,7 +16,7 @@ _LOADABLE_DDS = (bytes(4), b"DXT1", b"DXT3", b"DXT5")
 
 def find(name: str, context: Context) -> FoundImage | None:
     """In the textures folders above the model, then in the data folders, then beside the model."""
-    parts = _parts(name)
+    parts = parts_of(name)
     if not parts:
         return None
     lookup = context.lookup
@@ -56,7 +57,7 @@ def game_name(texture: Texture, context: Context) -> str:
 
 
 def _name_of_file(path: str, context: Context) -> str:
-    parts = _parts(path) or ("texture",)
+    parts = parts_of(path) or ("texture",)
     paths = _paths_below(_FOLDER, parts)
     if not paths:
         paths = [parts[-1:]]
@@ -68,11 +69,6 @@ def _name_of_file(path: str, context: Context) -> str:
 
 def stem_of(name: str) -> str:
     return splitext(name.replace("\\", "/").rpartition("/")[2])[0]
-
-
-def _parts(name: str) -> tuple[str, ...]:
-    """As pathlib would split it on Windows, which takes longer than the search itself."""
-    return tuple(part for part in name.replace("\\", "/").split("/") if part not in ("", "."))
 
 
 def _paths_below(top: str, parts: tuple[str, ...]) -> list[tuple[str, ...]]:

@@ -221,12 +221,19 @@ def instances_of_nodes(rig, body):
     cube(rig, "").modifiers.new("Scatter", "NODES").node_group = tree
 
 
+def deleted_material_keys(rig, body):
+    body.data.materials.append(new_node_material("Paint"))
+    body.active_material.keyframe_insert("diffuse_color")
+    body.active_material.keyframe_delete("diffuse_color")
+
+
 def still_path(rig, body):
     bpy.ops.curve.primitive_bezier_circle_add(radius=3)
     cube(bpy.context.object, "")
 
 
 SAME = [
+    deleted_material_keys,
     still_path,
     sampled_keys,
     linear_extrapolation,
@@ -305,3 +312,13 @@ def test_an_animation_in_another_scene_leaves_this_ones_range_free(character, tm
     with bpy.context.temp_override(scene=empty, view_layer=empty.view_layers[0]):
         import_file(tmp_path / "a.nif")
     assert (empty.frame_start, empty.frame_end) == (0, 24)
+
+
+def test_an_import_leaves_the_range_of_an_animated_scene_with_a_reference_image(
+    character, tmp_path
+):
+    export_file(tmp_path / "a.nif")
+    bpy.ops.object.empty_add(type="IMAGE")
+    bpy.context.object.data = bpy.data.images.new("Sketch", 1, 1)
+    import_file(tmp_path / "a.nif")
+    assert bpy.context.scene.frame_end == 250

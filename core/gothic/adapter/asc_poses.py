@@ -7,12 +7,13 @@ import numpy as np
 
 from ...scene import Curve, Floats, Ints, Node, Scene, Target
 from ...scene.animation import TRANSFORM_CHANNELS
-from ...scene.arrays import dots, finite, rows_differ
+from ...scene.arrays import finite, rows_differ
 from ...scene.transforms import (
     IDENTITY,
     Parts,
     compose,
     conjugate,
+    continuous,
     decompose,
     determinant,
     from_axis_angle,
@@ -139,5 +140,4 @@ class Motion:
 
 def _continuous(turns: Floats) -> Floats:
     """Each node's rotations start with w >= 0, and go on with the sign nearer to the one before."""
-    flips = np.column_stack([turns[:, 0, 0], dots(turns[:, 1:], turns[:, :-1])]) < 0
-    return turns * np.where(np.logical_xor.accumulate(flips, axis=1), -1.0, 1.0)[..., None]
+    return continuous(np.where(turns[:, :1, :1] < 0, -turns, turns))

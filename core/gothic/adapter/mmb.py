@@ -11,6 +11,7 @@ from ...errors import FormatError
 from ...report import Report
 from ...scene import Animation, Floats, Mesh, Morph, Node, Scene, Target
 from ...scene.arrays import rows_differ
+from ...scene.limits import MAX_MORPHS
 from ..codecs import mmb
 from ..codecs.mmb import Document
 from ..compiled_properties import LAYER
@@ -20,7 +21,6 @@ from .compiled_materials import MaterialList
 from .compiled_mesh import MeshEdit, apply_mesh, set_vertex_normals, shifted, to_mesh
 from .frames import check_size, frame_times, in_turn, playable_rate
 
-MAX_MORPHS = 5000
 """Blender's time for a new shape key grows with their number."""
 
 _MESH = 1

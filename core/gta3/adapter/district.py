@@ -13,11 +13,11 @@ from ...report import Report
 from ...rules import listed
 from ...scene import Floats, Node
 from ...scene.arrays import finite
-from ...scene.transforms import IDENTITY, transform_points
+from ...scene.transforms import IDENTITY, is_sheared, transform_points
 from ..codecs import a3d, ipl
 from .names import for_row, without_suffix
 from .placements import Placement, find_placements, signature
-from .poses import Pose, is_sheared, matrices
+from .poses import Pose, matrices
 
 NO_COMPONENT = (
     "there is no component to write. Export shapes together with their empty, "

@@ -14,7 +14,6 @@ from .rounding import settled, vector
 
 _SIGNS = np.array(list(product((1, -1), repeat=3)))
 _TURN_NOISE = 2e-6
-_SHEAR = 1e-4
 
 
 class Pose(NamedTuple):
@@ -60,11 +59,6 @@ def matrices(poses: Sequence[Any]) -> Floats:
     rows = [(*pose.position, *pose.scale, *pose.quaternion) for pose in poses]
     table = finite(np.array(rows, np.float64).reshape(-1, 10))
     return compose(table[:, :3], _rotations(table[:, 6:]), table[:, 3:6])
-
-
-def is_sheared(world: Floats) -> bool:
-    products = world[:3, :3].T @ world[:3, :3]
-    return bool(np.abs(np.triu(products, 1)).max() > _SHEAR * products.max())
 
 
 def _rotations(quaternions: Floats) -> Floats:

@@ -57,6 +57,13 @@ def read_values(blocks: Iterable[Block]) -> list[ComponentValues]:
     return list(map(_Reader().component, blocks))
 
 
+def check_part(part: Part) -> None:
+    if isinstance(part, Shape):
+        _Reader().shape(type(part), part.block)
+    else:
+        _Reader().component(part.block)
+
+
 class _Layout(NamedTuple):
     own: _Fields
     inner: dict[str, _Fields]
@@ -92,13 +99,13 @@ class _Reader:
         shapes = []
         for key, inner in others:
             if key in SHAPES:
-                shapes.append(self._shape(SHAPES[key], inner))
+                shapes.append(self.shape(SHAPES[key], inner))
             elif key == "component":
                 cause = 'this Component is inside another. Close that one with "}", and use Parent'
                 raise FormatError(cause, offset=inner.offset)
         return ComponentValues(block, shapes=shapes, **values)
 
-    def _shape(self, kind: type[Shape], block: Block) -> ShapeValues:
+    def shape(self, kind: type[Shape], block: Block) -> ShapeValues:
         values, _ = self._part(kind, block)
         if kind is ColMesh:
             vertices = values["vertices"] = VERTICES.joined(_counted_runs(block, VERTICES))

@@ -262,3 +262,12 @@ def test_values_read_at_once_are_those_of_the_views(document):
         for read, view in pairs:
             assert all(getattr(read, key) == getattr(view, key) for key in view.fields())
             assert read.attributes == {name.lower(): each for name, each in view.attributes.items()}
+
+
+def test_a_script_can_check_one_part():
+    mesh = a3d.ColMesh.new("deck", vertices=[(0, 0, 0)] * 3, faces=[(0, 1, 2)])
+    mesh.check()
+    a3d.Component.new("pier").check()
+    mesh.vertices = [(0, 0, 0)]
+    with pytest.raises(FormatError, match="uses vertex 1"):
+        mesh.check()

@@ -14,11 +14,11 @@ from oldbones.core.morrowind.adapter import nif as adapter
 from oldbones.core.morrowind.adapter.curves import read_curve, written_keys
 from oldbones.core.morrowind.codecs import nif
 from oldbones.core.scene import Scene, Texture
-from oldbones.core.scene.posing import posed_vertices
 from oldbones.core.scene.transforms import affine, angle_between, from_axis_angle, from_euler
 from support import morrowind_models as models
 from support.morrowind_samples import every_block
 from support.mutations import mutations
+from support.posing import posed_vertices
 
 Z = np.array([0, 0, 1])
 
