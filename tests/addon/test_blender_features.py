@@ -306,6 +306,12 @@ def test_an_ani_reports_an_object_that_moves_beside_the_bones(character, feature
     assert any("moves only bones" in each for each in report.warnings)
 
 
+def test_an_asc_reports_a_skin_that_moves_by_itself(character, tmp_path):
+    assert not any("its own motion" in each for each in export_file(tmp_path / "a.asc").warnings)
+    moving_skin(*character)
+    assert any("its own motion" in each for each in export_file(tmp_path / "a.asc").warnings)
+
+
 def test_an_animation_in_another_scene_leaves_this_ones_range_free(character, tmp_path):
     export_file(tmp_path / "a.nif")
     empty = bpy.data.scenes.new("Empty")

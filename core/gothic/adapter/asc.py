@@ -2,7 +2,8 @@
 
 from ...changes import Changes
 from ...context import Context
-from ...scene import Floats, Scene
+from ...scene import Animation, Floats, Scene
+from ...scene.flatten import curves_of
 from ...scene.transforms import IDENTITY
 from ..codecs import asc, mdm
 from .asc_model import model_scene
@@ -32,6 +33,8 @@ def apply(changes: Changes, document: asc.Document | None, context: Context) -> 
     animations = changes.after.animations.values()
     timeline = max(animations, key=lambda each: (each.playing, each.timeline), default=None)
     write_timeline(model, clock, timeline)
+    if timeline and timeline is not changes.was(timeline):
+        _report_moving_skins(changes.after, timeline, context)
     if others := [each.name for each in animations if each is not timeline]:
         context.report.warn(
             f"An ASC holds the one animation that plays, so {len(others)} more are left out, "
@@ -48,6 +51,16 @@ def _report_unseen_weights(scene: Scene, context: Context) -> None:
             "The MDM's weights are left out, since it has no bones here. "
             "Import it with its MDH beside it to keep them"
         )
+
+
+def _report_moving_skins(scene: Scene, timeline: Animation, context: Context) -> None:
+    for node in scene.nodes.values():
+        if node.mesh and node.mesh.skin and curves_of(node, timeline):
+            context.report.warn(
+                f'"{node.name}" follows only its bones, so its own motion is left out. '
+                "Animate a bone instead",
+                node.name,
+            )
 
 
 def undoing_turn(scene: Scene, context: Context) -> Floats:
