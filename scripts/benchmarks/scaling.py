@@ -4,12 +4,15 @@ import tracemalloc
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from tempfile import mkdtemp
 from typing import Any
 
 import bpy
 import numpy as np
 from oldbones.addon import export_file, import_file
+from oldbones.core import write
 
+from . import compiled
 from .timing import Trip, empty_scene, in_and_out, milliseconds, row, silenced
 
 
@@ -63,8 +66,8 @@ _CASES: list[tuple[str, Callable[[int], object], int, tuple[str, ...]]] = [
     ("vertices", _grid, 2_500, ("nif", "pkmdl", "asc", "a3d", "col")),
     ("keys a bone", lambda keys: _rigged(10, keys), 100, ("nif", "pkmdl", "asc")),
     ("bones", _rigged, 30, ("nif", "pkmdl", "asc")),
-    ("morphs", _morphing, 10, ("nif", "asc")),
-    ("animations", lambda actions: _rigged(20, 10, actions), 6, ("pkmdl",)),
+    ("morphs", _morphing, 10, ("nif", "asc", "mms")),
+    ("animations", lambda actions: _rigged(20, 10, actions), 6, ("pkmdl", "mds")),
     ("components", _components, 200, ("nif", "a3d", "ipl", "col")),
 ]
 
@@ -84,10 +87,11 @@ def _memory(trip: Trip) -> int:
     return peak
 
 
-def _growth(case: str, pair: list[Path], repeats: int) -> None:
+def _growth(what: str, pair: list[Path], repeats: int) -> None:
     trips = list(map(_trip, pair))
     small, large = np.column_stack([in_and_out(trips, repeats), list(map(_memory, trips))])
     growth = [f"{times:.1f}" for times in large / small]
+    case = f"{pair[0].suffix[1:].upper()}, {what}"
     row(case, milliseconds(large[0]), milliseconds(large[1]), *growth)
 
 
@@ -102,5 +106,15 @@ def tenfold(scratch: Path, repeats: int) -> None:
                 (folder := scratch / f"{size} {what} {extension}").mkdir()
                 paths[extension].append(folder / f"model.{extension}")
                 export_file(paths[extension][-1], all_actions=True)
-        for extension, pair in paths.items():
-            _growth(f"{extension.upper()}, {10 * count:,} {what}", pair, repeats)
+        for pair in paths.values():
+            _growth(f"{10 * count:,} {what}", pair, repeats)
+    for what, files, count in compiled.CASES:
+        pair = [_written(files(size), scratch) for size in (count, 10 * count)]
+        _growth(f"{10 * count:,} {what}", pair, repeats)
+
+
+def _written(files: compiled.Files, scratch: Path) -> Path:
+    folder = Path(mkdtemp(dir=scratch))
+    for name, document in files.items():
+        write(document, folder / name)
+    return folder / next(iter(files))
