@@ -31,7 +31,7 @@ class Channels:
 
     def likeness(self) -> tuple[object, ...] | None:
         """The same for those that can probably be read as a stack. None for one that cannot."""
-        if len(self.curves) < len(self.static) or self._frames_beside_keys():
+        if len(self.curves) < len(self.static) or self._frames_beside_keys:
             return None
         keys = self.curves[0].keyframe_points
         return (len(keys), keys[0].interpolation, self.curves[0].range()[:]) if keys else None
@@ -41,7 +41,7 @@ class Channels:
 
     def switch(self) -> Curve:
         frames = [points[:, 0] for points, _ in self._each_curve()]
-        times = np.unique(np.concatenate([*frames, self._frames_beside_keys()])) / self.rate
+        times = np.unique(np.concatenate([*frames, self._frames_beside_keys])) / self.rate
         return Curve(times, (self.sample(times + 1e-4) >= 0.5).astype(np.float64), "step")
 
     def rotation(self, mode: str) -> Curve:
@@ -67,6 +67,7 @@ class Channels:
         frames, knots = ((each * self.rate).astype(np.float32) for each in (times, keyed.times))
         return np.stack([np.interp(frames, knots, values) for values in keyed.values.T], axis=1)
 
+    @cached_property
     def _frames_beside_keys(self) -> list[float]:
         """Where the curves must be looked at because more than their keys shapes them."""
         frames: list[float] = []
@@ -86,14 +87,14 @@ class Channels:
             yield from zip(keys.points, keys.modes, strict=True)
 
     def _knots(self) -> Floats:
-        knots = [np.divide(self._frames_beside_keys(), self.rate)]
+        knots = [np.divide(self._frames_beside_keys, self.rate)]
         for points, modes in self._each_curve():
             times = points[:, 0].astype(np.float64) / self.rate
             knots += [times, just_before(times)[modes[:-1] == CONSTANT]]
         return np.unique(np.concatenate(knots))
 
     def _as_keyed(self) -> Curve | None:
-        if self.keys is None or self._frames_beside_keys():
+        if self.keys is None or self._frames_beside_keys:
             return None
         if (stack := as_stack(self.keys, len(self.curves), self.rate)) is None:
             return None

@@ -9,9 +9,9 @@ import numpy as np
 from bpy.types import Object
 from mathutils.kdtree import KDTree
 
+from ...core.copying import altered
 from ...core.report import Report
 from ...core.scene import Floats, Mesh, Morph
-from ...core.scene.copying import altered
 from .mesh import (
     corner_normals,
     corner_vertices,

@@ -10,10 +10,10 @@ import bpy
 import numpy as np
 from bpy.types import FCurve, Object, Text
 
+from ...core.copying import altered
 from ...core.errors import FormatError
 from ...core.report import Report
 from ...core.scene import Curve, Ints, Mesh, Morph, Node, NodeKind, Scene, Skin
-from ...core.scene.copying import altered
 from ...core.scene.transforms import IDENTITY, in_units
 from ...core.scene.tree import MAX_DEPTH
 from ..placement import Placement

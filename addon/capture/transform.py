@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from bpy.types import Object
-from mathutils import Euler, Matrix, Quaternion
+from mathutils import Matrix, Quaternion
 
 from ...core.scene import Floats
 from ...core.scene.transforms import IDENTITY, affine, inverse
@@ -12,7 +12,7 @@ from ..playback import Holder
 from ..versions import fcurves
 from .armature import tail_to_node
 from .baking import is_constrained, local_matrix
-from .curves import rotation_property
+from .curves import quaternions, rotation_property
 from .stage import Stage
 
 _NO_OFFSET = Matrix.Identity(4)
@@ -109,13 +109,6 @@ def _rest_basis(obj: Object) -> Matrix:
     location, rotation, scale = values.values()
     return Matrix.LocRotScale(
         parts.get("location", location),
-        parts["rotation"] if "rotation" in parts else _quaternion(rotation, mode),
+        parts["rotation"] if "rotation" in parts else Quaternion(quaternions(rotation, mode)),
         parts.get("scale", scale),
     )
-
-
-def _quaternion(rotation: list[float], mode: str) -> Quaternion:
-    if mode == "AXIS_ANGLE":
-        return Quaternion(rotation[1:], rotation[0])
-    turn = Quaternion(rotation) if mode == "QUATERNION" else Euler(rotation, mode).to_quaternion()
-    return turn.normalized() if turn.magnitude else Quaternion()

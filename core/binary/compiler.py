@@ -10,6 +10,7 @@ from itertools import chain
 from math import isnan
 from typing import Any
 
+from ..copying import altered
 from ..errors import FormatError
 from .kinds import Kind
 from .numbers import Matrix, Run, Scalar
@@ -217,7 +218,7 @@ def compile_writer(
 ) -> Callable[..., None]:
     """The `write` of a record's Kind. Numbers that are `derived` anew go on a copy."""
     unusual = (struct.error, OverflowError, TypeError, ValueError)
-    scope: dict[str, Any] = {"isnan": isnan, "chain": chain, "unusual": unusual, "copy": _copy}
+    scope: dict[str, Any] = {"isnan": isnan, "chain": chain, "unusual": unusual, "copy": altered}
     scope |= {"FormatError": FormatError, "name_part": name_part}
     body = []
     for name, compute in derived.items():
@@ -233,9 +234,3 @@ def compile_writer(
         "    raise",
     ]
     return _function("write_record", "out, record, owner", lines, scope)
-
-
-def _copy(record: Any) -> Any:
-    twin = object.__new__(type(record))
-    twin.__dict__.update(record.__dict__)
-    return twin

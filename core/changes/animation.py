@@ -7,6 +7,7 @@ import numpy as np
 from ..scene import Curve, Floats, Ints, Marker
 from ..scene.arrays import Flags, rows_differ
 from ..scene.fitting import SHORTEST_STEP
+from ..scene.transforms import rotations_differ
 from .values import FLOAT32_NOISE, kept_list, merged
 
 
@@ -46,10 +47,7 @@ def _nearest(sorted_times: Floats, times: Floats) -> Ints:
 
 
 def _same_values(old: Floats, new: Floats, noise: float) -> Flags:
-    differ = rows_differ(old, new, noise)
-    if old.shape[1] == 4 and differ.any():
-        differ &= rows_differ(old, -new, noise)
-    return ~differ
+    return ~(rotations_differ if old.shape[1] == 4 else rows_differ)(old, new, noise)
 
 
 def _same_tangents(old: Curve, new: Curve, noise: float) -> Flags:

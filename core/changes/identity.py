@@ -10,8 +10,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ..copying import altered
 from ..scene import Animation, Material, Mesh, Node, Scene, Skin, Target
-from ..scene.copying import altered
 
 Part = TypeVar("Part", Node, Material, Animation)
 Ids = dict[int, int]

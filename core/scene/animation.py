@@ -52,6 +52,16 @@ class Curve:
             return start + (end - start) * share[:, None]
         return hermite(start, self.outgoing[left], self.incoming[right], end, share[:, None])
 
+    def mapped(self, gain: Floats) -> "Curve":
+        """With its values and tangents multiplied by a matrix from the right."""
+        return Curve(
+            self.times,
+            self.values @ gain,
+            self.interpolation,
+            None if self.incoming is None else self.incoming @ gain,
+            None if self.outgoing is None else self.outgoing @ gain,
+        )
+
     def select(self, keys: Any) -> "Curve":
         return Curve(
             self.times[keys],

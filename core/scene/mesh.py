@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..errors import FormatError
-from .arrays import Flags, Floats, Ints, rank_in_group
+from .arrays import Flags, Floats, Ints, rank_in_group, rows_differ
 
 MAX_WEIGHT_TABLE = 1 << 25
 """Vertices times the most bones on any one vertex."""
@@ -47,6 +47,14 @@ class Skin:
     def widened(self, width: int) -> "Skin":
         padding = ((0, 0), (0, width - self.bones.shape[1]))
         return Skin(np.pad(self.bones, padding), np.pad(self.weights, padding))
+
+    def repainted_since(self, old: "Skin") -> Flags:
+        """Which vertices have other bones or weights than in `old`, a skin of the same vertices."""
+        if self is old:
+            return np.zeros(len(self.bones), bool)
+        width = max(self.bones.shape[1], old.bones.shape[1])
+        new, old = self.widened(width), old.widened(width)
+        return rows_differ(new.bones, old.bones) | rows_differ(new.weights, old.weights)
 
     def by_bone(self) -> "Skin":
         """Each row in the order of its bones, padding last, so that rows can be compared."""

@@ -24,14 +24,14 @@ class Space:
     """False where the node's axes are not Blender's, so that an uneven scale cannot be exact."""
 
     def to_local(self, channel: Channel, curve: Curve) -> Curve:
-        local = _mapped(curve, self.gains[channel])
+        local = curve.mapped(self.gains[channel])
         if channel == "translation":
             local.values += self.offset
         return local
 
     def to_basis(self, channel: Channel, curve: Curve) -> Curve:
         gain = self.inverse_gains[channel]
-        basis = _mapped(curve, gain)
+        basis = curve.mapped(gain)
         if channel == "translation":
             basis.values -= self.offset @ gain
         return basis
@@ -69,16 +69,6 @@ def spaces(before: Floats, after: Floats, scale: float) -> list[Space]:
         )
         for i in range(len(before))
     ]
-
-
-def _mapped(curve: Curve, gain: Floats) -> Curve:
-    return Curve(
-        curve.times,
-        curve.values @ gain,
-        curve.interpolation,
-        None if curve.incoming is None else curve.incoming @ gain,
-        None if curve.outgoing is None else curve.outgoing @ gain,
-    )
 
 
 def aimed_bones(rest: Floats, parents: Ints) -> tuple[Floats, Floats]:

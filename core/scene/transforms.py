@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .arrays import Flags, Floats, dots, finite, unit
+from .arrays import Flags, Floats, dots, finite, rows_differ, unit
 
 IDENTITY = np.eye(4)
 IDENTITY.flags.writeable = False
@@ -51,6 +51,11 @@ def continuous(rotations: Floats) -> Floats:
     signs = np.ones(rotations.shape[:-1])
     signs[..., 1:][np.logical_xor.accumulate(flips, axis=-1)] = -1
     return rotations * signs[..., None]
+
+
+def rotations_differ(old: Floats, new: Floats, noise: float) -> Flags:
+    """A quaternion and its negative are the same rotation."""
+    return rows_differ(old, new, noise) & rows_differ(old, -new, noise)
 
 
 def angle_between(a: Floats, b: Floats) -> Floats:

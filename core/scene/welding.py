@@ -5,8 +5,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from ..copying import altered
 from .arrays import Flags, Ints, finite, first_equal_row, first_occurrence, rank_in_group
-from .copying import altered
 from .mesh import Mesh, Morph, Skin, Weld
 
 

@@ -11,7 +11,7 @@ from .asc_materials import MaterialWriter
 from .asc_meshes import LENGTH_NOISE, lines_up, with_edits, write_mesh_edits, write_new_mesh
 from .asc_model import own_nodes
 from .asc_names import unique
-from .asc_skins import blank_skin, repainted, written_skin
+from .asc_skins import blank_skin, written_skin
 
 _PREFIXES = (asc.BONE_PREFIX, "ZS_", "ZM_")
 _MATRIX_NOISE = np.array([1e-4, 1e-4, 1e-4, 4 * LENGTH_NOISE])
@@ -179,7 +179,7 @@ class ModelWriter:
         names = {id: self.own[id].name for id in (first, *self.own)}
         kept = self.document.skin_of(own)
         if kept and old and old.skin:
-            vertices = repainted(skin, old.skin)
+            vertices = np.flatnonzero(skin.repainted_since(old.skin))
         else:
             kept, vertices = blank_skin(own.name), np.arange(len(mesh.positions))
         self.document.set_skin(own, written_skin(skin, vertices, kept, names, self.report))

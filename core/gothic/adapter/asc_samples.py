@@ -9,12 +9,9 @@ from ...errors import FormatError
 from ...report import Report
 from ...scene import Floats, Ints
 from ...scene.arrays import Flags, rows_differ, unit
-from ...scene.transforms import (
-    decompose,
-)
+from ...scene.transforms import decompose, rotations_differ
 from ..codecs import asc
 from .asc_meshes import LENGTH_NOISE, with_edits
-from .frames import rotations_differ
 
 MAX_FRAME = 1_000_000
 TICKS_A_SECOND = 4800

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...report import Report
 from ...scene import Ints, Skin
-from ...scene.arrays import finite, rows_differ
+from ...scene.arrays import finite
 from ..codecs import asc
 
 
@@ -20,12 +20,6 @@ def read_skin(own: asc.Skin, bone_ids: Mapping[str, int], report: Report) -> Ski
     used = bones != 0
     weights = finite(own.weights[used])
     return Skin.from_influences(own.vertex_indices[used], bones[used], weights, own.vertex_count)
-
-
-def repainted(new: Skin, old: Skin) -> Ints:
-    width = max(new.bones.shape[1], old.bones.shape[1])
-    new, old = new.widened(width), old.widened(width)
-    return np.flatnonzero(rows_differ(new.bones, old.bones) | rows_differ(new.weights, old.weights))
 
 
 def written_skin(

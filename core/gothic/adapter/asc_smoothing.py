@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...scene import Floats, Ints, Mesh
-from ...scene.arrays import first_occurrence, rows_differ, unit
+from ...scene.arrays import dots, first_occurrence, rows_differ, unit
 from ...scene.splitting import split_where_different
 
 _GROUPS = 32
@@ -24,7 +24,7 @@ def smoothed_normals(positions: Floats, triangles: Ints, groups: Ints) -> Floats
     fan = np.where(masks == 0, np.arange(len(fan)), fan)
     sums = np.stack([np.bincount(fan, axis, len(fan)) for axis in own.T], axis=1)[fan]
     # The normals of back-to-back faces cancel.
-    agrees = np.einsum("ij,ij->i", sums, unit(own)) > 1e-6 * np.linalg.norm(own, axis=1)
+    agrees = dots(sums, unit(own)) > 1e-6 * np.linalg.norm(own, axis=1)
     return unit(np.where(agrees[:, None], sums, own))
 
 

@@ -8,7 +8,6 @@ import numpy as np
 
 from ...errors import FormatError
 from ...scene import Animation, Curve, Floats, Target
-from ...scene.arrays import Flags, rows_differ
 
 USUAL_FPS = 25
 MAX_SAMPLES = 1 << 21
@@ -53,8 +52,3 @@ def in_turn(node: int, morphs: Sequence[str], times: Floats) -> dict[Target, Cur
         keys = np.arange(max(index - 1, 0), min(index + 2, len(times)))
         tracks[Target(node, "morph", name)] = Curve(times[keys], (keys == index)[:, None] * 1.0)
     return tracks
-
-
-def rotations_differ(old: Floats, new: Floats, noise: float) -> Flags:
-    """A quaternion and its negative are the same rotation."""
-    return rows_differ(old, new, noise) & rows_differ(old, -new, noise)

@@ -12,7 +12,7 @@ from ...errors import FormatError
 from ...files import read
 from ...report import Report
 from ...scene import Animation, Curve, Floats, Ints, Marker, Scene, Target
-from ...scene.transforms import compose, continuous, decompose
+from ...scene.transforms import compose, continuous, decompose, rotations_differ
 from ..codecs import man
 from ..codecs.fields import check_indices
 from ..codecs.man import Document
@@ -20,7 +20,7 @@ from ..compiled_properties import LAYER, NEXT
 from .compiled_axes import sane, swapped
 from .compiled_edits import imported, needs_source, quoted
 from .compiled_hierarchy import candidates, hierarchy_in, mismatch, named
-from .frames import check_size, frame_times, playable_rate, rotations_differ
+from .frames import check_size, frame_times, playable_rate
 from .man_rig import Rig, rig_for
 
 _ID = 1

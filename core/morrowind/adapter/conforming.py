@@ -24,7 +24,6 @@ from ...scene.transforms import (
 from ...scene.tree import parents_first
 from ..codecs import nif
 from ..properties import LOD_RANGE, NOTES, TYPE
-from .controllers import mapped
 from .nodes import node_class
 from .tree import is_close
 
@@ -116,7 +115,7 @@ class Conformer:
         for channel in TRANSFORM_CHANNELS:
             target = Target(node.id, channel)
             if target in self.tracks and channel in gains:
-                self.tracks[target] = mapped(self.tracks[target], gains[channel])
+                self.tracks[target] = self.tracks[target].mapped(gains[channel])
 
     def _fit_node(self, node: Node, children: list[int]) -> None:
         was = self.changes.was(node)

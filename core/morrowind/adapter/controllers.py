@@ -85,7 +85,7 @@ class TrackReader:
             if (curve := read_keys(getattr(data, name), self._splines))
         }
         if "scale" in curves:
-            curves["scale"] = mapped(curves["scale"], _TO_EACH_AXIS)
+            curves["scale"] = curves["scale"].mapped(_TO_EACH_AXIS)
         return curves
 
     def timeline(self, name: str, markers: list[Marker]) -> dict[int, Animation]:
@@ -104,15 +104,6 @@ class TrackReader:
 
 def _loop_of(controller: Any) -> int:
     return (controller.flags & nif.LOOP_BITS) >> 1
-
-
-def mapped(curve: Curve, gain: Any) -> Curve:
-    """The curve with its values and tangents multiplied by a matrix from the right."""
-    incoming, outgoing = (
-        None if tangents is None else tangents.dot(gain)
-        for tangents in (curve.incoming, curve.outgoing)
-    )
-    return Curve(curve.times, curve.values.dot(gain), curve.interpolation, incoming, outgoing)
 
 
 class TrackWriter:
@@ -186,7 +177,7 @@ class TrackWriter:
                 "the average is written",
                 label,
             )
-        return mapped(scale, np.full((3, 1), 1 / 3))
+        return scale.mapped(np.full((3, 1), 1 / 3))
 
     def retime(self, controller: Any, old: Iterable[Curve], new: Iterable[Curve]) -> None:
         """Start and stop follow the keys where they would cut some off, or a loop would pause."""

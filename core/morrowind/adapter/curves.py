@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...scene import Curve, Floats
-from ...scene.arrays import finite, rows_differ
+from ...scene.arrays import dots, finite, rows_differ
 from ...scene.fitting import as_linear, fit_rotation
 from ...scene.transforms import (
     IDENTITY,
@@ -148,7 +148,7 @@ def _signed_like(rotations: Floats, old: nif.Keys) -> Floats:
     rotations = continuous(rotations)
     shared = min(len(rotations), len(old.keys))
     before: Floats = old.keys["value"][:shared]
-    agreement = np.sign(np.einsum("ij,ij->i", rotations[:shared], before))
+    agreement = np.sign(dots(rotations[:shared], before))
     return -rotations if agreement.sum() < 0 else rotations
 
 

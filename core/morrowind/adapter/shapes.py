@@ -19,7 +19,7 @@ from .editor import Editor
 from .geometry import edited_data, new_data, shape_data, split_to_fit
 from .morphs import morpher_of
 from .skeleton import Bends, bends_of, bent, binding_of
-from .skins import Weighting, playable, repainted
+from .skins import Weighting, playable
 from .tree import Tree, is_close, matrix_of, set_matrix
 
 
@@ -76,7 +76,7 @@ class ShapeWriter:
         self.shown = with_origins(mesh, self.old)
         self.fresh = np.ones(len(mesh.positions), bool)
         if self.old and self.old.skin and mesh.skin and self.in_order:
-            self.fresh = repainted(self.old.skin, mesh.skin)
+            self.fresh = mesh.skin.repainted_since(self.old.skin)
         if self.skin is None and self.bends:
             # Without its skin it keeps the shape in which it was shown, not the file's.
             self.in_order = False

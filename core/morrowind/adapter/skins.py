@@ -8,21 +8,13 @@ import numpy as np
 
 from ...report import Report
 from ...scene import Floats, Ints, Skin
-from ...scene.arrays import Flags, rows_differ
+from ...scene.arrays import Flags
 from ...scene.transforms import transform_points
 from ..codecs import nif
 from .geometry import bounding_sphere
 from .tree import is_close, matrix_of, set_matrix
 
 _SUM_NOISE = 1e-3
-
-
-def repainted(old: Skin, new: Skin) -> Flags:
-    if new is old:
-        return np.zeros(len(old.bones), bool)
-    width = max(old.bones.shape[1], new.bones.shape[1])
-    old, new = old.widened(width), new.widened(width)
-    return rows_differ(old.bones, new.bones) | rows_differ(old.weights, new.weights)
 
 
 def playable(skin: Skin, edited: Flags, anchor: int, report: Report, label: str) -> Skin:

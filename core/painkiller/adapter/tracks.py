@@ -9,7 +9,7 @@ from ...scene.animation import TRANSFORM_CHANNELS
 from ...scene.arrays import rows_differ
 from ...scene.fitting import MAX_KEYS, as_linear
 from ...scene.flatten import Joint, curves_of
-from ...scene.transforms import angle_between, normalised
+from ...scene.transforms import angle_between, normalised, rotations_differ
 from ..codecs import ani
 from .axes import matrices_to_file
 
@@ -80,5 +80,4 @@ def _differs(before: Curve | None, after: Curve | None, times: Floats) -> Floats
     if before is None or after is None or before is after:
         return np.full(len(times), before is not after)
     old, new = before.sample(times), after.sample(times)
-    differs = rows_differ(old, new, 1e-7)
-    return differs & rows_differ(old, -new, 1e-7) if before.is_rotation else differs
+    return (rotations_differ if before.is_rotation else rows_differ)(old, new, 1e-7)

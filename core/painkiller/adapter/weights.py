@@ -6,7 +6,6 @@ import numpy as np
 
 from ...report import Report
 from ...scene import Ints, Node, Skin
-from ...scene.arrays import Flags, rows_differ
 from ..codecs.pkmdl import Influences
 
 STILL = np.iinfo(np.int32).max
@@ -15,7 +14,7 @@ STILL = np.iinfo(np.int32).max
 
 def fitted_skin(node: Node, skin: Skin, old: Skin | None, bones: set[int], report: Report) -> Skin:
     """Rows that equal those of `old`, the file's skin of the same vertices, stay as they are."""
-    edited = _edited_rows(skin, old)
+    edited = np.ones(len(skin.bones), bool) if old is None else skin.repainted_since(old)
     counts = np.isin(skin.bones, list(bones)) & (skin.weights > 0)
     weights = np.where(counts, skin.weights, 0)
     totals = weights.sum(axis=1)
@@ -32,14 +31,6 @@ def fitted_skin(node: Node, skin: Skin, old: Skin | None, bones: set[int], repor
     unweighted = edited & (totals == 0)
     result.bones[unweighted, 0], result.weights[unweighted, 0] = STILL, 1
     return result
-
-
-def _edited_rows(skin: Skin, old: Skin | None) -> Flags:
-    if old is None:
-        return np.ones(len(skin.bones), bool)
-    width = max(skin.bones.shape[1], old.bones.shape[1])
-    skin, old = skin.widened(width), old.widened(width)
-    return rows_differ(skin.bones, old.bones) | rows_differ(skin.weights, old.weights)
 
 
 def influences(skin: Skin, index_of: Mapping[int, int]) -> Influences:

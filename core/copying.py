@@ -1,4 +1,4 @@
-"""Copies of a Scene's parts."""
+"""Quick copies of records and of a Scene's parts."""
 
 from typing import Any, TypeVar
 
