@@ -159,12 +159,12 @@ def decompose(matrix: Floats) -> Parts:
     )
 
 
-def is_sheared(matrix: Floats) -> Flags:
-    """Whether its axes are not at right angles, so that `decompose` would lose something."""
+def is_sheared(matrix: Floats, cosine: float = 2e-4) -> Flags:
+    """Whether two axes are over `cosine` from a right angle, which `decompose` would lose."""
     products = matrix[..., :3, :3].swapaxes(-1, -2) @ matrix[..., :3, :3]
     squares = products.diagonal(0, -2, -1)
     return (
-        products[..., _NEXT, _LAST] ** 2 > 4e-8 * squares[..., _NEXT] * squares[..., _LAST]
+        products[..., _NEXT, _LAST] ** 2 > cosine**2 * squares[..., _NEXT] * squares[..., _LAST]
     ).any(-1)
 
 

@@ -25,6 +25,8 @@ NO_COMPONENT = (
 )
 _UNMOVED = 1e-3
 """In metres."""
+_SHEAR = 1e-4
+"""The cosine between two axes above which a lost shear is reported."""
 
 
 @dataclass(eq=False)
@@ -157,7 +159,7 @@ class District:
         turn = (was.matrix if was else IDENTITY)[:3, :3]
         if not nested and np.array_equal(placement.world[:3, :3], turn):
             return old.shifted_to(placement.world, 0.0)
-        if is_sheared(placement.world):
+        if is_sheared(placement.world, _SHEAR):
             cause = f'"{placement.label}" is sheared by the scale above it'
             self.report.warn(f"{cause}, and is written without the shear", placement.name)
         worlds = [each.world[:3, 3] for each in (placement, placement.parent) if each]
