@@ -12,10 +12,10 @@ from bpy.types import Text
 from ...core.context import Context
 from ...core.errors import FormatError
 from ...core.formats import FileType, file_type
-from ...core.scene import Scene, storage
+from ...core.scene import Scene, storage, storage_v1
 from .names import shown_name
 
-VERSION = 1
+VERSION = 2
 
 
 class Source:
@@ -79,13 +79,15 @@ class Source:
         return Context(self.path, options=options, companions=companions, replaying=True)
 
     def baseline(self) -> Scene:
-        return storage.unpack(self.record["baseline"], self.record["baseline arrays"])
+        unpack = storage_v1.unpack if self.record["version"] == 1 else storage.unpack
+        return unpack(self.record["baseline"], self.record["baseline arrays"])
 
     def set_baseline(self, scene: Scene) -> None:
         for key, data in zip(("baseline", "baseline arrays"), storage.pack(scene), strict=True):
             # Written over an old value, bytes would be cut at their first NUL.
             self.record.pop(key, None)
             self.record[key] = data
+        self.record["version"] = VERSION
 
 
 def _native(path: str) -> Path:

@@ -1,11 +1,17 @@
 """A Scene as JSON and raw arrays, for keeping a baseline in a .blend.
 
-Class and field names are part of the stored format. A field added later needs a default.
+Values that stand in the same place, such as the names of all nodes, are stored as one column, so
+the work in Python grows with the number of fields rather than with the number of parts.
+
+Class and field names are part of the stored format. A field added later goes last, with a default.
 """
 
 import json
-from dataclasses import MISSING, fields
-from itertools import chain
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from itertools import accumulate, chain, islice, pairwise
+from math import prod
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -15,93 +21,106 @@ from .material import Material, Texture
 from .mesh import Mesh, Morph, Skin, Weld
 from .tree import Node, Scene
 
-_CLASSES = {
+Column = list[Any]
+"""A tag, and what is needed to restore values of that kind."""
+
+PARTS = {
     cls.__name__: cls
     for cls in (Scene, Node, Mesh, Morph, Skin, Weld, Material, Texture, Animation, Curve, Marker)
 }
-_DEFAULTS = {
-    cls: {
-        each.name: each.default if each.default_factory is MISSING else each.default_factory()
-        for each in fields(cls)
-    }
-    for cls in _CLASSES.values()
-}
+_FIELDS = {cls: [each.name for each in fields(cls)] for cls in PARTS.values()}
 _PLAIN = {str, int, float, bool, type(None)}
+_FEW = 8
+"""So many values are quicker to spell out than to store in a shorter way."""
+_SEQUENCES: dict[str, Any] = {"list": list, "tuple": tuple, "Target": Target._make}
 
 
 def pack(scene: Scene) -> tuple[bytes, bytes]:
-    """The JSON, in which every list starts with a tag, and the arrays that it points into."""
+    """The JSON, and the arrays that it points into."""
     packer = _Packer()
-    text = json.dumps(packer.encode(scene), separators=(",", ":"), check_circular=False)
-    return text.encode(), b"".join(packer.arrays)
+    text = json.dumps(packer.column([scene]), separators=(",", ":"), check_circular=False)
+    return text.encode(), b"".join(packer.pieces)
 
 
 def unpack(text: bytes, arrays: bytes) -> Scene:
-    scene: Scene = _Unpacker(arrays).decode(json.loads(text))
+    scene: Scene = _values(json.loads(text), arrays)[0]
     return scene
 
 
 class _Packer:
     def __init__(self) -> None:
-        self.arrays: list[Any] = []
+        self.pieces: list[Any] = []
         self.size = 0
-        self.meshes: dict[Mesh, int] = {}
 
-    def encode(self, value: Any) -> list[Any]:
-        kind = type(value)
+    def column(self, values: Sequence[Any]) -> Column:
+        kinds = set(map(type, values))
+        if kinds == {float} and len(values) > _FEW:
+            return ["floats", self.arrays([np.array(values)])]
+        if kinds <= _PLAIN:
+            is_one = len(kinds) == 1 and values.count(values[0]) == len(values) > _FEW
+            return ["same", len(values), values[0]] if is_one else ["plain", values]
+        if len(kinds) > 1:
+            return self.mixed(values, map(type, values))
+        kind = kinds.pop()
+        if kind in (Mesh, np.ndarray):
+            distinct = dict(zip(map(id, values), values, strict=True))
+            if len(distinct) < len(values):
+                return ["shared", _numbered(map(id, values)), self.column([*distinct.values()])]
         if kind is np.ndarray:
-            return self.array(value)
-        if kind not in _DEFAULTS:
-            parts = chain.from_iterable(value.items()) if kind is dict else value
-            return [kind.__name__, *[p if type(p) in _PLAIN else self.encode(p) for p in parts]]
-        if kind is Mesh:
-            if value in self.meshes:
-                return ["same mesh", self.meshes[value]]
-            self.meshes[value] = len(self.meshes)
-        return [kind.__name__, self.fields(value)]
+            return self.arrays(values)
+        if kind in _FIELDS:
+            rows = map(attrgetter(*_FIELDS[kind]), values)
+            columns = map(self.column, zip(*rows, strict=True))
+            return [kind.__name__, dict(zip(_FIELDS[kind], columns, strict=True))]
+        members = [values, map(dict.values, values)] if kind is dict else [values]
+        inner = [self.column([*chain.from_iterable(each)]) for each in members]
+        return [kind.__name__, [*map(len, values)], *inner]
 
-    def fields(self, part: Any) -> dict[str, Any]:
-        """Those that do not have their default."""
-        stored = {}
-        defaults = _DEFAULTS[type(part)]
-        for name, value in vars(part).items():
-            if value is not (default := defaults[name]):
-                if type(value) in _PLAIN:
-                    stored[name] = value
-                elif type(default) not in (list, dict) or value:
-                    stored[name] = self.encode(value)
-        return stored
+    def mixed(self, values: Sequence[Any], kinds: Iterable[Any]) -> Column:
+        """A column for each kind, and the one to which each value went."""
+        choices = _numbered(kinds)
+        groups: list[list[Any]] = [[] for _ in range(max(choices) + 1)]
+        for choice, value in zip(choices, values, strict=True):
+            groups[choice].append(value)
+        return ["mixed", choices, *map(self.column, groups)]
 
-    def array(self, values: Any) -> list[Any]:
-        start, size = self.size, values.nbytes
-        self.arrays += (np.ascontiguousarray(values), bytes(-size % 8))
+    def arrays(self, values: Sequence[Any]) -> Column:
+        layouts = [(each.dtype, each.shape[1:]) for each in values]
+        if layouts.count(layouts[0]) < len(layouts):
+            return self.mixed(values, layouts)
+        (dtype, row), lengths, start = layouts[0], [*map(len, values)], self.size
+        size = sum(lengths) * prod(row) * dtype.itemsize
+        self.pieces += [*map(np.ascontiguousarray, values), bytes(-size % 8)]
         self.size += size + -size % 8
-        return ["array", values.dtype.str, start, values.shape]
+        return ["array", lengths, dtype.str, row, start]
 
 
-class _Unpacker:
-    def __init__(self, arrays: bytes) -> None:
-        self.arrays = arrays
-        self.meshes: list[Mesh] = []
+def _numbered(keys: Iterable[Any]) -> list[int]:
+    """Equal keys get the same number, in the order in which they first appear."""
+    numbers: dict[Any, int] = {}
+    return [numbers.setdefault(key, len(numbers)) for key in keys]
 
-    def decode(self, value: list[Any]) -> Any:
-        tag = value[0]
-        if tag == "array":
-            return np.ndarray(value[3], value[1], self.arrays, value[2])
-        if tag == "same mesh":
-            return self.meshes[value[1]]
-        if tag in _CLASSES:
-            return self.part(_CLASSES[tag], value[1])
-        parts = [self.decode(part) if type(part) is list else part for part in value[1:]]
-        if tag == "dict":
-            return dict(zip(parts[::2], parts[1::2], strict=True))
-        return Target(*parts) if tag == "Target" else tuple(parts) if tag == "tuple" else parts
 
-    def part(self, kind: type, stored: dict[str, Any]) -> Any:
-        for name, value in stored.items():
-            if type(value) is list:
-                stored[name] = self.decode(value)
-        made = kind(**stored)
-        if kind is Mesh:
-            self.meshes.append(made)
-        return made
+def _values(column: Column, arrays: bytes) -> list[Any]:
+    tag, head, *rest = column
+    if tag == "plain":
+        return head
+    if tag == "same":
+        return rest * head
+    if tag == "floats":
+        return _values(head, arrays)[0].tolist()
+    if tag == "array":
+        dtype, row, start = rest
+        table: Any = np.ndarray((sum(head), *row), dtype, arrays, start)
+        return [table[first:end] for first, end in pairwise(accumulate(head, initial=0))]
+    if tag in PARTS:
+        return list(map(PARTS[tag], *[_values(each, arrays) for each in head.values()]))
+    inner = [_values(each, arrays) for each in rest]
+    if tag == "shared":
+        return [inner[0][index] for index in head]
+    if tag == "mixed":
+        groups = [iter(each) for each in inner]
+        return [next(groups[choice]) for choice in head]
+    make = dict if tag == "dict" else _SEQUENCES[tag]
+    members = zip(*inner, strict=True) if tag == "dict" else iter(inner[0])
+    return [make(islice(members, length)) for length in head]

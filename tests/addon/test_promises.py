@@ -53,8 +53,11 @@ def test_a_refusal_says_where_and_why(tmp_path):
     assert caught.value.cause in str(caught.value)
 
 
+@pytest.mark.parametrize("rewritten", [False, True])
 @pytest.mark.parametrize("version", range(1, VERSION + 1))
-def test_a_blend_of_each_stored_version_exports_its_files_and_its_one_edit(version, tmp_path):
+def test_a_blend_of_each_stored_version_exports_its_files_and_its_one_edit(
+    version, rewritten, tmp_path
+):
     with bpy.data.libraries.load(str(REPOSITORY / f"tests/stored/version_{version}.blend")) as both:
         both[1].scenes = both[0].scenes
     (scene,) = both[1].scenes
@@ -63,6 +66,9 @@ def test_a_blend_of_each_stored_version_exports_its_files_and_its_one_edit(versi
     edited = {}
     for collection in imported_collections():
         source = Source(collection.oldbones.source)
+        assert source.record["version"] == version
+        if rewritten:  # As splitting a timeline does.
+            source.set_baseline(source.baseline())
         path = tmp_path / source.path.name
         data = exported(path, collection=collection, all_actions=True)
         if data != source.data:

@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from oldbones.core.scene import Animation, Curve, Marker, Mesh, Morph, Node, Scene, Target, storage
+from oldbones.core.scene import Mesh, Morph
 from oldbones.core.scene.flatten import transformed
 from oldbones.core.scene.splitting import split_at_seams
 from oldbones.core.scene.welding import shown_meshes
@@ -64,17 +64,3 @@ def test_a_mirrored_mesh_still_faces_its_normals():
     mirrored = transformed(mesh, np.diag([-1.0, 1, 1, 1]))
     a, b, c = mirrored.positions[mirrored.triangles[0]]
     assert np.cross(b - a, c - a) @ mirrored.normals[0] > 0
-
-
-def test_a_stored_scene_keeps_its_values_and_shared_meshes():
-    mesh = Mesh(SEAM, TWO_FACES)
-    nodes = [Node(id, 'a"\n', "mesh", mesh=mesh, properties={"k": (1.5, 2.0)}) for id in (1, -2)]
-    tracks = {Target(1, "morph", "x"): Curve(np.zeros(1), np.ones((1, 1)), "step")}
-    animation = Animation(3, "walk", tracks, [Marker(0.1, "Start", 4)])
-    scene = Scene("s", {node.id: node for node in nodes}, animations={3: animation})
-    again = storage.unpack(*storage.pack(scene))
-    assert again.nodes[1].mesh is again.nodes[-2].mesh
-    assert np.array_equal(again.nodes[1].mesh.positions, SEAM)
-    assert (again.nodes[1].name, again.nodes[1].properties) == ('a"\n', {"k": (1.5, 2.0)})
-    assert again.animations[3].markers == animation.markers
-    assert again.animations[3].tracks[Target(1, "morph", "x")].interpolation == "step"
