@@ -10,7 +10,7 @@ import numpy as np
 
 from ...context import Context
 from ...errors import FormatError
-from ...files import parse, read
+from ...files import parse
 from ...scene.transforms import inverse
 from ..codecs import asc, mdh, mdl, mdm
 from ..folders import find_source, in_game_folders, own_folder
@@ -25,14 +25,23 @@ MAX_SOURCE_HINTS = 20
 _COMPANION = "hierarchy"
 
 
-def _stored(path: Path, context: Context) -> bytes:
-    """As much of the file as its hierarchy needs."""
+def _mentions(data: bytes, checksum: int) -> bool:
+    """A compiled file that does not is of another hierarchy, and need not be parsed."""
+    return checksum.to_bytes(4, "little") in data
+
+
+def _found_in(path: Path, checksum: int, context: Context) -> tuple[mdh.Document | None, bytes]:
+    """The hierarchy, and as much of the file as it needs."""
     data = context.lookup.read(path)
-    return asc.without_samples(data) if path.suffix.lower() == ".asc" else data
+    if path.suffix.lower() == ".asc":
+        data = asc.without_samples(data)
+    elif not _mentions(data, checksum):
+        return None, data
+    return _as_hierarchy(parse(data, path), checksum), data
 
 
 def hierarchy_in(path: Path, checksum: int, context: Context) -> mdh.Document | None:
-    return _as_hierarchy(parse(_stored(path, context), path), checksum)
+    return _found_in(path, checksum, context)[0]
 
 
 def _as_hierarchy(document: Any, checksum: int) -> mdh.Document | None:
@@ -79,8 +88,9 @@ def named(context: Context, *names: str) -> Path | None:
 
 def candidates(context: Context, checksum: int, source: str) -> Iterator[Path]:
     """Files that may hold the hierarchy: compiled ones, and then sources that can stand in."""
+    folders = _compiled_folders(context)
     for ending in (".mdh", ".mdl"):
-        for folder in _compiled_folders(context):
+        for folder in folders:
             names = context.lookup.listing(folder).items()
             yield from (folder / name for key, name in names if key.endswith(ending))
     tried = set()
@@ -97,7 +107,8 @@ def _sources(context: Context, checksum: int, own: str) -> Iterator[str]:
         yield own
     for path in islice(_beside(context, ".man"), MAX_SOURCE_HINTS):
         with suppress(FormatError):
-            if (animation := read(path)).checksum == checksum:
+            data = context.lookup.read(path)
+            if _mentions(data, checksum) and (animation := parse(data, path)).checksum == checksum:
                 yield animation.source.path
     yield own
 
@@ -122,8 +133,8 @@ def hierarchy_of(meshes: mdm.Document, context: Context) -> mdh.Document | None:
         context.report.warn(f"{context.path.name}: {mismatch(path, own.checksum, meshes.checksum)}")
     for path in candidates(context, meshes.checksum, meshes.source.path):
         with suppress(FormatError):
-            data = _stored(path, context)
-            if found := _as_hierarchy(parse(data, path), meshes.checksum):
+            found, data = _found_in(path, meshes.checksum, context)
+            if found:
                 context.companions[_COMPANION] = path.absolute(), data
                 context.report.note(f"{context.path.name}: its hierarchy is taken from {path.name}")
                 return found

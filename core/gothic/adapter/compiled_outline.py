@@ -1,7 +1,7 @@
 """The nodes that the compiler makes of a source, in its order. A MAN knows them only by number."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ...errors import FormatError
@@ -70,7 +70,7 @@ HUMANS = _humans()
 
 def compiled_outlines(
     nodes: Iterable[tuple[int, int, str]], top: int
-) -> list[tuple[Outline, list[int]]]:
+) -> Iterator[tuple[Outline, list[int]]]:
     """What a source's nodes, as key, parent's key and name, may compile to, and each one's key.
 
     A mesh is a node of the hierarchy unless it is a skin, so the caller's checksum has to decide.
@@ -78,7 +78,7 @@ def compiled_outlines(
     children = defaultdict(list)
     for key, parent, name in nodes:
         children[parent].append((key, name.upper()))
-    return [_walk(children, top, way) for way in _WAYS]
+    return (_walk(children, top, way) for way in _WAYS)
 
 
 def _walk(

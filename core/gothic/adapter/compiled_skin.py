@@ -3,14 +3,15 @@
 The two together give away the pose in which the skin was bound. An armour's is not its hierarchy's.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import pairwise, starmap
 
 import numpy as np
 
 from ...errors import FormatError
 from ...scene import Floats, Ints, Mesh, Skin
 from ...scene.arrays import Flags, rows_differ
-from ...scene.transforms import IDENTITY, affine, inverse, transform_points
+from ...scene.transforms import IDENTITY, affine, determinant, inverse
 from ..codecs import mdh, skin
 from ..codecs.fields import OrientedBox, check_indices
 from .compiled_axes import sane, swapped
@@ -32,37 +33,59 @@ def _pairs(skins: Sequence[skin.Skin]) -> dict[int, tuple[Floats, Floats]]:
     weights = np.concatenate([each.weights for each in skins])
     order = np.argsort(weights["node"], kind="stable")
     nodes, starts = np.unique(weights["node"][order], return_index=True)
-    own = sane(weights["position"])
-    placed = sane(np.concatenate([each.mesh.positions[each.weights["vertex"]] for each in skins]))
-    groups = zip(nodes.tolist(), np.split(order, starts[1:]), strict=False)
-    return {node: (own.take(rows, 0), placed.take(rows, 0)) for node, rows in groups}
+    placed = np.concatenate([each.mesh.positions[each.weights["vertex"]] for each in skins])
+    own, placed = sane(weights["position"]).take(order, 0), sane(placed).take(order, 0)
+    groups = starmap(slice, pairwise([*starts.tolist(), len(order)]))
+    return {node: (own[at], placed[at]) for node, at in zip(nodes.tolist(), groups, strict=True)}
 
 
-def _fitted(own: Floats, placed: Floats, guess: Floats) -> Floats | None:
+def _fits(matrix: Floats, own: Floats, placed: Floats) -> bool:
+    gaps = np.abs(own.dot(matrix[:3, :3].T) + matrix[:3, 3] - placed)
+    return bool(gaps.item(gaps.argmax()) < _TOLERANCE)
+
+
+def _best_moves(pairs: Collection[tuple[Floats, Floats]], guess: Floats) -> tuple[Floats, Flags]:
+    """The nearest rigid move of each pair, and whether its points left `guess` a say in it."""
+    counts = np.array([len(own) for own, _ in pairs])
+    starts = counts.cumsum() - counts
+    points = np.array([np.concatenate(side) for side in zip(*pairs, strict=True)])
+    centres = np.add.reduceat(points, starts, axis=1) / counts[:, None]
+    own, placed = points - centres.repeat(counts, axis=1)
+    spread = np.add.reduceat(placed[:, :, None] * own[:, None], starts)
+    say = 1e-6 * (np.abs(spread).max(axis=(1, 2)) + 1)
+    left, sizes, right = np.linalg.svd(spread + guess[:3, :3] * say[:, None, None])
+    left[:, :, 2] *= np.sign(determinant(left @ right))[:, None]
+    turns = left @ right
+    shifts = centres[1] - np.einsum("nij,nj->ni", turns, centres[0])
+    return affine(turns, shifts), sizes[:, 1] < 1e4 * say
+
+
+def _fitted(
+    own: Floats, placed: Floats, guess: Floats, known: Floats | None = None
+) -> Floats | None:
     """The rigid move from `own` to `placed`, if any. `guess` settles what they leave open."""
-    if np.abs(transform_points(guess, own) - placed).max() < _TOLERANCE:
+    if _fits(guess, own, placed):
         return guess
-    centre, target = own.sum(axis=0) / len(own), placed.sum(axis=0) / len(own)
-    spread = (placed - target).T @ (own - centre)
-    left, _, right = np.linalg.svd(spread + guess[:3, :3] * 1e-6 * (np.abs(spread).max() + 1))
-    left[:, 2] *= np.sign(np.linalg.det(left @ right))
-    matrix = affine(left @ right, target - left @ right @ centre)
-    return matrix if np.abs(transform_points(matrix, own) - placed).max() < _TOLERANCE else None
+    matrix = _best_moves([(own, placed)], guess)[0][0] if known is None else known
+    return matrix if _fits(matrix, own, placed) else None
 
 
 def bind_matrices(hierarchy: mdh.Document, skins: Sequence[skin.Skin]) -> Floats:
     """Each node in the model's space and the file's axes, standing where the skins were bound."""
     for each in skins:
         check_indices(each.weights["node"], len(hierarchy.nodes), "a weight", "node")
-    pairs = _pairs(skins)
+    pairs, known = _pairs(skins), {}
+    if pairs:
+        rows = zip(pairs, *_best_moves(pairs.values(), np.zeros((3, 3))), strict=True)
+        known = {node: move for node, move, is_open in rows if not is_open}
     matrices = sane([node.matrix for node in hierarchy.nodes]).reshape(-1, 4, 4)
     matrices[:, 3] = IDENTITY[3]
     standing = affine(np.eye(3), sane(hierarchy.root_translation))
     for index, node in enumerate(hierarchy.nodes):
         above = standing if node.parent == mdh.NO_PARENT else matrices[node.parent]
-        matrices[index] = sane(above @ matrices[index])
-        if index in pairs and (bound := _fitted(*pairs[index], matrices[index])) is not None:
-            matrices[index] = bound
+        guess = sane(above.dot(matrices[index]))
+        bound = _fitted(*pairs[index], guess, known.get(index)) if index in pairs else None
+        matrices[index] = guess if bound is None else bound
     return matrices
 
 

@@ -30,6 +30,8 @@ __all__ = [
 ]
 
 _TRACK = re.compile(rb"\*CONTROL_[A-Z]++_TRACK\s*+\{")
+_RESTATED = re.compile(rb"\n[ \t]*+\*(?:TM_(?:POS|ROTA|SCALE)|INHERIT_)[^\r\n*{}]*+\r?(?=\n)")
+"""The lines of a *NODE_TM that add nothing to its matrix."""
 
 
 def parse(data: bytes) -> Document:
@@ -46,7 +48,7 @@ def without_samples(data: bytes) -> bytes:
     while (track := _TRACK.search(data, start)) and (end := data.find(b"}", track.end()) + 1):
         kept.append(data[start : track.start()])
         start = end
-    return b"".join([*kept, data[start:]])
+    return _RESTATED.sub(b"", b"".join([*kept, data[start:]]))
 
 
 def serialise(document: Document) -> bytes:

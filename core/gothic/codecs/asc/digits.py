@@ -8,8 +8,18 @@ DECIMAL = r"-?\d{1,40}(?:\.\d++)?(?:e[-+]\d++)?"
 
 _WORD_BYTES = 8
 _EXACT_BELOW = 2.0**53
+_TO_THE_TOP = np.array([0, *(1 << 8 * spare for spare in range(_WORD_BYTES)[::-1])], np.uint64)
+"""By the length of a run: the factor that pushes the bytes behind it out of its word."""
 _POWERS = np.array([float(10**power) for power in range(23)])
 """Those that a float holds exactly, so that dividing by one rounds only once."""
+
+
+def with_zeros(text: bytes) -> bytes:
+    """With 0 for every digit."""
+    letters = np.frombuffer(text, np.uint8)
+    digits = letters - np.uint8(ord("0"))
+    digits *= (digits < 10).view(np.uint8)
+    return (letters - digits).tobytes()
 
 
 def read_numbers(text: bytes) -> NDArray[np.float64]:
@@ -64,7 +74,7 @@ def _runs(text: bytes, starts: NDArray[np.intp], lengths: NDArray[np.intp]) -> N
 
 def _spelt(words: NDArray[np.uint64], lengths: NDArray[np.intp]) -> NDArray[np.float64]:
     """The number in the first bytes of each word. Neighbours join into 2, 4 and then 8 digits."""
-    words <<= (8 * (_WORD_BYTES - np.minimum(lengths, _WORD_BYTES))).astype(np.uint64)
+    words *= _TO_THE_TOP.take(lengths, mode="clip")
     for width, mask in ((1, 0x0F0F0F0F0F0F0F0F), (2, 0x00FF00FF00FF00FF), (4, 0x0000FFFF0000FFFF)):
         words &= np.uint64(mask)
         words *= np.uint64((10**width << 8 * width) + 1)

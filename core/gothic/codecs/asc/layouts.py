@@ -56,7 +56,7 @@ class Layout:
     @cached_property
     def plain_line(self) -> re.Pattern[bytes]:
         """A line that is blank, or has a whole row in the usual spelling."""
-        return re.compile(rf"[ \t\r]*+(?:{self._source(_PLAIN_COLUMNS, '')}[ \t\r]*+)?".encode())
+        return re.compile(rf"[ \t\r]*+(?:{self._source(_PLAIN_COLUMNS, '')}[ \t\r]*+)?\n?".encode())
 
     def _source(self, columns: dict[str, str], after_brackets: str) -> str:
         source = re.sub(r"\s+", " ", _BEFORE_KEYWORD.sub("~", self.template))

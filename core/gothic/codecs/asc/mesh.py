@@ -18,7 +18,7 @@ _NORMAL_VERTICES = _CORNER_NORMALS[:, 0]
 def read_only(values: NDArray[Any], dtype: type[Scalar]) -> NDArray[Scalar]:
     """A copy that cannot be changed, so that an edit which would be lost fails."""
     copy = values.astype(dtype)
-    copy.flags.writeable = False
+    copy.setflags(write=False)
     return copy
 
 

@@ -35,9 +35,9 @@ class Track(NamedTuple):
 def _track(block: Entry | None) -> Track | None:
     if not block or not block.table or not len(rows := block.table.values):
         return None
-    rows = rows.view()
-    rows.flags.writeable = False
-    return Track(read_only(rows[:, 0], np.int64), rows[:, 1:])
+    values = rows[:, 1:]
+    values.setflags(write=False)
+    return Track(read_only(rows[:, 0], np.int64), values)
 
 
 class _Part(View):

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from io import BytesIO
 from itertools import accumulate, islice, pairwise
 
 import numpy as np
@@ -11,14 +12,13 @@ from numpy.typing import NDArray
 from ....errors import FormatError
 from ....text import parse_float, shown
 from ..syntax import SPACE, count_line_ends
-from .digits import read_numbers
+from .digits import read_numbers, with_zeros
 from .layouts import LAYOUTS, MAX_ROWS, Layout
 
 Floats = NDArray[np.float64]
 
-_PIECE_LENGTH = 1 << 17
+_PIECE_LENGTH = 1 << 18
 """Of text that is read at once. Its arrays then stay in the processor's cache."""
-_DIGITS_TO_ZERO = bytes.maketrans(b"123456789", b"000000000")
 
 
 @dataclass(eq=False)
@@ -70,13 +70,14 @@ def read_tables(tables: Sequence[Table]) -> None:
 
 def _read_plain(layout: Layout, texts: list[str]) -> dict[str, Floats]:
     """The rows of each text, if all have the usual spelling and no fault; else of none."""
-    counts = [text.count("*") // layout.template.count("*") for text in texts]
+    spelt = [text.encode("latin-1") for text in texts]
+    counts = [_count(text, "*") // layout.template.count("*") for text in spelt]
     if max(counts) > MAX_ROWS:
         return {}
     numbers, shapes = [np.empty(0)], set[bytes]()
-    for piece in _pieces("\n".join(texts).encode("latin-1")):
+    for piece in _pieces(b"\n".join(spelt)):
         # But for their digits most lines are alike, so few have to be matched.
-        new_shapes = set(piece.translate(_DIGITS_TO_ZERO).split(b"\n")) - shapes
+        new_shapes = set(BytesIO(with_zeros(piece))) - shapes
         if not all(map(layout.plain_line.fullmatch, new_shapes)):
             return {}
         shapes |= new_shapes
@@ -89,6 +90,11 @@ def _read_plain(layout: Layout, texts: list[str]) -> dict[str, Floats]:
         groups[:] = np.where(groups, 1 << (groups.astype(np.int64) - 1) % 32, 0)
     spans = pairwise(accumulate(counts, initial=0))
     return {text: rows[start:end] for text, (start, end) in zip(texts, spans, strict=True)}
+
+
+def _count(text: bytes, letter: str) -> int:
+    """Several times as quick as `bytes.count`."""
+    return np.count_nonzero(np.frombuffer(text, np.uint8) == ord(letter))
 
 
 def _pieces(text: bytes) -> Iterator[bytes]:
