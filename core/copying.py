@@ -8,5 +8,5 @@ Part = TypeVar("Part")
 def altered(part: Part, **values: Any) -> Part:
     """What `dataclasses.replace` gives, in a fifth of the time."""
     copy = object.__new__(type(part))
-    vars(copy).update(vars(part), **values)
+    copy.__dict__ = part.__dict__ | values
     return copy

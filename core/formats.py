@@ -1,7 +1,7 @@
 """The games and formats that exist, and the way from a file name to their code."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import PurePath
 from types import ModuleType
@@ -13,8 +13,13 @@ from .game import Format, Game
 GAMES = {each.GAME.key: each.GAME for each in (morrowind, painkiller, gta3, gothic, parkan)}
 
 
+@cache
+def _module(game: str, name: str) -> ModuleType:
+    return import_module(f".{game}.{name}", __package__)
+
+
 def game_module(game: Game, name: str) -> ModuleType:
-    return import_module(f".{game.key}.{name}", __package__)
+    return _module(game.key, name)
 
 
 @dataclass(frozen=True)

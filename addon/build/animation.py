@@ -101,8 +101,7 @@ class ActionBuilder:
         name = animation.name if leads else f"{animation.name} ({holder.object.name})"
         action = self.transaction.made(bpy.data.actions.new(shown_name(name, "Animation")))
         action.use_fake_user = True
-        remember(action, animation.name, animation.id, record)
-        stored = action.oldbones
+        stored = remember(action, animation.name, animation.id, record)
         stored.rate, stored.timeline, stored.leads = rate, animation.timeline, leads
         if animation.span:
             action.use_frame_range = True

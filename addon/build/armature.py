@@ -23,23 +23,24 @@ def build_bones(armature: Object, bones: Sequence[Node], scale: float) -> dict[i
     local = in_units(finite(np.array([bone.matrix for bone in bones], np.float64)), scale)
     local[:, 3] = IDENTITY[3]
     rest = local.copy()
-    for index, parent in enumerate(parents):
+    for index, parent in enumerate(parents.tolist()):
         if parent >= 0:
-            rest[index] = finite(rest[parent] @ local[index], 1e9)
+            rest[index] = finite(rest[parent].dot(local[index]), 1e9)
     names = _edit_bones(armature, bones, rest, parents)
     data = armature.data
     order = {name: index for index, name in enumerate(data.bones.keys())}
     held = rest_matrices(data)[[order[name] for name in names]]
     axes = finite(inverse(rest[:, :3, :3]) @ held[:, :3, :3])
     for index, (node, name) in enumerate(zip(bones, names, strict=True)):
-        bone = data.bones[name]
-        remember(bone, node.name, node.id, None)
-        bone.oldbones.axes = axes[index].ravel().tolist()
-        write_values(bone.oldbones, node.properties, declared("node"))
-        if node.pose is not None:
-            turn = affine(axes[index])
-            pose = in_units(finite(node.pose), scale)
-            _set_pose(armature.pose.bones[name], finite(inverse(local[index] @ turn) @ pose @ turn))
+        stored = remember(data.bones[name], node.name, node.id, None)
+        stored.axes = axes[index].ravel().tolist()
+        write_values(stored, node.properties, declared("node"))
+    if posed := {row: node.pose for row, node in enumerate(bones) if node.pose is not None}:
+        rows = list(posed)
+        turns, poses = affine(axes[rows]), in_units(finite(np.array(list(posed.values()))), scale)
+        parts = decompose(finite(inverse(local[rows] @ turns) @ poses @ turns))
+        for index, *basis in zip(rows, *(part.tolist() for part in parts), strict=True):
+            _set_pose(armature.pose.bones[names[index]], *basis)
     return dict(zip(row, names, strict=True))
 
 
@@ -53,12 +54,14 @@ def _edit_bones(
     bpy.context.view_layer.objects.active = armature
     _set_mode(armature, "EDIT")
     made: list[bpy.types.EditBone] = []
-    for index, matrix in enumerate(affine(rotations, heads).tolist()):
-        bone = armature.data.edit_bones.new(shown_name(bones[index].name, "Bone"))
-        bone.tail = (0, lengths[index], 0)
+    new_bone = armature.data.edit_bones.new
+    columns = (each.tolist() for each in (affine(rotations, heads), lengths, parents))
+    for node, matrix, length, parent in zip(bones, *columns, strict=True):
+        bone = new_bone(shown_name(node.name, "Bone"))
+        bone.tail = (0, length, 0)
         bone.matrix = Matrix(matrix)
-        if parents[index] >= 0:
-            bone.parent = made[parents[index]]
+        if parent >= 0:
+            bone.parent = made[parent]
         made.append(bone)
     names = [bone.name for bone in made]
     _set_mode(armature, "OBJECT")
@@ -72,9 +75,9 @@ def _set_mode(armature: Object, mode: str) -> None:
         bpy.ops.object.mode_set(mode=mode)
 
 
-def _set_pose(bone: bpy.types.PoseBone, basis: Floats) -> None:
+def _set_pose(bone: bpy.types.PoseBone, *basis: list[float]) -> None:
     stored = bone.bone.oldbones
-    location, rotation, scale = decompose(basis)
+    location, rotation, scale = basis
     bone.location = stored.rest_location = location
     bone.rotation_quaternion = stored.rest_rotation = rotation
     bone.scale = stored.rest_scale = scale

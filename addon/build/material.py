@@ -1,12 +1,12 @@
 """Principled materials."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import bpy
-import numpy as np
 
 from ...core.scene import Material, Texture
-from ...core.scene.arrays import finite
+from ...core.scene.arrays import LARGEST
 from ..shader import ROLE_PREFIX, principled, uv_name
 from ..stored.declared import declared, write_values
 from ..stored.names import shown_name
@@ -17,6 +17,8 @@ from .images import Images
 COLOUR_ATTRIBUTE = "Color"
 _MIX_A, _MIX_B, _MIX_RESULT = 6, 7, 2
 """A Mix node has sockets of every type under the same names. These are its colour sockets."""
+_TINT, _OWN_LIGHT = "Material Colour", "Own Light"
+_WHITE = (1, 1, 1)
 
 
 class MaterialBuilder:
@@ -42,6 +44,8 @@ class MaterialBuilder:
         for role, texture in material.textures.items():
             if texture.name != like.textures[role].name:
                 made.node_tree.nodes[ROLE_PREFIX + role].image = _image(role, texture, self.images)
+        if (material.colour, material.emission) != (like.colour, like.emission):
+            _paint(made, material)
         stored = made.oldbones
         for key in like.properties:
             stored.property_unset(key)
@@ -50,19 +54,38 @@ class MaterialBuilder:
 
 
 def _look(material: Material) -> object:
-    """All that decides a material's nodes, but for the images in them."""
+    """All that decides a material's nodes, but for the images and colours in them."""
     textures = [(role, t.uv_set, t.tiling, t.repeats) for role, t in material.textures.items()]
     alpha = material.opacity, material.alpha_mode, material.alpha_threshold
     flags = material.two_sided, material.vertex_colours
-    return *material.colour, *material.emission, *alpha, *flags, *textures
+    mixes = (_is_tinted(material), _glows(material)) if textures or material.vertex_colours else ()
+    return *mixes, *alpha, *flags, *textures
+
+
+def _is_tinted(material: Material) -> bool:
+    return _sane(material.colour) != _WHITE
+
+
+def _glows(material: Material) -> bool:
+    return any(_sane(material.emission))
+
+
+def _sane(numbers: Iterable[float]) -> tuple[float, ...]:
+    return tuple([float(each) if abs(each) <= LARGEST else 0.0 for each in numbers])
+
+
+def _paint(made: bpy.types.Material, material: Material) -> None:
+    inputs = principled(made).inputs
+    sockets = {_TINT: inputs["Base Color"], _OWN_LIGHT: inputs["Emission Color"]}
+    sockets |= {n.label: n.inputs[_MIX_B] for n in made.node_tree.nodes if n.label in sockets}
+    made.diffuse_color = _sane([*material.colour, material.opacity])
+    sockets[_TINT].default_value = (*_sane(material.colour), 1)
+    sockets[_OWN_LIGHT].default_value = (*_sane(material.emission), 1)
 
 
 def build_material(material: Material, images: Images) -> bpy.types.Material:
     made = images.transaction.made(new_node_material(shown_name(material.name, "Material")))
-    numbers = np.array([*material.colour, *material.emission, material.opacity], np.float64)
-    *colours, opacity = finite(numbers).tolist()
-    colour, emission = (*colours[:3], 1.0), (*colours[3:], 1.0)
-    made.diffuse_color = (*colour[:3], opacity)
+    (opacity,) = _sane([material.opacity])
     made.use_backface_culling = not material.two_sided
     shader = principled(made)
     shader.inputs["Roughness"].default_value = 0.9
@@ -74,8 +97,9 @@ def build_material(material: Material, images: Images) -> bpy.types.Material:
         role: _image_node(tree, role, texture, images, row)
         for row, (role, texture) in enumerate(material.textures.items())
     }
-    _wire_colour(tree, shader, nodes, colour, material)
-    _wire_light(tree, shader, nodes, emission)
+    _wire_colour(tree, shader, nodes, material)
+    _wire_light(tree, shader, nodes, material)
+    _paint(made, material)
     if "base" in nodes:
         tree.nodes.active = nodes["base"]
     stored = made.oldbones
@@ -105,16 +129,14 @@ def _image_node(tree: Any, role: str, texture: Texture, images: Images, row: int
         if texture.tiling != 1:
             mapping = tree.nodes.new("ShaderNodeMapping")
             mapping.location = (-1100, node.location.y)
-            mapping.inputs["Scale"].default_value = finite(np.full(3, texture.tiling))
+            mapping.inputs["Scale"].default_value = _sane([texture.tiling] * 3)
             tree.links.new(vector, mapping.inputs["Vector"])
             vector = mapping.outputs[0]
         tree.links.new(vector, node.inputs["Vector"])
     return node
 
 
-def _wire_colour(
-    tree: Any, shader: Any, images: dict[str, Any], colour: tuple[float, ...], material: Material
-) -> None:
+def _wire_colour(tree: Any, shader: Any, images: dict[str, Any], material: Material) -> None:
     socket = shader.inputs["Base Color"]
     layers = [("MULTIPLY", images[role].outputs[0]) for role in ("base", "dark") if role in images]
     if "detail" in images and layers:
@@ -124,36 +146,33 @@ def _wire_colour(
         attribute.layer_name, attribute.location = COLOUR_ATTRIBUTE, (-900, 450)
         layers.append(("MULTIPLY", attribute.outputs[0]))
     if not layers:
-        socket.default_value = colour
         return
-    socket.default_value = (1, 1, 1, 1)
-    if colour != (1, 1, 1, 1):
-        layers.insert(1, ("MULTIPLY", colour))
+    if _is_tinted(material):
+        socket.default_value = (1, 1, 1, 1)
+        layers.insert(1, ("MULTIPLY", None))
     result = layers[0][1]
     for step, (blend, layer) in enumerate(layers[1:]):
         mix = tree.nodes.new("ShaderNodeMix")
         mix.data_type, mix.blend_type, mix.location = "RGBA", blend, (-600 + 160 * step, 320)
         mix.inputs[0].default_value = 1
         tree.links.new(result, mix.inputs[_MIX_A])
-        if layer is colour:
-            mix.label, mix.inputs[_MIX_B].default_value = "Material Colour", colour
+        if layer is None:
+            mix.label = _TINT
         else:
             tree.links.new(layer, mix.inputs[_MIX_B])
         result = mix.outputs[_MIX_RESULT]
     tree.links.new(result, socket)
 
 
-def _wire_light(tree: Any, shader: Any, images: dict[str, Any], glow: tuple[float, ...]) -> None:
-    shader.inputs["Emission Color"].default_value = glow
+def _wire_light(tree: Any, shader: Any, images: dict[str, Any], material: Material) -> None:
     shader.inputs["Emission Strength"].default_value = 1
     if "glow" in images:
         tree.links.new(images["glow"].outputs[0], shader.inputs["Emission Color"])
-    elif "base" in images and any(glow[:3]):
+    elif "base" in images and _glows(material):
         # In these games a material's own light falls on its texture rather than covering it.
         mix = tree.nodes.new("ShaderNodeMix")
         mix.data_type, mix.blend_type, mix.location = "RGBA", "MULTIPLY", (-300, -200)
-        mix.label, mix.inputs[0].default_value = "Own Light", 1
-        mix.inputs[_MIX_B].default_value = glow
+        mix.label, mix.inputs[0].default_value = _OWN_LIGHT, 1
         shader.inputs["Emission Color"].default_value = (0, 0, 0, 1)
         tree.links.new(images["base"].outputs[0], mix.inputs[_MIX_A])
         tree.links.new(mix.outputs[_MIX_RESULT], shader.inputs["Emission Color"])

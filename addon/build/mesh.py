@@ -78,7 +78,7 @@ def _add_surface(data: bpy.types.Mesh, mesh: Mesh, given: Mesh) -> None:
 
 
 def _scaled(positions: Floats, scale: float) -> Floats:
-    return flat(positions.astype(np.float64) * scale)
+    return flat(positions if scale == 1 else positions.astype(np.float64) * scale)
 
 
 def _set_normals(data: bpy.types.Mesh, mesh: Mesh, normals: Floats) -> None:

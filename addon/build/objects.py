@@ -8,7 +8,7 @@ from bpy.types import Collection, Object, Text
 from mathutils import Matrix
 
 from ...core.scene import Floats, Mesh, Node, Scene
-from ...core.scene.arrays import finite, rows_differ
+from ...core.scene.arrays import LARGEST, finite, rows_differ
 from ...core.scene.transforms import IDENTITY, compose, decompose, in_units, inverse, is_sheared
 from ...core.scene.welding import shown_meshes
 from ..capture.armature import tail_to_node
@@ -21,6 +21,19 @@ from .mesh import add_shape_keys, add_weights, fill_mesh
 from .sprites import ensure_camera, new_sprite_object, show_sprites
 
 _EMPTY_SIZE = 0.1
+_RUN = 4096
+
+
+def _quickest_order(nodes: list[Node]) -> list[Node]:
+    """Blender keeps datablocks sorted by name. To place a new one it walks back from the end in
+    long strides, and then compares names forwards. So backwards is quickest, up to a point."""
+
+    def name(node: Node) -> str:
+        return node.name.lower()
+
+    nodes = sorted(nodes, key=name)
+    runs = (nodes[start : start + _RUN] for start in range(0, len(nodes), _RUN))
+    return [node for run in runs for node in sorted(run, key=name, reverse=True)]
 
 
 class ObjectBuilder:
@@ -46,8 +59,7 @@ class ObjectBuilder:
         # Armatures first: Edit Mode evaluates the whole scene, so it should still be small.
         self._build_armatures(collection)
         new = [node for node in nodes if node.id not in self.objects]
-        # Blender keeps datablocks sorted by name, and is slow to put one in the middle.
-        by_name = sorted(new, key=lambda node: node.name.lower())
+        by_name = _quickest_order(new)
         # Meshes before objects: giving a mesh a material visits every object of the file.
         self._build_meshes(by_name)
         made = {node.id: self._object(node) for node in by_name}
@@ -92,16 +104,17 @@ class ObjectBuilder:
             obj.show_in_front = True
         else:
             obj = made(bpy.data.objects.new(name, None))
-            size = node.radius * self.scale if abs(node.radius) < 1e12 else 0
+            size = node.radius * self.scale if abs(node.radius) < LARGEST else 0
             obj.empty_display_size = size or _EMPTY_SIZE
         if node.kind == "sphere":
             obj.empty_display_type = "SPHERE"
-        if node.kind == "box":
-            obj.oldbones.is_box = True
         if node.wire:
             obj.display_type, obj.hide_render = "WIRE", True
-        remember(obj, node.name, node.id, self.record)
-        write_values(obj.oldbones, node.properties, declared("node"))
+        stored = remember(obj, node.name, node.id, self.record)
+        if node.kind == "box":
+            stored.is_box = True
+        if node.properties:
+            write_values(stored, node.properties, declared("node"))
         if node.kind == "sprites":
             show_sprites(obj, self.images, self.scale)
         return obj

@@ -85,6 +85,13 @@ class KeyReader:
                 result.span = tuple(frame / result.rate for frame in lead.frame_range)
         return result
 
+    def _space(self, node: int) -> Space:
+        if node not in self._spaces:
+            nodes = self.nodes_of[self.placements[node].object]
+            made = spaces_of([self.placements[each] for each in nodes], self.scale)
+            self._spaces.update(zip(nodes, made, strict=True))
+        return self._spaces[node]
+
     def _morph_tracks(self, holder: Holder, keyed: _Keyed) -> Iterator[tuple[Target, Curve]]:
         node = self.nodes_of[holder.object][0]
         for key in holder.object.data.shape_keys.key_blocks[1:]:
@@ -93,22 +100,19 @@ class KeyReader:
 
     def _node_tracks(self, holder: Holder, keyed: _Keyed) -> Iterator[tuple[Target, Curve]]:
         nodes = self.nodes_of[holder.object]
-        if nodes[0] not in self._spaces:
-            made = spaces_of([self.placements[node] for node in nodes], self.scale)
-            self._spaces.update(zip(nodes, made, strict=True))
         moving = {node: _transform_channels(self.placements[node], keyed) for node in nodes}
         stacked = self._read_stacks(moving, keyed)
         for node, found in moving.items():
-            space, placement = self._spaces[node], self.placements[node]
+            placement = self.placements[node]
             for channel, channels in found.items():
                 if (curve := stacked.get((node, channel))) is None:
                     mode = placement.posed.rotation_mode
                     basis = channels.rotation(mode) if channel == "rotation" else channels.vector()
-                    curve = space.to_local(channel, basis)
+                    curve = self._space(node).to_local(channel, basis)
                 yield Target(node, channel), curve
             for channel, basis in _mirror(placement.posed).items() if found else ():
                 if channel not in found:
-                    yield Target(node, channel), space.to_local(channel, basis)
+                    yield Target(node, channel), self._space(node).to_local(channel, basis)
             for name in _HIDING:
                 if switch := keyed.channels(placement.prefix + name):
                     yield Target(node, "hidden"), switch.switch()
@@ -132,7 +136,7 @@ class KeyReader:
         for (channel, _), nodes in alike.items():
             members = [each for node in nodes for each in moving[node][channel].curves.values()]
             if keys := read_keys(members):
-                space = stacked_space([self._spaces[node] for node in nodes], channel)
+                space = stacked_space([self._space(node) for node in nodes], channel)
                 local = local_curves(keys, space, channel, keyed.rate)
                 curves.update(zip(product(nodes, [channel]), local, strict=True))
         return curves

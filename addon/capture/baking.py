@@ -14,7 +14,7 @@ from ...core.scene.posing import local_matrices
 from ...core.scene.transforms import IDENTITY, continuous, decompose, in_units, inverse
 from ..placement import Placement
 from ..playback import Holder, Take, holders
-from .armature import matrices
+from .matrices import as_array, read_matrices
 from .mesh import read
 from .stage import Stage
 
@@ -32,8 +32,8 @@ def _inherits_plainly(bone: Any) -> bool:
 
 
 def _has_deltas(obj: Object) -> bool:
-    turned = any(obj.delta_rotation_euler) or any(obj.delta_rotation_quaternion[1:])
-    return turned or any(obj.delta_location) or obj.delta_scale[:] != (1, 1, 1)
+    turned = any(obj.delta_rotation_euler[:]) or any(obj.delta_rotation_quaternion[1:])
+    return turned or any(obj.delta_location[:]) or obj.delta_scale[:] != (1, 1, 1)
 
 
 def _needs_baking(holder: Holder, take: Take) -> bool:
@@ -133,19 +133,19 @@ def _sample(stage: Stage, take: Take, needing: set[Holder], frames: Floats) -> d
                 rows.append(read(keys.key_blocks, "value", 1))
             else:
                 bones = obj.pose.bones if obj.pose else ()
-                poses = matrices(bones, "matrix", len(bones)) if bones else np.zeros((0, 4, 4))
+                poses = read_matrices(bones, "matrix") if bones else np.zeros((0, 4, 4))
                 rows.append(np.append(poses, [local_matrix(obj)], axis=0))
     return {holder: np.array(rows, np.float64) for holder, rows in samples.items()}
 
 
 def local_matrix(evaluated: Object) -> Floats:
     """Relative to the parent, or to the head of the parent bone."""
-    world, parent = np.array(evaluated.matrix_world, np.float64), evaluated.parent
+    world, parent = as_array(evaluated.matrix_world), evaluated.parent
     if parent is None:
         return world
-    above = np.array(parent.matrix_world, np.float64)
+    above = as_array(parent.matrix_world)
     if evaluated.parent_type == "BONE" and (bone := parent.pose.bones.get(evaluated.parent_bone)):
-        above = above @ np.array(bone.matrix)
+        above = above @ as_array(bone.matrix)
     return inverse(above) @ world
 
 

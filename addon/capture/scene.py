@@ -19,13 +19,13 @@ from ...core.scene.tree import MAX_DEPTH
 from ..placement import Placement
 from ..playback import Take
 from ..stored.declared import declared, read_values
-from ..stored.names import file_name
+from ..stored.names import name_for
 from .animation import KeyReader
 from .armature import capture_bones
 from .baking import bake
 from .geometry import SHAPED_TYPES, armature_of, capture_geometry, completed, is_plain
 from .material import capture_material
-from .transform import parent_bone, parent_offset, parent_world, rest_matrix
+from .transform import parent_world, standing
 
 
 class Capture:
@@ -47,8 +47,7 @@ class Capture:
         self._add_nodes(_parents_first(objects))
         self._keys = KeyReader(self.placements, scale)
 
-    def _origin(self, part: Any) -> int:
-        stored = part.oldbones
+    def _origin(self, stored: Any) -> int:
         return stored.id if self.record is not None and stored.source == self.record else 0
 
     def _add_nodes(self, objects: list[Object]) -> None:
@@ -59,46 +58,39 @@ class Capture:
             elif mode == "SCULPT":
                 # Dyntopo and Multires keep the strokes to themselves until then.
                 bpy.ops.ed.flush_edits()
-            bone = parent_bone(obj)
-            parent = self._ids.get((obj.parent, bone.name if bone else ""), 0)
-            offset = parent_offset(obj)
-            matrix = rest_matrix(obj, offset)
-            if obj.parent and not parent:
-                above = parent_world(obj)
-                matrix = above @ np.array(matrix)
-                offset = above if offset is None else above @ offset
+            holder, bone, offset, matrix = stands = standing(obj)
+            parent = self._ids.get((holder, bone.name if bone else ""), 0)
+            if holder and not parent:
+                above = parent_world(stands)
+                matrix, offset = above @ matrix, above if offset is None else above @ offset
             before = IDENTITY if offset is None else in_units(offset, 1 / self.scale)
             node = self._object_node(obj, parent)
-            self._add(node, Placement(obj, before=before))
-            nodes.append(node)
-            matrices.append(matrix)
-            if obj.type == "ARMATURE":
+            self._add(node, Placement(obj, "", before, IDENTITY))
+            if matrix is not IDENTITY:
+                nodes.append(node)
+                matrices.append(matrix)
+            if node.kind == "armature":
                 marked = bool(node.origin)
                 for pair in capture_bones(obj, node.id, node.id - 1, self.scale, marked=marked):
                     self._add(*pair)
-        # Slices, since Blender's matrices and their rows are slow to iterate over.
-        rows = [row[:] for matrix in matrices for row in matrix[:]]
-        local = in_units(np.array(rows).reshape(-1, 4, 4), 1 / self.scale)
+        local = in_units(np.array(matrices).reshape(-1, 4, 4), 1 / self.scale)
         for node, matrix in zip(nodes, local, strict=True):
             node.matrix = matrix
 
     def _add(self, node: Node, placement: Placement) -> None:
-        self.skeleton.add(node)
+        self.skeleton.nodes[node.id] = node
         self.placements[node.id] = placement
         self._ids[placement.object, placement.bone] = node.id
 
     def _object_node(self, obj: Object, parent: int) -> Node:
-        kind = node_kind(obj)
-        return Node(
-            id=-1 - len(self.placements),
-            name=file_name(obj),
-            kind=kind,
-            parent=parent,
-            radius=obj.empty_display_size / self.scale if kind == "sphere" else 0.0,
-            properties=read_values(obj.oldbones, declared("node")),
-            origin=self._origin(obj),
-            label=obj.name,
-        )
+        stored, label = obj.oldbones, obj.name
+        kind = _kind(obj, stored)
+        node = Node(-1 - len(self.placements), name_for(label, stored), kind, parent, IDENTITY)
+        node.properties = read_values(stored, declared("node"))
+        node.origin, node.label = self._origin(stored), label
+        if kind == "sphere":
+            node.radius = obj.empty_display_size / self.scale
+        return node
 
     def model(self, given: Mapping[Object, Mesh] | None = None) -> Scene:
         """The nodes with meshes and materials. `given` is what import has just given to objects."""
@@ -117,7 +109,8 @@ class Capture:
                 for material in used:
                     if material not in materials:
                         id = materials[material] = -len(materials)
-                        scene.materials[id] = capture_material(material, id, self._origin(material))
+                        origin = self._origin(material.oldbones)
+                        scene.materials[id] = capture_material(material, id, origin)
                 mesh.materials = [materials[material] for material in used]
                 shared[key] = self._in_file_units(mesh)
             scene.add(altered(node, mesh=shared[key]))
@@ -190,11 +183,15 @@ def _same_for_same_shape(obj: Object, materials: list[Any]) -> Any:
 
 
 def node_kind(obj: Object) -> NodeKind:
-    if obj.oldbones.shows_sprites:
+    return _kind(obj, obj.oldbones)
+
+
+def _kind(obj: Object, stored: Any) -> NodeKind:
+    if stored.shows_sprites:
         return "sprites"
     kind = obj.type
     if kind in SHAPED_TYPES:
-        return "box" if obj.oldbones.is_box else "mesh"
+        return "box" if stored.is_box else "mesh"
     if kind == "ARMATURE":
         return "armature"
     return "sphere" if kind == "EMPTY" and obj.empty_display_type == "SPHERE" else "empty"
@@ -204,6 +201,9 @@ def _parents_first(objects: Sequence[Object]) -> list[Object]:
     members = set(objects)
     ordered: dict[Object, None] = {}
     for obj in objects:
+        if (parent := obj.parent) in ordered or parent not in members:
+            ordered[obj] = None
+            continue
         waiting = []
         ancestor: bpy.types.Object | None = obj
         while ancestor in members and ancestor is not None and ancestor not in ordered:

@@ -1,8 +1,7 @@
 """An object's transform at rest, whatever the frame."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
-import numpy as np
 from bpy.types import Object
 from mathutils import Matrix, Quaternion
 
@@ -13,59 +12,66 @@ from ..versions import fcurves
 from .armature import tail_to_node
 from .baking import is_constrained, local_matrix
 from .curves import quaternions, rotation_property
+from .matrices import Rows, as_array, rows_of
 from .stage import Stage
 
-_NO_OFFSET = Matrix.Identity(4)
+_UNMOVED = Matrix.Identity(4)
 
 
-def parent_bone(obj: Object) -> Any:
-    if obj.parent_type == "BONE" and obj.parent and obj.parent.type == "ARMATURE":
-        return obj.parent.data.bones.get(obj.parent_bone)
-    return None
+class Standing(NamedTuple):
+    """Where an object rests, in Blender's units."""
+
+    parent: Object | None
+    bone: Any
+    offset: Floats | None
+    """What stands between the parent node and the object's own transform."""
+    rows: Rows
+    """Of its matrix relative to the parent node."""
 
 
-def parent_offset(obj: Object) -> Floats | None:
-    """What stands between the parent node and the object's own transform, in Blender's units."""
-    if obj.parent is None:
-        return None
-    offset = obj.matrix_parent_inverse
-    if bone := parent_bone(obj):
-        return _to_node(bone) @ np.array(offset, np.float64)
-    return None if offset == _NO_OFFSET else np.array(offset, np.float64)
+def standing(obj: Object) -> Standing:
+    parent, bone, offset, rides = obj.parent, None, None, False
+    if parent is not None:
+        kind, inverted = obj.parent_type, obj.matrix_parent_inverse
+        rides = _rides(kind, parent)
+        if kind == "BONE" and parent.type == "ARMATURE":
+            bone = parent.data.bones.get(obj.parent_bone)
+        if bone:
+            offset = _to_node(bone) @ as_array(inverted)
+        elif inverted != _UNMOVED:
+            offset = as_array(inverted)
+    if rides or (obj.constraints and is_constrained(obj)):
+        return Standing(parent, bone, offset, _evaluated(obj, bone))
+    basis = _rest_basis(obj) if obj.animation_data or obj.oldbones.actions else obj.matrix_basis
+    rows = IDENTITY if basis == _UNMOVED else rows_of(basis)
+    return Standing(parent, bone, offset, rows if offset is None else offset @ rows)
 
 
 def _to_node(bone: Any) -> Floats:
     if bone.use_relative_parent:
         # The child is then placed in the armature's space, and follows only the bone's change.
-        return _axes(bone) @ inverse(np.array(bone.matrix_local))
+        return _axes(bone) @ inverse(as_array(bone.matrix_local))
     return tail_to_node(bone)
 
 
 def rides_on_shape(obj: Object) -> bool:
     """Whether it hangs on its parent's vertices or path, rather than on its origin."""
     parent = obj.parent
-    if parent is None:
-        return False
-    is_path = parent.type == "CURVE" and parent.data.use_path
-    return bool(is_path or obj.parent_type.startswith("VERTEX"))
+    return parent is not None and _rides(obj.parent_type, parent)
 
 
-def rest_matrix(obj: Object, offset: Floats | None) -> Any:
-    """Relative to the parent node, in Blender's units."""
-    if (obj.constraints and is_constrained(obj)) or rides_on_shape(obj):
-        return _evaluated(obj)
-    basis = _rest_basis(obj) if obj.animation_data or obj.oldbones.actions else obj.matrix_basis
-    return basis if offset is None else offset @ np.array(basis, np.float64)
+def _rides(kind: str, parent: Object) -> bool:
+    return kind.startswith("VERTEX") or (parent.type == "CURVE" and parent.data.use_path)
 
 
-def parent_world(obj: Object) -> Floats:
-    """The rest matrix in the world of the node that the object hangs on."""
-    parent = obj.parent
-    if parent is None:
+def parent_world(child: Standing) -> Floats:
+    """The rest matrix in the world of the node that an object hangs on."""
+    if child.parent is None:
         return IDENTITY
-    world = parent_world(parent) @ np.array(rest_matrix(parent, parent_offset(parent)), np.float64)
-    if bone := parent_bone(obj):
-        world = world @ np.array(bone.matrix_local) @ inverse(_axes(bone))
+    parent = standing(child.parent)
+    world = parent_world(parent) @ parent.rows
+    if child.bone:
+        world = world @ as_array(child.bone.matrix_local) @ inverse(_axes(child.bone))
     return world
 
 
@@ -73,11 +79,10 @@ def _axes(bone: Any) -> Floats:
     return affine(tail_to_node(bone)[:3, :3])
 
 
-def _evaluated(obj: Object) -> Floats:
+def _evaluated(obj: Object, bone: Any) -> Floats:
     with Stage() as stage:
         copy = stage.copy(obj)
         local = local_matrix(copy.evaluated_get(stage.evaluate()))
-    bone = parent_bone(obj)
     return _axes(bone) @ local if bone else local
 
 
@@ -91,24 +96,29 @@ def _rest_basis(obj: Object) -> Matrix:
     actions += holder.listed() if stored.is_property_set("rest_location") else []
     names = {"location": "location", rotation_property(mode): "rotation", "scale": "scale"}
     keyed = [
-        curve
+        (path, curve)
         for action in reversed([each for each in dict.fromkeys(actions) if each])
         for curve in fcurves(action, obj)
-        if curve.data_path in names and curve.keyframe_points and not curve.mute
+        if (path := curve.data_path) in names and curve.keyframe_points and not curve.mute
     ]
     if not keyed:
         return obj.matrix_basis
     values = {name: list(getattr(obj, name)[:]) for name in names}
     parts = {}
     if stored.is_property_set("rest_location"):
-        channels = {names[curve.data_path] for curve in keyed}
+        channels = {names[path] for path, _ in keyed}
         parts = {channel: getattr(stored, f"rest_{channel}") for channel in channels}
     else:
-        for curve in keyed:
-            values[curve.data_path][curve.array_index] = curve.keyframe_points[0].co.y
+        for path, curve in keyed:
+            values[path][curve.array_index] = curve.keyframe_points[0].co.y
     location, rotation, scale = values.values()
     return Matrix.LocRotScale(
         parts.get("location", location),
-        parts["rotation"] if "rotation" in parts else Quaternion(quaternions(rotation, mode)),
+        parts["rotation"] if "rotation" in parts else _quaternion(rotation, mode),
         parts.get("scale", scale),
     )
+
+
+def _quaternion(rotation: list[float], mode: str) -> Quaternion:
+    is_unturned = mode != "QUATERNION" and not any(rotation)
+    return Quaternion() if is_unturned else Quaternion(quaternions(rotation, mode))

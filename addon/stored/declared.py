@@ -102,32 +102,35 @@ def write_values(group: Any, values: Mapping[str, Any], known: Mapping[str, Prop
 
 
 def _fitted(value: Any, default: Any) -> Any:
-    if isinstance(default, tuple):
-        return [_fitted(part, 0.0) for part in value]
-    if isinstance(default, float):
+    kind = type(default)
+    if kind is tuple:
+        return [part if abs(part) < _FLOAT_LIMIT else 0.0 for part in value]
+    if kind is float:
         return value if abs(value) < _FLOAT_LIMIT else 0.0
-    if isinstance(default, str):
-        return storable(value)
-    return type(default)(min(max(value, _INT_RANGE[0]), _INT_RANGE[1]))
+    return storable(value) if kind is str else kind(min(max(value, _INT_RANGE[0]), _INT_RANGE[1]))
 
 
 def read_values(group: Any, known: Mapping[str, Property]) -> dict[str, Any]:
     """The values that differ from their defaults."""
     values = {}
-    for key in group.keys():  # noqa: SIM118
-        if (each := known.get(key)) and (value := _value(group, each)) != each.default:
+    for key in filter(known.__contains__, group.keys()):
+        each = known[key]
+        if (value := _value(group, each)) != each.default:
             values[key] = value
     return values
 
 
 def _value(group: Any, each: Property) -> Any:
-    value = getattr(group, each.key)
+    value, default = getattr(group, each.key), each.default
+    kind = type(default)
+    if kind is tuple:
+        return value[:]
+    if kind is float:
+        return default if abs(value - default) <= 1e-7 * abs(default) else value
     if each.columns:
         return [
             {column.key: _value(row, column) for column in each.columns}
             | ({"id": row.id} if row.id else {})
             for row in value
         ]
-    if isinstance(each.default, float) and abs(value - each.default) <= 1e-7 * abs(each.default):
-        return each.default
-    return tuple(value) if isinstance(each.default, tuple) else value
+    return value

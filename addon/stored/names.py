@@ -10,31 +10,39 @@ _LONGEST = 63
 
 def storable(text: str) -> str:
     """Blender's strings are UTF-8 and end at a NUL."""
-    return text.replace("\0", " ").encode(errors="replace").decode()
+    return text.replace("\0", " ").encode("utf-8", "replace").decode()
 
 
 def shown_name(name: str, fallback: str) -> str:
-    return storable(name).encode()[:_LONGEST].decode(errors="ignore") or fallback
+    return storable(name).encode()[:_LONGEST].decode("utf-8", "ignore") or fallback
 
 
 def without_suffix(name: str) -> str:
     return _SUFFIX.sub("", name)
 
 
-def remember(part: Any, name: str, id: int, source: Any) -> None:
-    """Mark an object, bone, material or action as the file's part of this id and name."""
+def remember(part: Any, name: str, id: int, source: Any) -> Any:
+    """Mark an object, bone, material or action as the file's part of this id and name.
+
+    Returns our group of its properties.
+    """
     stored = part.oldbones
     stored.id = id
     stored.file_name = storable(name)
     stored.given_name = part.name
     if source is not None:
         stored.source = source
+    return stored
 
 
 def file_name(part: Any) -> str:
     """The name that the file gave to a datablock, unless the user has renamed it."""
-    stored = part.oldbones
-    name, given = part.name, stored.given_name
+    return name_for(part.name, part.oldbones)
+
+
+def name_for(name: str, stored: Any) -> str:
+    """The same, from the datablock's name and our group of its properties."""
+    given = stored.given_name
     if name == given:
         return stored.file_name
     stem = without_suffix(name)

@@ -12,6 +12,11 @@ Floats = NDArray[Any]
 Ints = NDArray[Any]
 Flags = NDArray[Any]
 
+LARGEST = 1e12
+"""Larger sizes would overflow in Blender's arithmetic."""
+_ONE_THREAD = 10_000
+"""For a longer dot product BLAS wakes its threads, which takes longer than the work."""
+
 
 def columns(values: NDArray[Any]) -> NDArray[Any]:
     """The array as a table with one row an element, also when it is empty."""
@@ -93,12 +98,16 @@ def unit(vectors: Floats) -> Floats:
     return vectors / (length + (length == 0))
 
 
-def finite(values: Floats, limit: float = 1e12) -> Floats:
-    """The values with zero for NaN and for sizes that would overflow in Blender's arithmetic."""
-    if not values.size or float(np.maximum.reduce(np.abs(values), None)) <= limit:
+def finite(values: Floats, limit: float = LARGEST) -> Floats:
+    """The values with zero for NaN and for sizes past the limit."""
+    if values.size <= _ONE_THREAD:
+        if float(np.vdot(values, values)) <= limit * limit:
+            return values
+    elif -limit <= float(values.min()) and float(values.max()) <= limit:
         return values
     with np.errstate(invalid="ignore"):
-        return np.where(np.abs(values) <= limit, values, 0)
+        is_sane = np.abs(values) <= limit
+    return values if is_sane.all() else np.where(is_sane, values, 0)
 
 
 def same_bits(a: NDArray[Any] | None, b: NDArray[Any] | None) -> bool:

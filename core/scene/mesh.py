@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..errors import FormatError
-from .arrays import Flags, Floats, Ints, rank_in_group, rows_differ
+from .arrays import Flags, Floats, Ints, rank_in_group, rows_differ, same_bits
 
 MAX_WEIGHT_TABLE = 1 << 25
 """Vertices times the most bones on any one vertex."""
@@ -123,7 +123,10 @@ class Mesh:
 
     def select(self, vertices: Ints, faces: Ints, triangles: Ints) -> "Mesh":
         """Some vertices and faces as a mesh. `triangles` are those faces in the new numbering."""
-        is_whole = len(faces) == len(self.triangles) and bool((faces[1:] > faces[:-1]).all())
+        has_corners = self.normals is not None or self.uvs or self.colours is not None
+        is_whole = has_corners and same_bits(
+            faces, np.arange(len(self.triangles), dtype=faces.dtype)
+        )
 
         def of_faces(values: Floats) -> Floats:
             width = values.shape[1]
@@ -138,7 +141,7 @@ class Mesh:
             uvs=[of_faces(uv) for uv in self.uvs],
             colours=None if self.colours is None else of_faces(self.colours),
             materials=self.materials,
-            face_slots=None if self.face_slots is None else self.face_slots[faces],
+            face_slots=None if self.face_slots is None else self.face_slots.take(faces),
             flat=None if self.flat is None else self.flat[faces],
             skin=None if self.skin is None else self.skin.select(vertices),
             morphs=[Morph(each.name, each.offsets[vertices], each.origin) for each in self.morphs],

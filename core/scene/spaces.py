@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import permutations
+from math import copysign, hypot
 
 import numpy as np
 
 from .animation import TRANSFORM_CHANNELS, Channel, Curve
-from .arrays import Floats, Ints, unit
-from .transforms import conjugate, decompose, inverse, multiply, to_matrix
+from .arrays import Floats, Ints, dots, unit
+from .transforms import conjugate, cross, decompose, inverse, multiply, to_matrix
 
 _ORDERS = np.array(list(permutations(range(3))))
 
@@ -80,34 +81,33 @@ def aimed_bones(rest: Floats, parents: Ints) -> tuple[Floats, Floats]:
     frames = to_matrix(decompose(rest).rotation)
     size = float(np.ptp(heads, axis=0).max()) or 1.0
     aims = _aims_at_children(heads, parents, size * 1e-3)
-    for bone in np.flatnonzero(~aims.any(axis=1)):
+    for bone in np.flatnonzero(~aims.any(axis=1)).tolist():
         inherited = aims[parents[bone]] if parents[bone] >= 0 else frames[bone, :, 1] * size / 5
         # A tip carries on along whichever of its own axes is nearest to its parent's direction.
-        reach = inherited @ frames[bone]
-        axis = np.abs(reach).argmax()
-        length = max(float(np.linalg.norm(inherited)) * 0.6, size * 0.01)
-        aims[bone] = frames[bone, :, axis] * np.copysign(length, reach[axis])
+        reach = inherited.dot(frames[bone]).tolist()
+        along = max(reach, key=abs)
+        length = max(hypot(*reach) * 0.6, size * 0.01)
+        aims[bone] = frames[bone, :, reach.index(along)] * copysign(length, along)
     y = unit(aims)
     # Taking the roll from the file's axes makes the two sets coincide wherever they can.
     across = np.abs(np.einsum("ni,nij->nj", y, frames))
     x = frames[np.arange(len(y)), :, np.where(across[:, 0] < 0.75, 0, 1)]
-    z = unit(np.cross(x, y))
-    return np.stack([np.cross(y, z), y, z], axis=2), np.linalg.norm(aims, axis=1)
+    z = unit(cross(x, y))
+    return np.stack([cross(y, z), y, z], axis=2), np.sqrt(dots(aims, aims))
 
 
 def _aims_at_children(heads: Floats, parents: Ints, shortest: float) -> Floats:
     """The way to the child that leads the longest chain; zero for a bone with none apart."""
-    aims = np.zeros_like(heads)
-    chain = np.zeros(len(heads))
-    best = np.full(len(heads), -1.0)
     steps = heads - heads[parents]
-    lengths = np.linalg.norm(steps, axis=1)
-    for bone in reversed(range(len(heads))):
-        parent = parents[bone]
+    lengths = np.sqrt(dots(steps, steps)).tolist()
+    chain, best, leads = [0.0] * len(heads), [-1.0] * len(heads), {}
+    for bone, parent in reversed(list(enumerate(parents.tolist()))):
         if parent < 0:
             continue
         reach = chain[bone] + lengths[bone]
         chain[parent] = max(chain[parent], reach)
         if lengths[bone] > shortest and reach >= best[parent]:
-            best[parent], aims[parent] = reach, steps[bone]
+            best[parent], leads[parent] = reach, bone
+    aims = np.zeros_like(heads)
+    aims[list(leads)] = steps[list(leads.values())]
     return aims

@@ -19,15 +19,19 @@ class Parts(NamedTuple):
 
 def multiply(a: Floats, b: Floats) -> Floats:
     """The rotation `b`, then `a`."""
-    aw, ax, ay, az = a[..., 0], a[..., 1], a[..., 2], a[..., 3]
-    bw, bx, by, bz = b[..., 0], b[..., 1], b[..., 2], b[..., 3]
-    w = aw * bw - ax * bx - ay * by - az * bz
-    product = np.empty((*np.shape(w), 4))
-    product[..., 0] = w
-    product[..., 1] = aw * bx + ax * bw + ay * bz - az * by
-    product[..., 2] = aw * by - ax * bz + ay * bw + az * bx
-    product[..., 3] = aw * bz + ax * by - ay * bx + az * bw
-    return product
+    # As pairs of complex numbers, which takes a quarter of the steps.
+    a, b = (np.ascontiguousarray(each, np.float64).view(np.complex128) for each in (a, b))
+    p, q, r, s = a[..., 0], a[..., 1], b[..., 0], b[..., 1]
+    first = p * r - q * s.conj()
+    product = np.empty((*first.shape, 2), np.complex128)
+    product[..., 0] = first
+    product[..., 1] = p * s + q * r.conj()
+    return product.view(np.float64)
+
+
+def cross(a: Floats, b: Floats) -> Floats:
+    """What `np.cross` gives, without its long way in."""
+    return a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
 
 
 def conjugate(rotation: Floats) -> Floats:

@@ -24,6 +24,7 @@ from ...binary import (
     write,
 )
 from ...binary.arrays import check_indices, converted
+from ...binary.kinds import kind_of
 from ...errors import FormatError
 
 SIGNATURE = b"COLL"
@@ -117,9 +118,11 @@ def parse(data: bytes) -> Document:
     if data.count(SIGNATURE) > MAX_MODELS:
         raise FormatError(f"the file has more than {MAX_MODELS:,} models. Split it")
     models: list[Model] = []
+    read_size, read_model = kind_of(U32).read, kind_of(Model).read
     while data.startswith(SIGNATURE, reader.offset):
-        reader.skip(len(SIGNATURE))
-        models.append(reader.section(reader.read(U32), f"model {len(models) + 1}").read(Model))
+        reader.offset += len(SIGNATURE)
+        body = reader.section(read_size(reader, None), f"model {len(models) + 1}")
+        models.append(read_model(body, None))
     start, rest = reader.offset, reader.rest()
     if rest.startswith(_LATER_VERSIONS):
         cause = f"this is {rest[:4].decode()}, from San Andreas. Save it as version 1 (COLL)"
