@@ -1,6 +1,7 @@
 """The arguments that import and export share."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import Any, Literal
 
 from ..core.errors import FormatError
@@ -11,6 +12,7 @@ Direction = Literal["import_options", "export_options"]
 SCALE_LIMITS = (1e-6, 1e6)
 
 
+@cache
 def all_options(direction: Direction) -> dict[str, Property]:
     return {each.key: each for game in GAMES.values() for each in getattr(game, direction)}
 

@@ -16,12 +16,13 @@ def as_stack(keys: Keys, width: int, rate: float) -> Curve | None:
         rows = points[:, :, 1].astype(np.float64)
         return rows.reshape(-1, width, rows.shape[1]).swapaxes(1, 2)
 
-    frames = keys.points[0, :, 0]
-    is_shared = keys.points[:, :, 0].tobytes() == frames.tobytes() * len(keys.points)
-    if not (len(frames) and is_shared) or np.count_nonzero(frames[1:] <= frames[:-1]):
+    frames, bits = keys.points[0, :, 0], keys.points[:, :, 0].view(np.int32)
+    if not len(frames) or np.count_nonzero(bits != bits[0]):
+        return None
+    if np.count_nonzero(frames[1:] <= frames[:-1]):
         return None
     times, values = np.divide(frames, rate, dtype=np.float64), heights(keys.points)
-    modes = keys.modes[:, :-1].tobytes()
+    modes = keys.modes[:, :-1].copy().tobytes()
     linear = modes.count(LINEAR)
     if linear == len(modes):
         return Curve(times, values)

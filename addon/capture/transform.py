@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from bpy.types import Object
-from mathutils import Matrix, Quaternion
+from mathutils import Euler, Matrix, Quaternion
 
 from ...core.scene import Floats
 from ...core.scene.transforms import IDENTITY, affine, inverse
@@ -114,11 +114,10 @@ def _rest_basis(obj: Object) -> Matrix:
     location, rotation, scale = values.values()
     return Matrix.LocRotScale(
         parts.get("location", location),
-        parts["rotation"] if "rotation" in parts else _quaternion(rotation, mode),
+        parts["rotation"] if "rotation" in parts else _rotation(rotation, mode),
         parts.get("scale", scale),
     )
 
 
-def _quaternion(rotation: list[float], mode: str) -> Quaternion:
-    is_unturned = mode != "QUATERNION" and not any(rotation)
-    return Quaternion() if is_unturned else Quaternion(quaternions(rotation, mode))
+def _rotation(values: list[float], mode: str) -> Euler | Quaternion:
+    return Euler(values, mode) if len(values) == 3 else Quaternion(quaternions(values, mode))

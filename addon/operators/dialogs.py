@@ -48,17 +48,18 @@ def file_properties(direction: Direction, usual_scale: str) -> dict[str, Any]:
 
 def forget_last_call(operator: Operator, names: Iterable[str]) -> None:
     """Blender fills in what the last call was given, without counting it as set."""
-    for name in names:
-        if not operator.properties.is_property_set(name):
-            operator.properties.property_unset(name)
+    given = operator.properties
+    for name in set(names).intersection(given.keys()):
+        if not given.is_property_set(name):
+            given.property_unset(name)
 
 
 def given_options(operator: Operator, direction: Direction, own: list[str]) -> dict[str, Any]:
     """Keyword arguments. Only a dialog, where they can be seen, keeps those of the last call."""
-    names = [*own, *all_options(direction)]
-    if not operator.options.is_invoke and not operator.options.is_repeat:
+    names, call, given = [*own, *all_options(direction)], operator.options, operator.properties
+    if not call.is_invoke and not call.is_repeat:
         forget_last_call(operator, names)
-    return {name: getattr(operator, name) for name in names}
+    return {name: getattr(given, name) for name in names}
 
 
 def browse(operator: Operator, context: Any) -> set[str]:

@@ -45,7 +45,11 @@ def set_text(marker: Any, text: str) -> None:
 def _entries(action: Action) -> list[Any]:
     """Each marker's entry or None: by frame and name, then by name if moved, then by frame."""
     markers = [(marker.frame, marker.name) for marker in action.pose_markers]
-    free = {index: (e.given_frame, e.given_name) for index, e in enumerate(action.oldbones.markers)}
+    entries = list(action.oldbones.markers)
+    given = [(entry.given_frame, entry.given_name) for entry in entries]
+    if given == markers:
+        return entries
+    free = dict(enumerate(given))
     found: list[int | None] = [None] * len(markers)
     # A deleted marker's entry stays behind, so of equal ones the later counts. But of several
     # markers on a frame, the earlier is the renamed one, since Blender appends new ones.
@@ -57,7 +61,6 @@ def _entries(action: Action) -> list[Any]:
             if found[position] is None and (candidates := alike[key(markers[position])]):
                 found[position] = index = candidates.pop()
                 del free[index]
-    entries = list(action.oldbones.markers)
     return [None if index is None else entries[index] for index in found]
 
 
@@ -89,9 +92,10 @@ def _set_text(marker: Any, entry: Any, text: str) -> None:
 
 
 def _read(marker: Any, entry: Any, rate: float) -> Marker:
-    time = marker.frame / rate
+    frame, name = marker.frame, marker.name
+    time = frame / rate
     if entry is None:
-        return Marker(time, marker.name)
-    if entry.rate and marker.frame == entry.given_frame:
-        time = entry.time if abs(entry.rate - rate) < 1e-4 else entry.time * entry.rate / rate
-    return Marker(time, entry.text if marker.name == entry.given_name else marker.name, entry.id)
+        return Marker(time, name)
+    if (own_rate := entry.rate) and frame == entry.given_frame:
+        time = entry.time if abs(own_rate - rate) < 1e-4 else entry.time * own_rate / rate
+    return Marker(time, entry.text if name == entry.given_name else name, entry.id)

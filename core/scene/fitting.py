@@ -7,7 +7,7 @@ import numpy as np
 
 from .animation import Curve, hermite
 from .arrays import Flags, Floats, dots
-from .transforms import angle_between, continuous, normalised
+from .transforms import angle_between, continuous, normalised, slerp
 
 Sampler = Callable[[Floats], Floats]
 
@@ -76,22 +76,19 @@ def just_before(times: Floats) -> Floats:
     return times[1:] - np.minimum(np.diff(times) / 2, SHORTEST_STEP)
 
 
-def for_linear_blending(rotation: Curve) -> Curve:
-    """The rotation with the keys that Blender, which does not slerp, needs to follow it."""
-    values = continuous(normalised(rotation.values))
-    curve = Curve(rotation.times, values, rotation.interpolation)
-    if not needs_more_keys(curve):
-        return curve
-    pieces = np.ceil(angle_between(values[:-1], values[1:]) / _WIDEST_BLEND).astype(np.intp)
-    pieces[np.diff(curve.times) < 8 * SHORTEST_STEP] = 1
-    pieces = np.append(np.maximum(pieces, 1), 1)
-    key = np.repeat(np.arange(len(pieces)), pieces)
-    share = (np.arange(len(key)) - (np.cumsum(pieces) - pieces)[key]) / pieces[key]
-    times = curve.times[key] + share * np.diff(curve.times, append=curve.times[-1])[key]
-    added = share > 0
-    values = values[key]
-    values[added] = curve.sample(times[added])
-    return Curve(times, continuous(values))
+def with_more_keys(rotation: Curve) -> Curve:
+    """Continuous unit quaternions with the keys that Blender, which does not slerp, needs."""
+    times, values = rotation.times, rotation.values
+    widths, pieces = np.zeros(len(times)), np.ones(len(times), np.intp)
+    widths[:-1] = times[1:] - times[:-1]
+    pieces[:-1] = np.ceil(angle_between(values[:-1], values[1:]) / _WIDEST_BLEND)
+    pieces[(widths < 8 * SHORTEST_STEP) | (pieces < 1)] = 1
+    key = np.arange(len(pieces)).repeat(pieces)
+    share = (np.arange(len(key)) - (pieces.cumsum() - pieces)[key]) / pieces[key]
+    (added,) = share.nonzero()
+    shown = values.take(key, axis=0)
+    shown[added] = slerp(shown[added], values[key[added] + 1], share[added])
+    return Curve(times[key] + share * widths[key], shown)
 
 
 def needs_more_keys(rotation: Curve) -> Flags:

@@ -11,7 +11,7 @@ import numpy as np
 
 from .animation import Curve, Target
 from .arrays import finite
-from .fitting import for_linear_blending, needs_more_keys
+from .fitting import needs_more_keys, with_more_keys
 from .transforms import continuous, normalised
 
 Stacks = Iterator[tuple[list[Target], Curve]]
@@ -26,7 +26,7 @@ def playable_stacks(tracks: Mapping[Target, Curve]) -> Stacks:
             if np.count_nonzero(is_wide := needs_more_keys(stack)):
                 curves = dict(zip(targets, unstacked(stack), strict=True))
                 for index in np.flatnonzero(is_wide):
-                    curves[targets[index]] = for_linear_blending(curves[targets[index]])
+                    curves[targets[index]] = with_more_keys(curves[targets[index]])
                 yield from _stacks(curves)
                 continue
         yield targets, stack

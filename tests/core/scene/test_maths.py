@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
 from oldbones.core import FormatError
-from oldbones.core.scene import Curve, Node, Scene
+from oldbones.core.scene import Curve, Node, Scene, Target
 from oldbones.core.scene import transforms as tf
 from oldbones.core.scene.animation import even_rate
-from oldbones.core.scene.fitting import fit_cubic, fit_rotation, for_linear_blending
+from oldbones.core.scene.fitting import fit_cubic, fit_rotation
 from oldbones.core.scene.limits import MAX_BONES, refuse_if_too_large
 from oldbones.core.scene.spaces import spaces
 from oldbones.core.scene.splicing import cut, followed_by, shifted
+from oldbones.core.scene.stacks import playable_stacks, unstacked
 from oldbones.core.scene.tree import parents_first
 
 Z = np.array([0.0, 0, 1])
@@ -45,7 +46,8 @@ def test_a_space_maps_each_channel_as_the_matrices_do():
 @pytest.mark.parametrize(("degrees", "keys"), [(40, 2), (120, 4), (170, 6)])
 def test_keys_are_added_only_where_linear_blending_would_stray(degrees, keys):
     true = Curve(np.array([0.0, 1]), tf.from_axis_angle(Z, np.radians([0, degrees])))
-    dense = for_linear_blending(true)
+    ((_, stack),) = playable_stacks({Target(1, "rotation"): true})
+    (dense,) = unstacked(stack)
     times = np.linspace(0, 1, 200)
     blended = np.stack([np.interp(times, dense.times, axis) for axis in dense.values.T], axis=1)
     assert np.degrees(tf.angle_between(tf.normalised(blended), true.sample(times))).max() < 0.1
