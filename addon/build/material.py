@@ -79,8 +79,9 @@ def _paint(made: bpy.types.Material, material: Material) -> None:
     sockets = {_TINT: inputs["Base Color"], _OWN_LIGHT: inputs["Emission Color"]}
     sockets |= {n.label: n.inputs[_MIX_B] for n in made.node_tree.nodes if n.label in sockets}
     made.diffuse_color = _sane([*material.colour, material.opacity])
-    sockets[_TINT].default_value = (*_sane(material.colour), 1)
-    sockets[_OWN_LIGHT].default_value = (*_sane(material.emission), 1)
+    for label, colour in ((_TINT, material.colour), (_OWN_LIGHT, material.emission)):
+        if sockets[label].default_value[:] != (value := (*_sane(colour), 1)):
+            sockets[label].default_value = value
 
 
 def build_material(material: Material, images: Images) -> bpy.types.Material:

@@ -14,6 +14,8 @@ Flags = NDArray[Any]
 
 LARGEST = 1e12
 """Larger sizes would overflow in Blender's arithmetic."""
+_WORTH_HASHING = 1000
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _ONE_THREAD = 10_000
 """For a longer dot product BLAS wakes its threads, which takes longer than the work."""
 
@@ -48,7 +50,7 @@ def first_equal_row(tables: Iterable[NDArray[Any]], count: int) -> Ints:
 @cache
 def _hash_factors(count: int) -> Ints:
     """Odd 64-bit numbers that look random."""
-    mixed = np.arange(1, count + 1, dtype=np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    mixed = np.arange(1, count + 1, dtype=np.uint64) * _GOLDEN
     for shift in (30, 27):
         mixed = (mixed ^ mixed >> np.uint64(shift)) * np.uint64(0xBF58476D1CE4E5B9)
     return mixed ^ mixed >> np.uint64(31) | np.uint64(1)
@@ -63,6 +65,20 @@ def _words(table: NDArray[Any]) -> Ints:
 
 def first_occurrence(keys: Ints) -> Ints:
     """For each key, the index at which it first stands."""
+    if len(keys) < _WORTH_HASHING:
+        return _first_by_sorting(keys)
+    bits = len(keys).bit_length() + 2
+    slots = (keys.astype(np.uint64) * _GOLDEN >> np.uint64(64 - bits)).view(np.int64)
+    table = np.empty(1 << bits, np.int32)
+    # Backwards, so that the first key to claim a slot is the last to write to it.
+    table.put(slots[::-1], np.arange(len(keys), dtype=np.int32)[::-1])
+    first = table.take(slots).astype(np.intp)
+    (crowded,) = (keys.take(first) != keys).nonzero()
+    first[crowded] = crowded[_first_by_sorting(keys[crowded])]
+    return first
+
+
+def _first_by_sorting(keys: Ints) -> Ints:
     order = keys.argsort()
     ordered = keys[order]
     is_start = np.ones(len(keys), bool)

@@ -7,9 +7,10 @@ Class and field names are part of the stored format. A field added later goes la
 """
 
 import json
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
-from itertools import accumulate, chain, islice, pairwise
+from itertools import accumulate, chain, count, islice, pairwise
 from math import prod
 from operator import attrgetter
 from typing import Any
@@ -97,8 +98,8 @@ class _Packer:
 
 def _numbered(keys: Iterable[Any]) -> list[int]:
     """Equal keys get the same number, in the order in which they first appear."""
-    numbers: dict[Any, int] = {}
-    return [numbers.setdefault(key, len(numbers)) for key in keys]
+    numbers: dict[Any, int] = defaultdict(count().__next__)
+    return [*map(numbers.__getitem__, keys)]
 
 
 def _values(column: Column, arrays: bytes) -> list[Any]:

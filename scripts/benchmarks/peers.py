@@ -13,6 +13,8 @@ import addon_utils
 import bpy
 import numpy as np
 import oldbones.core
+from oldbones.core.context import Context
+from oldbones.core.gothic.adapter.compiled_hierarchy import hierarchy_of
 
 from .timing import Job, Times, Trip, best, empty_scene, in_and_out, milliseconds, row, silenced
 
@@ -123,14 +125,30 @@ def gltf(bench: Bench) -> None:
         "ARMOR_WORKER.MDM",
     )
     for name in names:
-        path, glb = bench.file(name), bench.scratch / "same.glb"
-        with silenced():
-            empty_scene()
-            ours()[0](filepath=str(path))
-            bpy.ops.export_scene.gltf(filepath=str(glb))
-        theirs = bench.trip((bpy.ops.import_scene.gltf, bpy.ops.export_scene.gltf), glb)
-        times = in_and_out([bench.trip(ours(), path), theirs], bench.repeats)
-        compare(f"`{name}`", "glTF add-on", times)
+        _beside_gltf(bench, f"`{name}`", bench.file(name))
+    asc, mdm = map(bench.file, names[-2:])
+    _beside_gltf(bench, "The ASC, against a resampled glb", asc, resampled=True)
+    _beside_gltf(bench, "The MDM, with its MDH", _with_hierarchy(bench, mdm))
+
+
+def _beside_gltf(bench: Bench, case: str, path: Path, *, resampled: bool = False) -> None:
+    """Unless it is resampled, which drops keys that barely move, the glb has the file's keys."""
+    glb = bench.scratch / "same.glb"
+    with silenced():
+        empty_scene()
+        ours()[0](filepath=str(path))
+        bpy.ops.export_scene.gltf(filepath=str(glb), export_force_sampling=resampled)
+    theirs = bench.trip((bpy.ops.import_scene.gltf, bpy.ops.export_scene.gltf), glb)
+    compare(case, "glTF add-on", in_and_out([bench.trip(ours(), path), theirs], 4 * bench.repeats))
+
+
+def _with_hierarchy(bench: Bench, mdm: Path) -> Path:
+    """A copy of the mod, with the MDH that the game would have compiled."""
+    mod = mdm.parents[2]
+    copy = Path(shutil.copytree(mod, bench.scratch / mod.name), mdm.relative_to(mod))
+    hierarchy = hierarchy_of(oldbones.core.read(mdm), Context(mdm))
+    oldbones.core.write(hierarchy, copy.with_name("HUMANS.MDH"))
+    return copy
 
 
 def large_map(bench: Bench) -> None:
