@@ -24,16 +24,14 @@ _EMPTY_SIZE = 0.1
 _RUN = 4096
 
 
-def _quickest_order(nodes: list[Node]) -> list[Node]:
-    """Blender keeps datablocks sorted by name. To place a new one it walks back from the end in
-    long strides, and then compares names forwards. So backwards is quickest, up to a point."""
+def _quickest_order(by_name: list[Node]) -> list[tuple[str, Node]]:
+    """The nodes with their names in Blender, backwards in runs.
 
-    def name(node: Node) -> str:
-        return node.name.lower()
-
-    nodes = sorted(nodes, key=name)
-    runs = (nodes[start : start + _RUN] for start in range(0, len(nodes), _RUN))
-    return [node for run in runs for node in sorted(run, key=name, reverse=True)]
+    Blender keeps datablocks sorted: it strides back from the end, then compares names forwards.
+    """
+    named = [(shown_name(node.name, "Unnamed"), node) for node in by_name]
+    runs = (named[start : start + _RUN] for start in range(0, len(named), _RUN))
+    return [each for run in runs for each in sorted(run, key=lambda e: e[0].lower(), reverse=True)]
 
 
 class ObjectBuilder:
@@ -59,10 +57,10 @@ class ObjectBuilder:
         # Armatures first: Edit Mode evaluates the whole scene, so it should still be small.
         self._build_armatures(collection)
         new = [node for node in nodes if node.id not in self.objects]
-        by_name = _quickest_order(new)
+        by_name = sorted(new, key=lambda node: node.name.lower())
         # Meshes before objects: giving a mesh a material visits every object of the file.
         self._build_meshes(by_name)
-        made = {node.id: self._object(node) for node in by_name}
+        made = {node.id: self._object(node, name) for name, node in _quickest_order(by_name)}
         for node in new:
             self.objects[node.id] = made[node.id]
             collection.objects.link(made[node.id])
@@ -88,13 +86,13 @@ class ObjectBuilder:
                 self._armatures[node.id] = self._armatures.get(node.parent, node.parent)
                 bones[self._armatures[node.id]].append(node)
         for id, members in bones.items():
-            self.objects[id] = self._object(self.scene.nodes[id])
+            node = self.scene.nodes[id]
+            self.objects[id] = self._object(node, shown_name(node.name, "Unnamed"))
             collection.objects.link(self.objects[id])
             self._bones |= build_bones(self.objects[id], members, self.scale)
 
-    def _object(self, node: Node) -> Object:
+    def _object(self, node: Node, name: str) -> Object:
         made = self.images.transaction.made
-        name = shown_name(node.name, "Unnamed")
         if node.mesh is not None:
             obj = self._mesh_object(node.mesh, name)
         elif node.kind == "sprites":
@@ -119,16 +117,19 @@ class ObjectBuilder:
             show_sprites(obj, self.images, self.scale)
         return obj
 
-    def _build_meshes(self, nodes: list[Node]) -> None:
-        names: dict[Mesh, str] = {}
-        for node in nodes:
+    def _build_meshes(self, by_name: list[Node]) -> None:
+        first_users: dict[Mesh, Node] = {}
+        for node in by_name:
             if node.mesh is not None:
-                names.setdefault(node.mesh, node.name)
-        new_mesh = bpy.data.meshes.new
+                first_users.setdefault(node.mesh, node)
+        # Materials go forwards, so that of two with one name the later gets the suffix.
+        slots = {mesh: [self.material(id) for id in mesh.materials] for mesh in first_users}
+        ordered = _quickest_order(list(first_users.values()))
+        names = {node.mesh: name for name, node in ordered if node.mesh}
         for mesh, shown in zip(names, shown_meshes(list(names), weld=self.weld), strict=True):
-            data = self.images.transaction.made(new_mesh(shown_name(names[mesh], "Unnamed")))
-            for id in mesh.materials:
-                data.materials.append(self.material(id))
+            data = self.images.transaction.made(bpy.data.meshes.new(names[mesh]))
+            for material in slots[mesh]:
+                data.materials.append(material)
             self._meshes[mesh] = data, shown, fill_mesh(data, shown, self.scale)
 
     def _mesh_object(self, mesh: Mesh, name: str) -> Object:
