@@ -18,10 +18,9 @@ from support.blender import (
     meshes,
     save_and_reopen,
 )
-from support.corpus import REPOSITORY
+from support.command import EXAMPLES
 
 pytestmark = pytest.mark.usefixtures("blender")
-EXAMPLES = REPOSITORY / "examples"
 models = pytest.mark.parametrize(
     "path",
     [EXAMPLES / name for name in ("head.nif", "bow.nif", "worm.pkmdl")],

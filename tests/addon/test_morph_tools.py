@@ -12,6 +12,7 @@ from oldbones.core.checking import check_document
 from oldbones.core.context import Context
 from support.blender import activate, assert_same_shape, clear, meshes, seen_vertices
 from support.corpus import corpus_file
+from support.morrowind_edits import seen_by_pyffi
 from support.morrowind_samples import read_with_pyffi
 
 pytestmark = pytest.mark.usefixtures("blender")
@@ -56,17 +57,11 @@ def likeness(a, b):
     return (a * b).sum() / np.linalg.norm(a) / np.linalg.norm(b)
 
 
-def of_type(path, name):
-    return [
-        each for each in read_with_pyffi(path.read_bytes()).blocks if type(each).__name__ == name
-    ]
-
-
 def assert_talks_and_blinks(path):
     """As an independent reader and the check see it."""
-    (texts,) = of_type(path, "NiTextKeyExtraData")
+    (texts,) = seen_by_pyffi(path, "NiTextKeyExtraData")
     assert {key.value.decode(): key.time for key in texts.text_keys} == pytest.approx(HEAD_KEYS)
-    (data,) = of_type(path, "NiMorphData")
+    (data,) = seen_by_pyffi(path, "NiMorphData")
     peaks = [max(morph.keys, key=lambda key: key.value).time for morph in list(data.morphs)[1:]]
     assert peaks == pytest.approx([4 / 3, 5 / 3], abs=0.01)
     assert all(any(each.z for each in morph.vectors) for morph in data.morphs)
@@ -127,7 +122,7 @@ def test_a_mute_head_gets_talk_and_blink_from_another_head(tmp_path):
     meshes()[0].shape_key_clear()
     bpy.data.batch_remove(list(bpy.data.actions))
     export_file(path)
-    assert not of_type(path, "NiMorphData")
+    assert not seen_by_pyffi(path, "NiMorphData")
     clear()
     import_file(corpus_file("b_redguard_f_head_01.nif"))
     (head,) = [obj for obj in import_file(path).objects if obj.type == "MESH"]

@@ -81,7 +81,6 @@ ONE_MORPHING_MESH = [each for each in MORPHING if each not in (edits.duplicate, 
 RIGGED = edits.MESHES + 2 * (edits.BONES + edits.KEYS)
 MAP = [*edits.MESHES, *edits.COMPONENTS, edits.move_component]
 SKINS = [*edits.SAME_FACES, edits.paint_weight]
-_CREATURE = _modelled(rigged, creature_files=True)
 _MRM = _compiled(compiled.static_mesh)
 _MDL_AND_MAN = _compiled(compiled.model, **{"-S_WAVE.MAN": compiled.animation})
 

@@ -43,11 +43,6 @@ FISH = "r0_s-fish_blind.nif"
 TIMES = (0, 0.3, 0.5, 1, 2)
 
 
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out.nif"
-
-
 @pytest.fixture(
     params=["de_banner_baz_01.nif", "XDwSpecter_F.nif"], ids=["one bind pose", "two bind poses"]
 )

@@ -20,11 +20,6 @@ from support.morrowind_edits import (
 pytestmark = pytest.mark.usefixtures("blender")
 
 
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out.nif"
-
-
 def image_at(path):
     image = bpy.data.images.new(path.name, 4, 4)
     image.filepath_raw = str(path)

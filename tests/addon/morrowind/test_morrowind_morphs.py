@@ -26,11 +26,6 @@ pytestmark = pytest.mark.usefixtures("blender")
 TIMES = (0, 0.4, 1.333, 1.5, 1.667)
 
 
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out.nif"
-
-
 @pytest.fixture(params=["b_dark_elf_f_head_01.nif", "b_orc_f_head_01.nif"], ids=["linear", "cubic"])
 def head(request, blender):
     return opened(request.param), next(obj for obj in meshes() if obj.data.shape_keys)

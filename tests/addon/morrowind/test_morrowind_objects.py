@@ -25,11 +25,6 @@ from support.morrowind_edits import (
 pytestmark = pytest.mark.usefixtures("blender")
 
 
-@pytest.fixture
-def out(tmp_path):
-    return tmp_path / "out.nif"
-
-
 def thing(name):
     return bpy.data.objects[name]
 

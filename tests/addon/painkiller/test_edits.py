@@ -194,6 +194,7 @@ def test_a_full_turn_does_not_spin_back(tmp_path):
     bone = tentacle()[0].pose.bones["middle"]
     bone.rotation_mode = "XYZ"
     key(bone, "rotation_euler", {0: (0, 0, 0), 24: (2 * tau, 0, 0)})
+    # Between frames a track may stray by a degree.
     assert_plays_the_same_after_export(tmp_path, 1e-2, times=np.linspace(0, 1, 18))
 
 
