@@ -1,11 +1,14 @@
 """Import works out most of the baseline instead of reading it back, and copies materials."""
 
+from itertools import product
+
 import bpy
 import numpy as np
 import pytest
 from oldbones.addon import import_file
 from oldbones.addon.build.images import Images
 from oldbones.addon.build.material import MaterialBuilder, build_material
+from oldbones.addon.build.objects import ObjectBuilder
 from oldbones.addon.build.transaction import Transaction
 from oldbones.addon.capture.material import capture_material
 from oldbones.addon.capture.scene import Capture
@@ -15,7 +18,7 @@ from oldbones.core.changes import as_baseline
 from oldbones.core.context import Context
 from oldbones.core.morrowind import GAME
 from oldbones.core.report import Report
-from oldbones.core.scene import Material, Texture
+from oldbones.core.scene import Material, Mesh, Node, Scene, Texture
 from support.corpus import REPOSITORY
 from support.every_format import write_samples
 
@@ -58,3 +61,32 @@ def test_a_copied_material_is_the_one_that_would_have_been_built(tmp_path):
     assert copied == built and copied["textures"]["base"].name == "b.tga"
     assert capture_material(first, 1, 0).textures["base"].name == "a.tga"
     assert len(bpy.data.materials) == 3
+
+
+@pytest.mark.parametrize("textures", [{}, {"base": Texture("a.tga")}], ids=["plain", "textured"])
+def test_materials_that_differ_only_in_colour_each_keep_their_own(textures, tmp_path):
+    builder = MaterialBuilder(Images(GAME, Context(tmp_path / "a.nif"), Transaction()))
+    colours = [(0.5, 0.25, 0), (1, 1, 1), (0, 0, 0), (0, 0.5, 1)]
+    looks = list(product(colours, colours))
+    made = [builder.build(Material(1, "a", *look, textures=textures)) for look in looks]
+    for each, (colour, emission) in zip(made, looks, strict=True):
+        seen = capture_material(each, 1, 0)
+        assert (seen.colour, each.diffuse_color[:3]) == (colour, colour)
+        assert seen.emission == emission
+
+
+def test_of_parts_with_one_name_the_later_get_the_suffixes(tmp_path):
+    names = ["b", "a", "b", "c", "a"]
+    triangle = np.eye(3), np.array([[0, 1, 2]])
+    scene = Scene(materials={id: Material(id, "m") for id in range(1, 6)})
+    for id, name in enumerate(names, 1):
+        scene.add(Node(id, name, "mesh", mesh=Mesh(*triangle, materials=[id])))
+    builder = ObjectBuilder(scene, None, Images(GAME, Context(tmp_path), Transaction()), 1)
+    builder.build(bpy.context.collection)
+    assert [(o.name, o.data.name, o.active_material.name) for o in builder.objects.values()] == [
+        ("b", "b", "m.002"),
+        ("a", "a", "m"),
+        ("b.001", "b.001", "m.003"),
+        ("c", "c", "m.004"),
+        ("a.001", "a.001", "m.001"),
+    ]
