@@ -1,5 +1,6 @@
 """A Scene's nodes as the objects of a collection."""
 
+from bisect import bisect_right
 from collections import defaultdict
 
 import bpy
@@ -21,17 +22,21 @@ from .mesh import add_shape_keys, add_weights, fill_mesh
 from .sprites import ensure_camera, new_sprite_object, show_sprites
 
 _EMPTY_SIZE = 0.1
-_RUN = 4096
+_TAIL = 500
 
 
 def _quickest_order(by_name: list[Node]) -> list[tuple[str, Node]]:
-    """The nodes with their names in Blender, backwards in runs.
+    """The nodes with their names in Blender, which keeps its datablocks sorted.
 
-    Blender keeps datablocks sorted: it strides back from the end, then compares names forwards.
+    To place a new one it steps 512 back from the end and compares names from there on. So the last
+    ones are made first, backwards, and each of the others then belongs where the comparing starts.
     """
     named = [(shown_name(node.name, "Unnamed"), node) for node in by_name]
-    runs = (named[start : start + _RUN] for start in range(0, len(named), _RUN))
-    return [each for run in runs for each in sorted(run, key=lambda e: e[0].lower(), reverse=True)]
+    keys = [name.lower() for name, _ in named]
+    # Equal names stay together and in order, so that the later ones get the suffixes.
+    cut = bisect_right(keys, keys[-_TAIL]) if len(keys) > _TAIL else 0
+    tail = sorted(range(cut, len(keys)), key=keys.__getitem__, reverse=True)
+    return [*(named[index] for index in tail), *named[:cut]]
 
 
 class ObjectBuilder:

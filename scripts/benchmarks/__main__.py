@@ -56,7 +56,8 @@ def _run(bench: peers.Bench, arguments: argparse.Namespace) -> None:
         heading("Files", "In", "Out")
         shares.blenders_own(bench)
     if "scaling" in arguments.only:
-        heading("Case", "In", "Out", "Growth in", "Growth out", "Growth of memory")
+        growth = ("Growth in", "Without Blender's update", "Growth out", "Growth of memory")
+        heading("Case", "In", "Out", *growth)
         scaling.tenfold(bench.scratch, bench.repeats)
 
 

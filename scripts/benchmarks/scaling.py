@@ -13,7 +13,7 @@ from oldbones.addon import export_file, import_file
 from oldbones.core import write
 
 from . import compiled
-from .timing import Trip, empty_scene, in_and_out, milliseconds, row, silenced
+from .timing import Trip, best, empty_scene, in_and_out, milliseconds, row, silenced, update
 
 
 def _grid(vertices: int) -> Any:
@@ -89,10 +89,12 @@ def _memory(trip: Trip) -> int:
 
 def _growth(what: str, pair: list[Path], repeats: int) -> None:
     trips = list(map(_trip, pair))
-    small, large = np.column_stack([in_and_out(trips, repeats), list(map(_memory, trips))])
-    growth = [f"{times:.1f}" for times in large / small]
+    steps = [step for trip in trips for step in (trip.clear, trip.load, update, trip.save)]
+    _, load, first_update, save = best(steps, repeats).reshape(2, -1).T
+    shown = load + first_update
+    growth = [f"{large / small:.1f}" for small, large in (shown, load, save, map(_memory, trips))]
     case = f"{pair[0].suffix[1:].upper()}, {what}"
-    row(case, milliseconds(large[0]), milliseconds(large[1]), *growth)
+    row(case, milliseconds(shown[1]), milliseconds(save[1]), *growth)
 
 
 def tenfold(scratch: Path, repeats: int) -> None:

@@ -20,6 +20,10 @@ def empty_scene() -> None:
     bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
 
 
+def update() -> None:
+    bpy.context.view_layer.update()
+
+
 @contextmanager
 def silenced() -> Iterator[None]:
     """Blender and the other tools print as they work, also from C."""
@@ -58,13 +62,13 @@ class Trip(NamedTuple):
     def show(self) -> None:
         """An import includes Blender's first update."""
         self.load()
-        bpy.context.view_layer.update()
+        update()
 
     def clear(self) -> None:
         with silenced():
             empty_scene()
             self.prepare()
-            bpy.context.view_layer.update()
+            update()
 
 
 def in_and_out(trips: Sequence[Trip], repeats: int) -> Times:

@@ -75,15 +75,19 @@ def test_materials_that_differ_only_in_colour_each_keep_their_own(textures, tmp_
         assert seen.emission == emission
 
 
-def test_of_parts_with_one_name_the_later_get_the_suffixes(tmp_path):
+@pytest.mark.parametrize("others", [0, 496, 497, 498, 499, 500])
+def test_of_parts_with_one_name_the_later_get_the_suffixes(others, tmp_path):
     names = ["b", "a", "b", "c", "a"]
     triangle = np.eye(3), np.array([[0, 1, 2]])
     scene = Scene(materials={id: Material(id, "m") for id in range(1, 6)})
     for id, name in enumerate(names, 1):
         scene.add(Node(id, name, "mesh", mesh=Mesh(*triangle, materials=[id])))
+    for id in range(others):
+        scene.add(Node(10 + id, f"z{id}"))
     builder = ObjectBuilder(scene, None, Images(GAME, Context(tmp_path), Transaction()), 1)
     builder.build(bpy.context.collection)
-    assert [(o.name, o.data.name, o.active_material.name) for o in builder.objects.values()] == [
+    objects = list(builder.objects.values())[: len(names)]
+    assert [(obj.name, obj.data.name, obj.active_material.name) for obj in objects] == [
         ("b", "b", "m.002"),
         ("a", "a", "m"),
         ("b.001", "b.001", "m.003"),
