@@ -13,8 +13,15 @@ import addon_utils
 import bpy
 import numpy as np
 import oldbones.core
+from oldbones.addon.bulk_work import bulk_work
+from oldbones.addon.edits import Edits
+from oldbones.addon.scope import choose_scope
+from oldbones.addon.stored.source import Source
 from oldbones.core.context import Context
+from oldbones.core.files import parse
+from oldbones.core.formats import file_type
 from oldbones.core.gothic.adapter.compiled_hierarchy import hierarchy_of
+from oldbones.core.report import Report
 
 from .timing import Job, Times, Trip, best, empty_scene, in_and_out, milliseconds, row, silenced
 
@@ -76,12 +83,24 @@ def io_scene_mw(bench: Bench, folder: Path) -> None:
     paths = bench.bare_nifs
     with enabled(folder):
         tool = bpy.ops.import_scene.mw, bpy.ops.export_scene.mw
-        times = np.sum([bench.race(path, tool) for path in paths], axis=0)
-        compare(f"{len(paths)} NIF files", "io_scene_mw", times)
+        tools = ours(), tool, (ours()[0], _least_export)
+        races = ([bench.trip(each, path) for each in tools] for path in paths)
+        times = np.sum([in_and_out(trips, bench.repeats) for trips in races], axis=0)
+        compare(f"{len(paths)} NIF files", "io_scene_mw", times[:2])
+        _versus("The same, out, only reading and rewriting", "io_scene_mw", *times[[2, 1], 1])
         stream = import_module("es3.nif").NiStream
         readers = oldbones.core.read, lambda path: stream().load(path)
         jobs = [partial(_one_by_one, read, paths) for read in readers]
         _versus(f"{len(paths)} NIF files, read", "its library", *best(jobs, 5 * bench.repeats))
+
+
+@bulk_work()
+def _least_export(filepath: str) -> None:
+    """No export, but a floor under one: it reads Blender, and neither compares nor checks."""
+    path = Path(filepath)
+    edits = Edits(choose_scope(), file_type(path), Report())
+    edits.capture.animated(edits.capture.model(), edits.takes, edits.record)
+    oldbones.core.write(parse(Source(edits.record).data, path), path)
 
 
 def _one_by_one(read: Callable[[Path], object], paths: list[Path]) -> None:
