@@ -232,7 +232,26 @@ def still_path(rig, body):
     cube(bpy.context.object, "")
 
 
+def multires_detail(rig, body):
+    block = cube(rig, "")
+    activate(block)
+    block.modifiers.new("Detail", "MULTIRES")
+    bpy.ops.object.multires_subdivide(modifier="Detail")
+    graph = bpy.context.evaluated_depsgraph_get()
+    smooth = bpy.data.meshes.new_from_object(block.evaluated_get(graph))
+    smooth.vertices[-1].co *= 2
+    sculpted = bpy.data.objects.new("Sculpted", smooth)
+    bpy.context.collection.objects.link(sculpted)
+    sculpted.select_set(True)
+    bpy.ops.object.multires_reshape(modifier="Detail")
+    wanted = smooth.vertices[-1].co.copy()
+    bpy.data.objects.remove(sculpted)
+    shown = block.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+    assert (shown.vertices[-1].co - wanted).length < 1e-3
+
+
 SAME = [
+    multires_detail,
     deleted_material_keys,
     still_path,
     sampled_keys,
