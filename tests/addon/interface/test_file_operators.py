@@ -10,11 +10,14 @@ from oldbones.addon.culprits import select_culprit
 from oldbones.addon.operators import dialogs
 from oldbones.addon.operators.export_file import ExportFile, _suggested_path
 from oldbones.addon.operators.import_file import ImportFile
+from oldbones.addon.scope import imported_collections
+from oldbones.addon.stored.source import Source
 from oldbones.addon.versions import fcurves
 from oldbones.core.formats import GAMES
 from oldbones.core.report import Finding
 from support import rigs
 from support.blender import activate, armature, clear, meshes, save_and_reopen
+from support.command import EXAMPLES
 from support.layouts import EditorContext, Layout, stand_in
 
 pytestmark = pytest.mark.usefixtures("blender")
@@ -250,3 +253,11 @@ def test_a_game_has_several_data_folders_in_the_users_order(tmp_path):
         assert preferences.data_folders(game) == [tmp_path]
     finally:
         addons.remove(addon)
+
+
+def test_a_script_does_not_inherit_the_options_of_the_call_before():
+    for options in ({"scale": 2}, {}):
+        # Blender remembers the options of a call that can be undone.
+        bpy.ops.oldbones.import_file(True, filepath=str(EXAMPLES / "bow.nif"), **options)
+    sources = [Source(each.oldbones.source) for each in imported_collections()]
+    assert [source.scale for source in sources] == [2, 0.01]
