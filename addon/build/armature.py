@@ -39,7 +39,7 @@ def build_bones(armature: Object, bones: Sequence[Node], scale: float) -> dict[i
         rows = list(posed)
         turns, poses = affine(axes[rows]), in_units(finite(np.array(list(posed.values()))), scale)
         parts = decompose(finite(inverse(local[rows] @ turns) @ poses @ turns))
-        for index, *basis in zip(rows, *(part.tolist() for part in parts), strict=True):
+        for index, *basis in zip(rows, *parts, strict=True):
             _set_pose(armature.pose.bones[names[index]], *basis)
     return dict(zip(row, names, strict=True))
 
@@ -75,9 +75,8 @@ def _set_mode(armature: Object, mode: str) -> None:
         bpy.ops.object.mode_set(mode=mode)
 
 
-def _set_pose(bone: bpy.types.PoseBone, *basis: list[float]) -> None:
+def _set_pose(bone: bpy.types.PoseBone, location: Floats, rotation: Floats, scale: Floats) -> None:
     stored = bone.bone.oldbones
-    location, rotation, scale = basis
     bone.location = stored.rest_location = location
     bone.rotation_quaternion = stored.rest_rotation = rotation
     bone.scale = stored.rest_scale = scale

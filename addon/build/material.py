@@ -1,12 +1,13 @@
 """Principled materials."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ...core.scene import Material, Texture
-from ...core.scene.arrays import LARGEST
+from ...core.scene.arrays import finite
 from ..shader import ROLE_PREFIX, principled, uv_name
 from ..stored.declared import declared, write_values
 from ..stored.names import shown_name
@@ -70,8 +71,8 @@ def _glows(material: Material) -> bool:
     return any(_sane(material.emission))
 
 
-def _sane(numbers: Iterable[float]) -> tuple[float, ...]:
-    return tuple([float(each) if abs(each) <= LARGEST else 0.0 for each in numbers])
+def _sane(numbers: Sequence[float]) -> tuple[float, ...]:
+    return tuple(finite(np.array(numbers, np.float64)).tolist())
 
 
 def _paint(made: bpy.types.Material, material: Material) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ...core.scene import Floats
+from .mesh import read
 
 Rows = Sequence[Sequence[float]] | Floats
 
@@ -23,6 +24,4 @@ def as_array(matrix: Matrix) -> Floats:
 
 def read_matrices(items: Any, name: str) -> Floats:
     """That property of each member of one of Blender's collections."""
-    values = np.empty(len(items) * 16, np.float32)
-    items.foreach_get(name, values)
-    return values.reshape(-1, 4, 4).swapaxes(1, 2).astype(np.float64)
+    return read(items, name, 16).reshape(-1, 4, 4).swapaxes(1, 2).astype(np.float64)

@@ -78,7 +78,7 @@ class Capture:
             node.matrix = matrix
 
     def _add(self, node: Node, placement: Placement) -> None:
-        self.skeleton.nodes[node.id] = node
+        self.skeleton.add(node)
         self.placements[node.id] = placement
         self._ids[placement.object, placement.bone] = node.id
 

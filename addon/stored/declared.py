@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from math import hypot
 from typing import Any
 
 from bpy import props
@@ -105,9 +104,7 @@ def write_values(group: Any, values: Mapping[str, Any], known: Mapping[str, Prop
 def _fitted(value: Any, default: Any) -> Any:
     kind = type(default)
     if kind is tuple:
-        if hypot(*value) < _FLOAT_LIMIT:
-            return value
-        return [part if abs(part) < _FLOAT_LIMIT else 0.0 for part in value]
+        return [_fitted(part, 0.0) for part in value]
     if kind is float:
         return value if abs(value) < _FLOAT_LIMIT else 0.0
     return storable(value) if kind is str else kind(min(max(value, _INT_RANGE[0]), _INT_RANGE[1]))

@@ -1,7 +1,7 @@
 """A Scene as JSON and raw arrays, for keeping a baseline in a .blend.
 
 Values that stand in the same place, such as the names of all nodes, are stored as one column, so
-the work in Python grows with the number of fields rather than with the number of parts.
+that most of them are handled in bulk.
 
 Class and field names are part of the stored format. A field added later goes last, with a default.
 """

@@ -186,8 +186,7 @@ def inverse(matrix: Floats) -> Floats:
     """Of a 3 x 3 or an affine 4 x 4, or the nearest thing to it for a matrix that flattens."""
     # By cofactors, since LAPACK takes far longer to wake its threads than to do this.
     linear = np.asarray(matrix[..., :3, :3], np.float64)
-    a, b = linear.take(_NEXT, -1), linear.take(_LAST, -1)
-    cofactors = a.take(_NEXT, -2) * b.take(_LAST, -2) - a.take(_LAST, -2) * b.take(_NEXT, -2)
+    cofactors = cross(linear.take(_NEXT, -2), linear.take(_LAST, -2))
     volume = linear[..., :1, :] @ cofactors[..., 0, :, None]
     if not volume.all():
         return np.linalg.pinv(finite(matrix))

@@ -11,7 +11,7 @@ import numpy as np
 from ...errors import FormatError
 from ...scene import Floats, Ints, Mesh, Skin
 from ...scene.arrays import Flags, rows_differ
-from ...scene.transforms import IDENTITY, affine, determinant, inverse
+from ...scene.transforms import IDENTITY, affine, determinant, inverse, transform_points
 from ..codecs import mdh, skin
 from ..codecs.fields import OrientedBox, check_indices
 from .compiled_axes import sane, swapped
@@ -40,8 +40,7 @@ def _pairs(skins: Sequence[skin.Skin]) -> dict[int, tuple[Floats, Floats]]:
 
 
 def _fits(matrix: Floats, own: Floats, placed: Floats) -> bool:
-    gaps = np.abs(own.dot(matrix[:3, :3].T) + matrix[:3, 3] - placed)
-    return bool(gaps.item(gaps.argmax()) < _TOLERANCE)
+    return bool(np.abs(transform_points(matrix, own) - placed).max() < _TOLERANCE)
 
 
 def _best_moves(pairs: Collection[tuple[Floats, Floats]], guess: Floats) -> tuple[Floats, Flags]:
@@ -136,8 +135,7 @@ def _apply_weights(stored: skin.Skin, edit: MeshEdit, node_count: int) -> Flags:
     old, new = edit.old.skin, edit.new.skin
     if old is None or new is None or new is old:
         return np.zeros(len(edit.moved), bool)
-    old = old.widened(new.bones.shape[1])
-    repainted = rows_differ(old.bones, new.bones) | rows_differ(old.weights, new.weights)
+    repainted = new.repainted_since(old)
     vertices, bones, shares = new.influences()
     nodes = bones - FIRST_BONE
     kept = repainted[vertices] & (shares > 0)

@@ -52,10 +52,10 @@ def shapes_of(models: Sequence[col.Model], builder: SceneBuilder) -> Iterator[li
 
 def _mesh(builder: SceneBuilder, vertices: Floats, triangles: Ints, codes: Ints) -> Mesh:
     """`codes` has each face's surface and piece as one number."""
-    used = sorted(set(codes.data))
+    used = sorted(set(codes.tolist()))
     mesh = builder.mesh(vertices, triangles, [Surface(*divmod(code, 256)) for code in used])
     if len(used) > 1:
-        mesh.face_slots = np.array(used).searchsorted(codes).astype(np.int32)
+        mesh.face_slots = np.searchsorted(used, codes).astype(np.int32)
     return mesh
 
 

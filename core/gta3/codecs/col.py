@@ -120,7 +120,7 @@ def parse(data: bytes) -> Document:
     models: list[Model] = []
     read_size, read_model = kind_of(U32).read, kind_of(Model).read
     while data.startswith(SIGNATURE, reader.offset):
-        reader.offset += len(SIGNATURE)
+        reader.skip(len(SIGNATURE))
         body = reader.section(read_size(reader, None), f"model {len(models) + 1}")
         models.append(read_model(body, None))
     start, rest = reader.offset, reader.rest()

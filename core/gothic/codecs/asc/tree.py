@@ -135,14 +135,14 @@ def _read_entries(text: str, tables: list[Table]) -> Entry:
     """The lists that it meets join `tables`, with their values still to be read."""
     siblings: list[Entry] = []
     blocks = [Entry("", children=siblings)]
-    position, line, match = 0, 1, _ENTRY.match
+    position, line = 0, 1
     for _ in range(MAX_ENTRIES):
-        if not (found := match(text, position)):
+        if not (found := _ENTRY.match(text, position)):
             blocks[0].closing = _read_end(text[position:], line, blocks)
             return blocks[0]
         lead, keyword, arguments, opening = found.groups()
         position = found.end()
-        line += lead.count("\n") or count_line_ends(lead)
+        line += count_line_ends(lead)
         if keyword is None:
             if len(blocks) == 1:
                 raise FormatError("this } closes no block. Remove it", line=line)
