@@ -60,6 +60,7 @@ def test_the_wheel_runs_away_from_the_checkout_with_numpy_alone(tmp_path):
 
 
 @pytest.mark.real_blender
+@pytest.mark.windows
 @pytest.mark.parametrize("name", ["bow.nif", "head.nif", "worm.pkmdl"])
 def test_the_operators_give_back_an_examples_bytes_after_reopening(name, blender, tmp_path):
     import bpy
