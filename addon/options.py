@@ -6,7 +6,8 @@ from typing import Any, Literal
 
 from ..core.errors import FormatError
 from ..core.formats import GAMES
-from ..core.game import Game, Property
+from ..core.game.declaration import Game
+from ..core.scene.properties import Property
 
 Direction = Literal["import_options", "export_options"]
 SCALE_LIMITS = (1e-6, 1e6)

@@ -4,13 +4,15 @@ import atexit
 from collections.abc import Callable
 from functools import partial
 from importlib import import_module
-from pkgutil import iter_modules
+from pkgutil import walk_packages
 from types import ModuleType
 from typing import Any
 
 import bpy
 
-from . import journal, operators, overview, panels, preferences
+from . import games, ui
+from .build.alpha import wire_alpha
+from .build.sprites import refresh_sprites
 from .stored import groups
 
 _undo_steps: list[Callable[[], None]] = []
@@ -18,12 +20,11 @@ _set_aside: dict[type, dict[str, Any]] = {}
 
 
 def _modules() -> list[ModuleType]:
-    found = [
-        import_module(f".{module.name}", package.__name__)
-        for package in (operators, panels)
-        for module in iter_modules(package.__path__)
+    return [
+        import_module(module.name)
+        for package in (ui, games)
+        for module in walk_packages(package.__path__, f"{package.__name__}.")
     ]
-    return [preferences, journal, overview, *found]
 
 
 def _add_class(cls: type) -> None:
@@ -66,7 +67,7 @@ def register() -> None:
         return
     _undo_steps.append(groups.unregister)
     try:
-        groups.register()
+        groups.register(refresh_sprites, wire_alpha)
         for module in _modules():
             _add(module)
     except Exception:

@@ -9,8 +9,9 @@ import bpy
 from bpy.types import Collection, Object, Text
 
 from ..core.formats import FileType
+from ..core.game.roles import SlotsRole
 from ..core.report import Report
-from .capture.geometry import SHAPED_TYPES, armature_of
+from .blender.objects import SHAPED_TYPES, armature_of, objects_in, selected_objects
 from .stored.source import Source
 
 ScopeName = Literal["AUTO", "SELECTED", "SCENE"]
@@ -47,17 +48,6 @@ class Scope:
 
 def _names(objects: list[Object]) -> str:
     return ", ".join(f'"{obj.name}"' for obj in objects)
-
-
-def selected_objects() -> list[Object]:
-    """An object that a script has just removed is still listed, as None."""
-    return list(filter(None, bpy.context.view_layer.objects.selected))
-
-
-def objects_in(collection: Collection) -> list[Object]:
-    """Blender's own `all_objects` costs the square of their number."""
-    inner = (collection, *collection.children_recursive)
-    return list(dict.fromkeys(obj for each in inner for obj in each.objects))
 
 
 def _is_empty(collection: Collection) -> bool:
@@ -109,7 +99,7 @@ def choose_scope(
     """`kind` is the type of the file that is to be written, where that is known."""
     if collection is None and name == "AUTO":
         active = bpy.context.view_layer.objects.active
-        if kind and kind.format.role == "slots" and active and active.material_slots:
+        if kind and isinstance(kind.role, SlotsRole) and active and active.material_slots:
             return Scope([active], [], active.oldbones.source)
         collection = _bare_collection(kind) or default_collection()
     if collection is not None:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from ..core.errors import FormatError
-from ..core.wording import counted
+from ..core.report import counted
 from .console import FAILED, FINE, say
 from .flags import with_flags
 from .inputs import Input

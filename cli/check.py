@@ -9,9 +9,8 @@ from pathlib import Path
 from ..core.checking import check_file
 from ..core.context import Context
 from ..core.errors import FormatError
-from ..core.lookup import Lookup
-from ..core.report import Finding
-from ..core.wording import counted
+from ..core.files.lookup import Lookup
+from ..core.report import Finding, counted
 from .console import FAILED, FINE, print_json, printable, say
 from .flags import add_data_flag
 from .inputs import expand

@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..core.formats import FILE_TYPES
+from ..core.formats import FILE_TYPES, GAMES
 from .batch import Batch
 from .console import UsageError
 from .flags import add_flags, number, settings_of
@@ -12,11 +12,7 @@ from .inputs import Input, expand
 from .outputs import Writer, plan_targets
 from .tasks import INTERCHANGE, PICTURE, Task
 
-_TARGETS = (
-    *INTERCHANGE,
-    PICTURE,
-    *(extension for extension, kind in FILE_TYPES.items() if kind.format.adapter),
-)
+_TARGETS = (*INTERCHANGE, PICTURE, *FILE_TYPES)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -38,11 +34,17 @@ def add_arguments(parser: ArgumentParser) -> None:
         type=number(float, 1e-6, 1e6),
         help="Blender units for each unit of a game's file (default: the game's usual one)",
     )
+    parser.add_argument(
+        "--game",
+        choices=GAMES,
+        default="",
+        help="whose format to write, where games share the extension",
+    )
     add_flags(parser, "import", "export")
 
 
 def run(arguments: Namespace) -> int:
-    settings = settings_of(arguments) | {"scale": arguments.scale}
+    settings = settings_of(arguments) | {"scale": arguments.scale, "game": arguments.game}
     inputs, targets = _plan(arguments.inputs, arguments.output, arguments.to)
     tasks = [
         Task("converting", str(source.path), str(target), settings)

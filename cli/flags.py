@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, Literal
 
 from ..core.formats import GAMES
-from ..core.game import Property
+from ..core.scene.properties import Property
 
 Direction = Literal["import", "export"]
 _MOST_DEFAULT_JOBS = 8

@@ -6,9 +6,9 @@ from argparse import ArgumentParser, Namespace
 from collections.abc import Iterator
 from pathlib import Path
 
+from ..core.context import Context
 from ..core.errors import about_file
-from ..core.files import read
-from ..core.formats import file_type
+from ..core.formats import file_type, read
 from .console import FINE, UsageError, print_json, printable
 
 _LONGEST_LIST = 40
@@ -39,9 +39,9 @@ def facts_of(path: Path) -> dict[str, object]:
         "kind": kind.format.label,
     }
     with about_file(path):
-        facts |= kind.codec.summarise(document)
-        if hasattr(kind.codec, "describe"):
-            facts |= kind.codec.describe(document, path)
+        facts |= kind.role.codec.summarise(document)
+        if kind.role.describe:
+            facts |= kind.role.describe(document, Context(path))
     return facts
 
 

@@ -9,7 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from ..core.errors import FormatError, about_file
-from ..core.files import write_all
+from ..core.files.saving import write_all
 from .console import printable
 from .inputs import Input
 from .tasks import Outcome, Task

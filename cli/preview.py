@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core.formats import FILE_TYPES
-from ..core.images import Pixels
+from ..core.formats import FILE_TYPES, possible_types
+from ..core.scene.images import Pixels
 from .batch import Batch
 from .console import UsageError
 from .flags import add_flags, number, settings_of
@@ -52,8 +52,8 @@ def run(arguments: Namespace) -> int:
         raise UsageError(f"the picture's name must end in {PICTURE}")
     inputs = expand(arguments.inputs, {*FILE_TYPES, *INTERCHANGE})
     is_single = len(inputs) == 1 and inputs[0].named
-    kind = FILE_TYPES.get(inputs[0].path.suffix.lower())
-    is_animation = arguments.animation or (kind and kind.format.role == "animation")
+    kinds = possible_types(inputs[0].path)
+    is_animation = arguments.animation or any(kind.role.is_animation for kind in kinds)
     frames = arguments.frames or (8 if is_single and is_animation else 1)
     size = arguments.size or (640 if is_single and frames == 1 else 256)
     settings = settings_of(arguments) | {

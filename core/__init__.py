@@ -1,6 +1,6 @@
 """The games' files without Blender. Needs numpy alone."""
 
 from .errors import FormatError
-from .files import read, write
+from .formats import read, write
 
 __all__ = ["FormatError", "read", "write"]

@@ -7,8 +7,7 @@ import numpy as np
 
 from .context import Context
 from .errors import FormatError, about_file
-from .files import read
-from .formats import file_type, game_module
+from .formats import read, type_of_document
 from .report import Finding
 
 _ORDER = ("error", "warning", "note")
@@ -17,8 +16,7 @@ _CONTROL = re.compile(r"[\0-\x1f\x7f-\xa0\xad]")
 
 def check_document(document: Any, context: Context) -> list[Finding]:
     """The faults of a Document of the format that `context.path` names, errors first."""
-    kind = file_type(context.path)
-    rules = game_module(kind.game, f"checks.{kind.format.codec}")
+    rules = type_of_document(document, context.path).role.checks
     findings: dict[Finding, None] = {}
     try:
         with np.errstate(all="ignore"):

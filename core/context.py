@@ -6,10 +6,24 @@ from pathlib import Path
 from typing import Any
 
 from .changes import Changes
-from .files import parse
-from .lookup import Lookup
+from .errors import FormatError, about_file
+from .files.lookup import Lookup
 from .report import Report
 from .scene import Scene
+
+Parse = Callable[[bytes, Path], Any]
+
+
+def by_extension(**parsers: Callable[[bytes], Any]) -> Parse:
+    """How to parse the other files that one needs, such as `by_extension(ide=ide.parse)`."""
+
+    def parse(data: bytes, path: Path) -> Any:
+        with about_file(path):
+            if (parser := parsers.get(path.suffix[1:].lower())) is None:
+                raise FormatError(f"this is no {' or '.join(parsers).upper()} file")
+            return parser(data)
+
+    return parse
 
 
 @dataclass(frozen=True)
@@ -55,7 +69,10 @@ class Context:
     outputs: dict[Path, Any] = field(default_factory=dict)
     """On export: further Documents to write, by path."""
 
-    def companion(self, key: str, find: Callable[[], Path | None]) -> Any:
+    def read(self, path: Path, parse: Parse) -> Any:
+        return parse(self.lookup.read(path), path)
+
+    def companion(self, key: str, find: Callable[[], Path | None], parse: Parse) -> Any:
         """The Document of a file that this one needs, or None. It is stored with the import."""
         if key not in self.companions and not self.replaying and (path := find()):
             self.companions[key] = path, self.lookup.read(path)

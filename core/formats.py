@@ -1,25 +1,31 @@
-"""The games and formats that exist, and the way from a file name to their code."""
+"""The games and formats that exist, and the way from a file to their code."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 from importlib import import_module
-from pathlib import PurePath
-from types import ModuleType
+from pathlib import Path, PurePath
+from typing import Any
 
 from . import gothic, gta3, morrowind, painkiller, parkan
-from .errors import FormatError
-from .game import Format, Game
+from .errors import FormatError, about_file
+from .files.disk import AnyPath, read_bytes
+from .files.saving import write_all
+from .game.declaration import Format, Game
+from .game.roles import GameCode, Role
 
 GAMES = {each.GAME.key: each.GAME for each in (morrowind, painkiller, gta3, gothic, parkan)}
 
+HEAD_BYTES = 4096
+"""How much of a file tells its format."""
+
 
 @cache
-def _module(game: str, name: str) -> ModuleType:
-    return import_module(f".{game}.{name}", __package__)
+def _code(key: str) -> GameCode:
+    return import_module(f".{key}.formats", __package__).CODE
 
 
-def game_module(game: Game, name: str) -> ModuleType:
-    return _module(game.key, name)
+def code_of(game: Game) -> GameCode:
+    return _code(game.key)
 
 
 @dataclass(frozen=True)
@@ -29,37 +35,100 @@ class FileType:
     game: Game
     format: Format
 
-    @cached_property
-    def codec(self) -> ModuleType:
-        """A module with `Document`, `parse`, `serialise` and `summarise`."""
-        return game_module(self.game, f"codecs.{self.format.codec}")
-
-    @cached_property
-    def adapter(self) -> ModuleType:
-        """A module with `to_scene` and `apply`."""
-        if self.format.adapter is None:
-            raise FormatError(f"a {self.format.label} has nothing to show in Blender")
-        return game_module(self.game, f"adapter.{self.format.adapter}")
+    @property
+    def role(self) -> Role[Any]:
+        return code_of(self.game).roles[self.format.extensions[0]]
 
     def shares_codec(self, other: "FileType") -> bool:
-        return self.game is other.game and self.format.codec == other.format.codec
+        return self.role.codec is other.role.codec
+
+    def parse(self, data: bytes, path: Path) -> Any:
+        with about_file(path):
+            return self.role.codec.parse(data)
 
 
-FILE_TYPES = {
-    extension: FileType(game, kind)
-    for game in GAMES.values()
-    for kind in game.formats
-    for extension in kind.extensions
-}
+FILE_TYPES: dict[str, list[FileType]] = {}
+"""By extension, which games may share."""
+for _game in GAMES.values():
+    for _format in _game.formats:
+        for _extension in _format.extensions:
+            FILE_TYPES.setdefault(_extension, []).append(FileType(_game, _format))
 
 
-def file_type(path: PurePath) -> FileType:
+def possible_types(path: PurePath) -> list[FileType]:
+    """What the name alone allows."""
+    return FILE_TYPES.get(path.suffix.lower(), [])
+
+
+def file_type(path: Path, data: bytes | None = None) -> FileType:
+    """Of an existing file: by its extension, and by its first bytes where games share that."""
+    kinds = possible_types(path)
+    if len(kinds) == 1 and not _unopened(path):
+        return kinds[0]
+    if kinds and data is None:
+        data = read_bytes(path, HEAD_BYTES)
+    for kind in kinds:
+        if kind.format.recognises and kind.format.recognises((data or b"")[:HEAD_BYTES]):
+            return kind
+    raise _unknown(path)
+
+
+def target_type(path: Path, game: Game | None = None) -> FileType:
+    """Of a file that is to be written. `game` decides where games share the extension."""
+    kinds = possible_types(path)
+    if not kinds:
+        raise _unknown(path)
+    own = [kind for kind in kinds if kind.game is game] or kinds
+    if len(own) > 1:
+        games = " and ".join(kind.game.label for kind in own)
+        keys = " or ".join(kind.game.key for kind in own)
+        raise FormatError(f"{games} both have such files. Name the game: {keys}", path=path)
+    return own[0]
+
+
+def type_of_document(document: Any, path: Path) -> FileType:
+    for kind in possible_types(path):
+        if isinstance(document, kind.role.codec.Document):
+            return kind
+    label = target_type(path).format.label
+    raise FormatError(f"this document is not a {label}. Convert it instead", path=path)
+
+
+def _unopened(path: Path) -> list[str]:
+    """The games' other files that have this extension."""
     extension = path.suffix.lower()
-    if extension in FILE_TYPES:
-        return FILE_TYPES[extension]
-    for game in GAMES.values():
-        if extension in game.refused:
-            what = f"{game.refused[extension]} of {game.label}"
-            raise FormatError(f"this is {what}, which Oldbones does not open", path=path)
+    games = (game for game in GAMES.values() if extension in game.refused)
+    return [f"{game.refused[extension]} of {game.label}" for game in games]
+
+
+def _unknown(path: Path) -> FormatError:
+    other = " or ".join(_unopened(path))
+    if kinds := possible_types(path):
+        labels = " or ".join(f"{kind.game.label}'s {kind.format.label}" for kind in kinds)
+        guess = f". It may be {other}, which Oldbones does not open" if other else ""
+        return FormatError(f"this does not start like {labels}{guess}", path=path, offset=0)
+    if other:
+        return FormatError(f"this is {other}, which Oldbones does not open", path=path)
     known = ", ".join(sorted(FILE_TYPES))
-    raise FormatError(f'unknown extension "{path.suffix}". Oldbones opens {known}', path=path)
+    return FormatError(f'unknown extension "{path.suffix}". Oldbones opens {known}', path=path)
+
+
+def parse(data: bytes, path: Path) -> Any:
+    return file_type(path, data).parse(data, path)
+
+
+def serialise(document: Any, path: Path) -> bytes:
+    with about_file(path):
+        return type_of_document(document, path).role.codec.serialise(document)
+
+
+def read(path: AnyPath) -> Any:
+    """The file as a Document of its format."""
+    path = Path(path)
+    return file_type(path).parse(read_bytes(path), path)
+
+
+def write(document: Any, path: AnyPath) -> None:
+    """Write a Document. If that fails, an old file of the same name stays whole."""
+    path = Path(path)
+    write_all({path: serialise(document, path)})

@@ -1,7 +1,7 @@
 """What an import, an export or a check has to tell the user."""
 
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Literal, SupportsIndex
 
 Severity = Literal["error", "warning", "note"]
 
@@ -44,3 +44,7 @@ class Report:
 
     def note(self, message: str, subject: str = "") -> None:
         self.add(Finding("note", message, subject=subject))
+
+
+def counted(count: SupportsIndex, one: str, many: str = "") -> str:
+    return f"1 {one}" if count == 1 else f"{count:,} {many or one + 's'}"

@@ -1,17 +1,56 @@
 """Which part of the project may import which."""
 
 import ast
+import re
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from importlib.util import resolve_name
+from itertools import takewhile
 from pathlib import Path
 
 import oldbones
-from oldbones.core.formats import GAMES, game_module
+import pytest
+from oldbones.core.formats import GAMES, code_of
 from support.command import needs_blender, square
 
 ROOT = Path(oldbones.__file__).parent
 BLENDER = {"bpy", "bmesh", "mathutils", "bpy_extras", "addon_utils", "gpu", "gpu_extras", "blf"}
+
+
+# Imports run downwards. The names on one line do not import each other.
+LAYERS = {
+    ".": ["__main__", "__init__", "cli", "addon", "core"],
+    "addon": [
+        "__init__",
+        "registration",
+        "games",
+        "ui",
+        "morphs",
+        "importing",
+        "exporting",
+        "build",
+        "capture",
+        "animation",
+        "scope options",
+        "stored",
+        "blender",
+    ],
+    "core": [
+        "__init__",
+        "checking diff",
+        "formats",
+        " ".join(GAMES),
+        "game",
+        "differences",
+        "context",
+        "files",
+        "changes",
+        "scene",
+        "binary text",
+        "errors report",
+    ],
+}
 
 
 def imports(*patterns):
@@ -36,24 +75,83 @@ def loaded_after(code):
     return output.partition("LOADED")[2].split()
 
 
-def test_core_imports_neither_blender_nor_the_layers_above_it():
-    assert not [
-        (path, name)
-        for path, name in imports("core/**/*.py")
-        if name[0] in BLENDER or (name[0] == "." and name[1] != "core")
-    ]
+def module_of(name):
+    """The file that holds an imported name of ours."""
+    for length in range(len(name), 0, -1):
+        folder = Path(*name[:length])
+        for place in (folder / "__init__.py", Path(f"{folder}.py")):
+            if (ROOT / place).is_file():
+                return place
+    raise AssertionError(name)
 
 
-def test_the_bridge_imports_no_game():
-    def is_games_own_interface(path, game):
-        return path.parts[1] in ("operators", "panels") and path.name.startswith(game)
+@pytest.fixture(scope="module")
+def edges():
+    """Pairs of a file and one that it imports."""
+    everything = imports("*.py", "core/**/*.py", "addon/**/*.py", "cli/**/*.py")
+    found = {(path, module_of(name)) for path, name in everything if name[0] == "."}
+    # The root offers `register`, which loads the layers below only when it is called.
+    return {(path, target) for path, target in found if target not in (path, Path("__init__.py"))}
 
-    assert not [
-        (path, name)
-        for path, name in imports("addon/**/*.py")
-        if name[:2] == [".", "core"] and name[2] in GAMES
-        if not is_games_own_interface(path, name[2])
-    ]
+
+def siblings(path, target):
+    """The folder in which two files part ways, and the file or folder in it that holds each."""
+    pairs = zip(path.parts, target.parts, strict=False)
+    depth = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
+    names = (each.parts[depth].removesuffix(".py") for each in (path, target))
+    return Path(*path.parts[:depth]).as_posix(), *names
+
+
+def test_imports_run_down_the_layers(edges):
+    upwards = []
+    for path, target in edges:
+        folder, importer, imported = siblings(path, target)
+        if folder in LAYERS:
+            depth = {name: at for at, line in enumerate(LAYERS[folder]) for name in line.split()}
+            if depth[importer] >= depth[imported]:
+                upwards.append(f"{path} imports {target}")
+    assert not upwards
+
+
+def test_no_files_or_folders_import_each_other_in_a_circle(edges):
+    sorter = TopologicalSorter()
+    for path, target in edges:
+        folder, importer, imported = siblings(path, target)
+        sorter.add(path, target)
+        sorter.add(f"{folder}/{importer}", f"{folder}/{imported}")
+    assert list(sorter.static_order())
+
+
+def test_shared_code_imports_no_game(edges):
+    def game_of(path):
+        return next((part for part in path.parts[:3] if part in GAMES), None)
+
+    strangers = {path for path, target in edges if game_of(target) not in (None, game_of(path))}
+    assert strangers == {Path("core/formats.py")}
+
+
+def test_core_imports_nothing_of_blender():
+    assert not [(path, name) for path, name in imports("core/**/*.py") if name[0] in BLENDER]
+
+
+def test_no_game_touches_the_disk_itself():
+    disk = r"(?<!lookup)\.(is_file|is_dir|exists|stat|open|r?glob|iterdir)\(|\b(read|write)_bytes\("
+    paths = [path for game in GAMES for path in (ROOT / "core" / game).rglob("*.py")]
+    assert paths and not [path for path in paths if re.search(disk, path.read_text("utf-8"))]
+
+
+def test_every_folder_says_its_job():
+    folders = {path.parent for top in LAYERS["."] for path in (ROOT / top).rglob("*.py")}
+    docstrings = {
+        folder: ast.get_docstring(ast.parse((folder / "__init__.py").read_bytes()))
+        for folder in folders
+    }
+    assert docstrings and not [folder for folder, text in docstrings.items() if not text]
+
+
+def test_every_declared_format_has_its_code():
+    for game in GAMES.values():
+        assert code_of(game).roles.keys() == {each.extensions[0] for each in game.formats}
 
 
 def test_nothing_but_numpy_and_blender_is_needed_and_our_own_imports_are_relative():
@@ -74,15 +172,3 @@ def test_enabling_the_add_on_loads_no_codec():
     loaded = loaded_after("import oldbones\noldbones.register()")
     assert "oldbones.addon.importing" in loaded
     assert not [name for name in loaded if ".codecs" in name or ".adapter" in name]
-
-
-def test_every_games_folder_has_the_same_shape():
-    for game in GAMES.values():
-        for each in game.formats:
-            codec = game_module(game, f"codecs.{each.codec}")
-            assert {"Document", "parse", "serialise", "summarise"} <= set(dir(codec))
-            assert callable(game_module(game, f"checks.{each.codec}").check)
-            if each.adapter:
-                assert {"to_scene", "apply"} <= set(
-                    dir(game_module(game, f"adapter.{each.adapter}"))
-                )

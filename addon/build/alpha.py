@@ -4,7 +4,7 @@ from typing import Any
 
 from bpy.types import Material
 
-from ..shader import base_image_node, opacity_of, principled
+from ..blender.shader import base_image_node, opacity_of, principled
 
 _OPACITY = "oldbones opacity"
 _CUT = "oldbones cut"

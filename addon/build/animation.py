@@ -12,15 +12,15 @@ from ...core.scene.animation import TRANSFORM_CHANNELS
 from ...core.scene.arrays import finite
 from ...core.scene.spaces import Space, stacked_space
 from ...core.scene.stacks import playable_stacks
-from ..capture.keyed import local_curves
-from ..placement import Placement, frames_a_second, morph_path, spaces_of
-from ..playback import Holder, Take
+from ..animation.clips import Clip, Holder
+from ..animation.placement import Placement, frames_a_second, morph_path, spaces_of
+from ..blender.transaction import Transaction
+from ..blender.versions import CurveMaker
+from ..capture.exact_keys import local_curves
 from ..stored.declared import declared, write_values
 from ..stored.markers import add_marker
 from ..stored.names import remember, shown_name, storable
-from ..versions import CurveMaker
 from .curves import fill_fcurves
-from .transaction import Transaction
 from .visibility import show_hiding
 
 _PATHS = {
@@ -52,8 +52,8 @@ class ActionBuilder:
         self.given: dict[FCurve, Curve] = {}
         """What a capture would read of a transform's track, under its first F-curve."""
 
-    def build(self, animation: Animation, record: Text | None, rate: float | None = None) -> Take:
-        """The take is listed on its objects, and does not play yet."""
+    def build(self, animation: Animation, record: Text | None, rate: float | None = None) -> Clip:
+        """The clip is listed on its objects, and does not play yet."""
         rate = rate or frames_a_second(bpy.context.scene)
         self._prepare_spaces(animation)
         by_holder: dict[Holder, list[Target]] = {}
@@ -61,24 +61,24 @@ class ActionBuilder:
             holder = Holder(self.placements[target.node].object, target.channel == "morph")
             by_holder.setdefault(holder, []).append(target)
         by_holder = by_holder or {Holder(self._main_object()): []}
-        take = Take(
+        clip = Clip(
             record, animation.id, timeline=animation.timeline, name=storable(animation.name)
         )
         order = sorted(by_holder, key=lambda each: (each.object.type != "ARMATURE", not each[1]))
         fcurves = {}
         for holder in order:
-            action = self._action(animation, holder, record, rate, leads=not take.actions)
+            action = self._action(animation, holder, record, rate, leads=not clip.actions)
             maker = CurveMaker(action, holder.datablock)
             for target in by_holder[holder]:
                 fcurves[target] = self._new_fcurves(maker, target, animation.tracks[target])
-            take.actions[holder] = action
+            clip.actions[holder] = action
         for targets, stack in playable_stacks(animation.tracks):
             self._fill([fcurves[target] for target in targets], targets, stack, rate)
-        for holder, action in take.actions.items():
+        for holder, action in clip.actions.items():
             holder.add_to_list(action)
         hiding = [target.node for target in animation.tracks if target.channel == "hidden"]
         show_hiding(self.model, self.placements, hiding)
-        return take
+        return clip
 
     def _main_object(self) -> bpy.types.Object:
         objects = [placement.object for placement in self.placements.values()]

@@ -7,7 +7,7 @@ from bpy.types import FCurve
 
 from ...core.scene import Curve, Floats
 from ...core.scene.arrays import finite
-from ..keyframes import AUTO_CLAMPED, BEZIER, CONSTANT, FREE, LINEAR, Keys, write_keys
+from ..blender.keyframes import AUTO_CLAMPED, BEZIER, CONSTANT, FREE, LINEAR, Keys, write_keys
 
 _CLOSEST_KEYS = 0.02
 """In frames. Blender merges keys that are about half as far apart."""

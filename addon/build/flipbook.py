@@ -11,11 +11,12 @@ import numpy as np
 from bpy.types import Image
 
 from ...core.errors import FormatError
-from ...core.formats import game_module
+from ...core.formats import code_of
 from ...core.scene import Floats, Material
-from ..shader import base_image_node, principled
-from .images import Images, stand_for
-from .transaction import Transaction
+from ..blender.shader import base_image_node, principled
+from ..blender.transaction import Transaction
+from ..stored.images import stand_for
+from .images import Images
 
 MAX_HEIGHT = 16384
 """The tallest image that every graphics card draws."""
@@ -37,12 +38,12 @@ def is_playing(node: Any) -> bool:
 def play_if_sequence(made: bpy.types.Material, material: Material, images: Images) -> bool:
     """Start a new material's base texture, if its game plays that as a sequence of frames."""
     texture, context = material.textures.get("base"), images.context
-    if texture is None:
+    frames = code_of(images.game).texture_frames
+    if texture is None or frames is None:
         return False
-    textures = game_module(images.game, "textures")
-    names = textures.frames(texture.name, context) if hasattr(textures, "frames") else []
+    names, rate = frames(texture.name, material.properties, context)
     if len(names) > 1:
-        node, rate = texture_node(made), textures.frame_rate(material.properties)
+        node = texture_node(made)
         try:
             play(node, names, rate, texture.name, images)
             images.transaction.made(node.image)

@@ -1,6 +1,5 @@
 """Images for textures, found by the game's own rules."""
 
-import zlib
 from pathlib import PureWindowsPath
 
 import bpy
@@ -8,12 +7,11 @@ from bpy.types import Image
 
 from ...core.context import Context, FoundImage
 from ...core.errors import FormatError
-from ...core.formats import game_module
-from ...core.game import Game
+from ...core.formats import code_of
+from ...core.game.declaration import Game
+from ..blender.transaction import Transaction
+from ..stored.images import pack, stand_for
 from ..stored.names import shown_name, storable
-from .transaction import Transaction
-
-_CHECKSUM = "oldbones checksum"
 
 
 class Images:
@@ -33,8 +31,9 @@ class Images:
         return self._images[name, is_colour]
 
     def _find(self, name: str) -> FoundImage | None:
+        find = code_of(self.game).find_texture
         try:
-            return game_module(self.game, "textures").find(name, self.context)
+            return find(name, self.context) if find else None
         except FormatError as error:
             self.context.report.warn(str(error))
             return None
@@ -52,8 +51,7 @@ class Images:
             image.filepath_raw = str(found.path.absolute())
         else:
             image.filepath_raw = f"//{last_part}"
-            image.pack(data=found.data, data_len=len(found.data))
-            image[_CHECKSUM] = _checksum(found.data)
+            pack(image, found.data)
         image.alpha_mode = "CHANNEL_PACKED"
         return image
 
@@ -64,33 +62,3 @@ class Images:
                 f"{self.context.path.name}: texture not found: {names}. Its name is kept. "
                 f"Add {self.game.label}'s data folder in the preferences, or with --data"
             )
-
-
-def image_stem(image: Image) -> str:
-    """What stays the same when an image's file moves or is found again."""
-    last_part = image.filepath_raw.replace("\\", "/").rpartition("/")[2]
-    stem, _, extension = last_part.rpartition(".")
-    return (stem if stem and extension else last_part).lower()
-
-
-def stand_for(image: Image, name: str) -> None:
-    """An export will take the image for the texture of this name, whatever it shows."""
-    image.oldbones.file_name = storable(name)
-    image.oldbones.given_name = image_stem(image)
-
-
-def is_repainted(image: Image) -> bool:
-    """Whether it has unsaved paint, or was packed anew since import."""
-    if image.is_dirty or _CHECKSUM not in image or image.packed_file is None:
-        return image.is_dirty
-    return bool(image[_CHECKSUM] != _checksum(image.packed_file.data))
-
-
-def _checksum(data: bytes) -> str:
-    return f"{zlib.crc32(data):08x}"
-
-
-def name_in_file(image: Image) -> str:
-    """The texture that the image stands for. Empty once the user has chosen another picture."""
-    stored = image.oldbones
-    return stored.file_name if image_stem(image) == stored.given_name else ""

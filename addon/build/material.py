@@ -8,10 +8,10 @@ import numpy as np
 
 from ...core.scene import Material, Texture
 from ...core.scene.arrays import finite
-from ..shader import ROLE_PREFIX, principled, uv_name
+from ..blender.shader import ROLE_PREFIX, principled, uv_name
+from ..blender.versions import new_node_material
 from ..stored.declared import declared, write_values
 from ..stored.names import shown_name
-from ..versions import new_node_material
 from .flipbook import play_if_sequence
 from .images import Images
 

@@ -11,20 +11,20 @@ from mathutils import Vector
 
 from ...core.context import Context
 from ...core.formats import GAMES
-from ...core.game import Game
-from ...core.images import dds_of_pixels
+from ...core.game.declaration import Game
 from ...core.scene.arrays import finite
-from ...core.scene.swatch import swatch
-from ...core.sprites import Sprite, SpriteTable
-from ..preferences import data_folders
+from ...core.scene.images import dds_of_pixels
+from ...core.scene.slots import swatch
+from ...core.scene.sprites import Sprite, SpriteTable
+from ..blender.transaction import Transaction
+from ..blender.versions import new_node_material
 from ..stored.declared import read_values
 from ..stored.names import shown_name
+from ..stored.preferences import data_folders
 from ..stored.source import Source
-from ..versions import new_node_material
 from .images import Images
 from .mesh import fill_mesh
 from .sprite_nodes import OPACITY, TREE_NAME, NodeWriter, sprite_tree
-from .transaction import Transaction
 
 _TEXTURE = "oldbones sprite"
 """The custom property in which a sprite's material has the name of its texture."""

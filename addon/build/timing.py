@@ -5,9 +5,9 @@ from math import ceil
 import bpy
 
 from ...core.scene import Animation
-from ..playback import Take
-from ..takes import show_frames
-from .transaction import Transaction
+from ..animation.clips import Clip
+from ..animation.switching import show_frames
+from ..blender.transaction import Transaction
 
 
 class Clock:
@@ -26,7 +26,7 @@ class Clock:
             self.transaction.set(self.scene.render, "fps_base", whole / animation.rate)
         self._rate_is_free = self._rate_is_free and not animation.tracks
 
-    def show(self, take: Take) -> None:
+    def show(self, clip: Clip) -> None:
         if self._is_first_animation:
             self.transaction.guard(self.scene, "frame_start", "frame_end", "frame_current")
-            show_frames(take)
+            show_frames(clip)

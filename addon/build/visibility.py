@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from bpy.types import Object
 
 from ...core.scene import Scene
-from ..placement import Placement
+from ..animation.placement import Placement
 
 _MAX_SWITCHES = 24
 """A driver's expression holds 255 characters."""

@@ -1,4 +1,4 @@
-"""A take's actions as one Animation."""
+"""A clip's actions as one Animation."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -13,14 +13,14 @@ from bpy.types import Action, FCurve
 from ...core.scene import Animation, Channel, Curve, Target
 from ...core.scene.fitting import fit_linear
 from ...core.scene.spaces import Space, stacked_space
-from ..keyframes import read_keys
-from ..placement import Placement, frames_a_second, morph_path, spaces_of
-from ..playback import Holder, Take
+from ..animation.clips import Clip, Holder
+from ..animation.placement import Placement, frames_a_second, morph_path, spaces_of
+from ..blender.keyframes import read_keys
+from ..blender.versions import fcurves
 from ..stored.declared import declared, read_values
 from ..stored.markers import read_markers
-from ..versions import fcurves
 from .curves import Channels, quaternions, rotation_property
-from .keyed import local_curves
+from .exact_keys import local_curves
 
 Paths = Mapping[str, Mapping[int, FCurve]]
 
@@ -67,15 +67,15 @@ class KeyReader:
             self.nodes_of[placement.object].append(id)
         self._spaces: dict[int, Space] = {}
 
-    def animation(self, take: Take, id: int, given: Mapping[FCurve, Curve]) -> Animation:
-        lead = take.lead
-        result = Animation(id, take.name, timeline=take.timeline, playing=take.playing)
+    def animation(self, clip: Clip, id: int, given: Mapping[FCurve, Curve]) -> Animation:
+        lead = clip.lead
+        result = Animation(id, clip.name, timeline=clip.timeline, playing=clip.playing)
         result.rate = rate_of(lead)
-        for holder, action in take.actions.items():
+        for holder, action in clip.actions.items():
             if action is not None:
                 read = self._morph_tracks if holder.shape_keys else self._node_tracks
                 result.tracks.update(read(holder, _Keyed(action, holder, given)))
-        actions = filter(None, (lead, *take.actions.values()))
+        actions = filter(None, (lead, *clip.actions.values()))
         markers = (marker for each in actions for marker in read_markers(each, rate_of(each)))
         # A duplicated object brings a copy of its action, markers and all.
         result.markers = list(dict.fromkeys(markers))

@@ -8,7 +8,7 @@ from bpy.types import Armature, Bone, Object
 
 from ...core.scene import Floats, Node
 from ...core.scene.transforms import IDENTITY, affine, compose, in_units, inverse
-from ..placement import Placement
+from ..animation.placement import Placement
 from ..stored.declared import declared, read_values
 from ..stored.names import bone_name
 from .matrices import read_matrices

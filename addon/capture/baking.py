@@ -12,11 +12,11 @@ from ...core.scene import Animation, Curve, Floats, Node, Scene, Target
 from ...core.scene.animation import TRANSFORM_CHANNELS
 from ...core.scene.posing import local_matrices
 from ...core.scene.transforms import IDENTITY, continuous, decompose, in_units, inverse
-from ..placement import Placement
-from ..playback import Holder, Take, holders
+from ..animation.clips import Clip, Holder, holders
+from ..animation.placement import Placement
 from .matrices import as_array, read_matrices
 from .mesh import read
-from .stage import Stage
+from .temporary_scene import Stage
 
 MAX_BAKED_FRAMES = 100_000
 _MOVING_PATHS = ("location", "rotation_", "scale", "value")
@@ -36,17 +36,17 @@ def _has_deltas(obj: Object) -> bool:
     return turned or any(obj.delta_location[:]) or obj.delta_scale[:] != (1, 1, 1)
 
 
-def _needs_baking(holder: Holder, take: Take) -> bool:
+def _needs_baking(holder: Holder, clip: Clip) -> bool:
     animation, obj = holder.animation, holder.object
     if animation:
         paths = (driver.data_path.rpartition(".")[2] for driver in animation.drivers)
         if any(path.startswith(_MOVING_PATHS) for path in paths):
             return True
-        if take.playing and (holder.live_strips() or animation.action_influence != 1):
+        if clip.playing and (holder.live_strips() or animation.action_influence != 1):
             return True
     if holder.shape_keys:
         return False
-    if is_constrained(obj) or (holder in take.actions and _has_deltas(obj)):
+    if is_constrained(obj) or (holder in clip.actions and _has_deltas(obj)):
         return True
     bones = obj.pose.bones if obj.pose else ()
     return any(is_constrained(bone) or not _inherits_plainly(bone.bone) for bone in bones)
@@ -55,7 +55,7 @@ def _needs_baking(holder: Holder, take: Take) -> bool:
 def moves_without_keys(objects: Iterable[Object]) -> bool:
     """Whether drivers or an animated target move something that has no action."""
     for holder in holders(objects):
-        if _needs_baking(holder, Take()):
+        if _needs_baking(holder, Clip()):
             driven = holder.animation and holder.animation.drivers
             if driven or any(each.animation_data for each in _targets(holder.object)):
                 return True
@@ -64,20 +64,20 @@ def moves_without_keys(objects: Iterable[Object]) -> bool:
 
 def bake(
     animation: Animation,
-    take: Take,
+    clip: Clip,
     model: Scene,
     placements: Mapping[int, Placement],
     scale: float,
 ) -> list[str]:
     """Replace the tracks that do not show what Blender does. Returns the names of their nodes."""
     objects = list(dict.fromkeys(placement.object for placement in placements.values()))
-    needing = {holder for holder in holders(objects) if _needs_baking(holder, take)}
+    needing = {holder for holder in holders(objects) if _needs_baking(holder, clip)}
     if not needing:
         return []
-    frames = _frames(take, needing)
+    frames = _frames(clip, needing)
     times = frames / (animation.rate or 1)
     with Stage() as stage:
-        samples = _sample(stage, take, needing, frames)
+        samples = _sample(stage, clip, needing, frames)
     baked = []
     for id, placement in placements.items():
         node = model.nodes[id]
@@ -101,10 +101,10 @@ def _targets(obj: Object) -> Iterator[Object]:
                     target = target.parent
 
 
-def _frames(take: Take, needing: set[Holder]) -> Floats:
-    actions = [action for action in take.actions.values() if action]
+def _frames(clip: Clip, needing: set[Holder]) -> Floats:
+    actions = [action for action in clip.actions.values() if action]
     ends = []
-    if take.playing:
+    if clip.playing:
         strips = [strip for holder in needing for strip in holder.live_strips()]
         ends += [frame for strip in strips for frame in (strip.frame_start, strip.frame_end)]
         actions = [action for action in actions if all(s.action != action for s in strips)]
@@ -114,14 +114,14 @@ def _frames(take: Take, needing: set[Holder]) -> Floats:
     scene = bpy.context.scene
     start, end = min(ends, default=scene.frame_start), max(ends, default=scene.frame_end)
     if end - start > MAX_BAKED_FRAMES:
-        raise FormatError(f'"{take.name}" is over {MAX_BAKED_FRAMES:,} frames, too long to bake')
+        raise FormatError(f'"{clip.name}" is over {MAX_BAKED_FRAMES:,} frames, too long to bake')
     return np.unique([start, *np.arange(np.ceil(start), end), end])
 
 
-def _sample(stage: Stage, take: Take, needing: set[Holder], frames: Floats) -> dict[Holder, Floats]:
+def _sample(stage: Stage, clip: Clip, needing: set[Holder], frames: Floats) -> dict[Holder, Floats]:
     """For shape keys their values. For an object its bones' poses, then its own local matrix."""
-    originals = dict.fromkeys(holder.object for holder in (*needing, *take.actions))
-    copies = {obj: _rigged_copy(stage, obj, take) for obj in originals}
+    originals = dict.fromkeys(holder.object for holder in (*needing, *clip.actions))
+    copies = {obj: _rigged_copy(stage, obj, clip) for obj in originals}
     _retarget(copies)
     samples: dict[Holder, list[Floats]] = {holder: [] for holder in needing}
     for frame in frames.tolist():
@@ -149,13 +149,13 @@ def local_matrix(evaluated: Object) -> Floats:
     return inverse(above) @ world
 
 
-def _rigged_copy(stage: Stage, obj: Object, take: Take) -> Object:
+def _rigged_copy(stage: Stage, obj: Object, clip: Clip) -> Object:
     copy = stage.copy(obj)
     copy.modifiers.clear()
     if copy.type == "ARMATURE":
         copy.data.pose_position = "POSE"
-    for holder in holders([copy]) if not take.playing else ():
-        action = take.actions.get(Holder(obj, holder.shape_keys))
+    for holder in holders([copy]) if not clip.playing else ():
+        action = clip.actions.get(Holder(obj, holder.shape_keys))
         if action or holder.animation:
             holder.assign(action)
             holder.animation.use_nla = False

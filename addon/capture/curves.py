@@ -10,8 +10,8 @@ from bpy.types import Action, FCurve
 from ...core.scene import Curve, Floats, Ints
 from ...core.scene.fitting import blends_like_slerp, fit_cubic, fit_rotation, just_before
 from ...core.scene.transforms import continuous, from_axis_angle, from_euler, normalised
-from ..keyframes import CONSTANT, Keys, read_keys
-from .keyed import as_stack
+from ..blender.keyframes import CONSTANT, Keys, read_keys
+from .exact_keys import as_stack
 
 
 class Channels:

@@ -1,6 +1,7 @@
 """An object's shape at rest, with its modifiers applied and its shape keys kept."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from itertools import dropwhile
 from typing import Any
 
@@ -9,7 +10,6 @@ import numpy as np
 from bpy.types import Object
 from mathutils.kdtree import KDTree
 
-from ...core.copying import altered
 from ...core.report import Report
 from ...core.scene import Floats, Mesh, Morph
 from .mesh import (
@@ -20,17 +20,9 @@ from .mesh import (
     read_skin,
     read_surface,
 )
-from .stage import Stage
+from .temporary_scene import Stage
 
-SHAPED_TYPES = {"MESH", "CURVE", "SURFACE", "FONT"}
 SIMULATIONS = {"CLOTH", "SOFT_BODY", "COLLISION", "PARTICLE_SYSTEM", "FLUID", "DYNAMIC_PAINT"}
-
-
-def armature_of(obj: Object) -> Object | None:
-    for modifier in obj.modifiers:
-        if modifier.type == "ARMATURE" and modifier.object and modifier.use_vertex_groups:
-            return modifier.object
-    return obj.parent if obj.parent and obj.parent_type == "ARMATURE" else None
 
 
 def _shapes(modifier: Any) -> bool:
@@ -62,7 +54,7 @@ def completed(obj: Object, given: Mesh) -> Mesh:
     data = obj.data
     normals = None if given.normals is None else corner_normals(data)
     morphs = read_shape_keys(obj, data)[1] if data.shape_keys else []
-    return altered(given, normals=normals, morphs=morphs)
+    return replace(given, normals=normals, morphs=morphs)
 
 
 def _mesh(obj: Object, data: bpy.types.Mesh, bones: Mapping[str, int], morphs: list[Morph]) -> Mesh:

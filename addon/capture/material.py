@@ -6,11 +6,11 @@ from typing import Any, NamedTuple
 import bpy
 
 from ...core.scene import AlphaMode, Material, Texture
-from ..build.images import is_repainted, name_in_file
-from ..shader import image_node, opacity_of, principled, role_of, upstream
+from ..blender.shader import image_node, opacity_of, principled, role_of, upstream
+from ..blender.versions import shader_nodes
 from ..stored.declared import declared, read_values
+from ..stored.images import is_repainted, name_in_file
 from ..stored.names import file_name, without_suffix
-from ..versions import shader_nodes
 
 _INPUTS = {"base": "Base Color", "normal": "Normal", "glow": "Emission Color"}
 _WHITE = (1.0, 1.0, 1.0)

@@ -10,20 +10,20 @@ import bpy
 import numpy as np
 from bpy.types import FCurve, Object, Text
 
-from ...core.copying import altered
 from ...core.errors import FormatError
 from ...core.report import Report
 from ...core.scene import Curve, Ints, Mesh, Morph, Node, NodeKind, Scene, Skin
 from ...core.scene.transforms import IDENTITY, in_units
 from ...core.scene.tree import MAX_DEPTH
-from ..placement import Placement
-from ..playback import Take
+from ..animation.clips import Clip
+from ..animation.placement import Placement
+from ..blender.objects import SHAPED_TYPES, armature_of
 from ..stored.declared import declared, read_values
 from ..stored.names import name_for
 from .animation import KeyReader
 from .armature import capture_bones
 from .baking import bake
-from .geometry import SHAPED_TYPES, armature_of, capture_geometry, completed, is_plain
+from .geometry import capture_geometry, completed, is_plain
 from .material import capture_material
 from .transform import parent_world, standing
 
@@ -113,7 +113,7 @@ class Capture:
                         scene.materials[id] = capture_material(material, id, origin)
                 mesh.materials = [materials[material] for material in used]
                 shared[key] = self._in_file_units(mesh)
-            scene.add(altered(node, mesh=shared[key]))
+            scene.add(replace(node, mesh=shared[key]))
         return scene
 
     def _bone_ids(self, obj: Object) -> dict[str, int]:
@@ -164,17 +164,17 @@ class Capture:
     def animated(
         self,
         scene: Scene,
-        takes: Sequence[Take],
+        clips: Sequence[Clip],
         record: Text | None,
         given: Mapping[FCurve, Curve] | None = None,
     ) -> Scene:
-        """`scene` with these takes. Those that came from `record` have their id as `origin`."""
+        """`scene` with these clips. Those that came from `record` have their id as `origin`."""
         animations = {}
-        for index, take in enumerate(takes, 1):
-            animation = animations[-index] = self._keys.animation(take, -index, given or {})
-            animation.origin = take.id if record is not None and take.record == record else 0
-            if baked := bake(animation, take, self.skeleton, self.placements, self.scale):
-                self.report.note(f'"{take.name}": baked the motion of {", ".join(baked)}')
+        for index, clip in enumerate(clips, 1):
+            animation = animations[-index] = self._keys.animation(clip, -index, given or {})
+            animation.origin = clip.id if record is not None and clip.record == record else 0
+            if baked := bake(animation, clip, self.skeleton, self.placements, self.scale):
+                self.report.note(f'"{clip.name}": baked the motion of {", ".join(baked)}')
         return replace(scene, animations=animations)
 
 

@@ -7,13 +7,13 @@ from mathutils import Euler, Matrix, Quaternion
 
 from ...core.scene import Floats
 from ...core.scene.transforms import IDENTITY, affine, inverse
-from ..playback import Holder
-from ..versions import fcurves
+from ..animation.clips import Holder
+from ..blender.versions import fcurves
 from .armature import tail_to_node
 from .baking import is_constrained, local_matrix
 from .curves import quaternions, rotation_property
 from .matrices import Rows, as_array, rows_of
-from .stage import Stage
+from .temporary_scene import Stage
 
 _UNMOVED = Matrix.Identity(4)
 

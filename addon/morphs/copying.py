@@ -8,13 +8,13 @@ from bpy.types import FCurve, Object
 from ...core.errors import FormatError
 from ...core.report import Report
 from ...core.scene import Floats
+from ..animation.clips import Clip, Holder, find_clips
+from ..animation.placement import morph_path
+from ..animation.switching import clip_to_edit, model_of, show_frames
+from ..blender.linked import require_local
 from ..capture.animation import curves_by_path, rate_of
 from ..capture.mesh import read, read_shape_keys
-from ..linked import require_local
-from ..placement import morph_path
-from ..playback import Holder, Take, find_takes
 from ..stored.markers import read_markers
-from ..takes import model_of, show_frames, take_to_edit
 from .keying import basis_name, empty_curve, morph_action, put_text_keys, shape_key
 from .matching import Match, Surface
 
@@ -40,15 +40,15 @@ def copy_morphs(
     require_local(target, target.data)
     report = Report()
     names = _copy_shapes(source, target, fit, report)
-    takes = [take for take in find_takes(model_of(source)) if take.lead]
-    moving = [take for take in takes if take.actions.get(Holder(source, True))]
-    if take := next(iter(moving or takes), None):
+    clips = [clip for clip in find_clips(model_of(source)) if clip.lead]
+    moving = [clip for clip in clips if clip.actions.get(Holder(source, True))]
+    if clip := next(iter(moving or clips), None):
         if keys and moving:
-            _copy_keys(source, take, target, names)
+            _copy_keys(source, clip, target, names)
         if text_keys:
-            _copy_text_keys(take, target)
+            _copy_text_keys(clip, target)
         if keys and len(moving) > 1:
-            report.note(f'Only the keys of "{take.name}" were copied. Play another and copy again')
+            report.note(f'Only the keys of "{clip.name}" were copied. Play another and copy again')
     return report
 
 
@@ -88,18 +88,18 @@ def _copy_shapes(source: Object, target: Object, fit: bool, report: Report) -> d
     return names
 
 
-def _copy_keys(source: Object, take: Take, target: Object, names: dict[str, str]) -> None:
+def _copy_keys(source: Object, clip: Clip, target: Object, names: dict[str, str]) -> None:
     holder = Holder(source, True)
-    theirs = take.actions[holder]
+    theirs = clip.actions[holder]
     curves = curves_by_path(theirs, holder)
-    playing = take_to_edit(model_of(target))
+    playing = clip_to_edit(model_of(target))
     action = morph_action(target, playing)
     # A duplicate may share its original's action, and then has the keys already.
     for name, new_name in names.items() if action != theirs else ():
         if curve := curves.get(morph_path(name)):
             copy = empty_curve(shape_key(target, new_name), action)
             _copy_curve(curve[0], copy, rate_of(action) / rate_of(theirs))
-    show_frames(take_to_edit(model_of(target)))
+    show_frames(clip_to_edit(model_of(target)))
 
 
 def _copy_curve(curve: FCurve, copy: FCurve, stretch: float) -> None:
@@ -113,8 +113,8 @@ def _copy_curve(curve: FCurve, copy: FCurve, stretch: float) -> None:
     copy.update()
 
 
-def _copy_text_keys(take: Take, target: Object) -> None:
-    actions: Any = filter(None, dict.fromkeys(take.actions.values()))
+def _copy_text_keys(clip: Clip, target: Object) -> None:
+    actions: Any = filter(None, dict.fromkeys(clip.actions.values()))
     markers = [marker for each in actions for marker in read_markers(each, rate_of(each))]
     if markers:
-        put_text_keys(take_to_edit(model_of(target)), markers)
+        put_text_keys(clip_to_edit(model_of(target)), markers)

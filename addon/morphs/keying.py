@@ -6,13 +6,13 @@ from typing import Any
 from bpy.types import Action, FCurve, Object
 
 from ...core.scene import Marker
+from ..animation.clips import Clip, Holder
+from ..animation.placement import morph_path
+from ..animation.switching import new_action
+from ..blender.linked import require_local
+from ..blender.versions import fcurves
 from ..capture.animation import rate_of
-from ..linked import require_local
-from ..placement import morph_path
-from ..playback import Holder, Take
 from ..stored.markers import add_marker, read_marker
-from ..takes import new_action
-from ..versions import fcurves
 
 
 def basis_name(obj: Object) -> str:
@@ -30,11 +30,11 @@ def shape_key(obj: Object, name: str) -> Any:
     return key
 
 
-def morph_action(obj: Object, take: Take) -> Action:
-    """The action that moves the object's shape keys while the take plays."""
+def morph_action(obj: Object, clip: Clip) -> Action:
+    """The action that moves the object's shape keys while the clip plays."""
     holder = Holder(obj, True)
-    action = (holder.animation and holder.animation.action) or take.actions.get(holder)
-    action = action or new_action(f"{take.name} ({obj.name})", holder, rate_of(take.lead))
+    action = (holder.animation and holder.animation.action) or clip.actions.get(holder)
+    action = action or new_action(f"{clip.name} ({obj.name})", holder, rate_of(clip.lead))
     require_local(action)
     holder.assign(action)
     return action
@@ -54,10 +54,10 @@ def _words(text: str) -> list[str]:
     return text.lower().split()
 
 
-def put_text_keys(take: Take, markers: Sequence[Marker]) -> None:
+def put_text_keys(clip: Clip, markers: Sequence[Marker]) -> None:
     wanted = [_words(marker.text) for marker in markers]
     missing = list(markers)
-    for action in filter(None, dict.fromkeys(take.actions.values())):
+    for action in filter(None, dict.fromkeys(clip.actions.values())):
         for existing in list(action.pose_markers):
             old = read_marker(existing, rate_of(action))
             same = [m for m in missing if m.text == old.text and abs(m.time - old.time) < 1e-5]
@@ -65,6 +65,6 @@ def put_text_keys(take: Take, markers: Sequence[Marker]) -> None:
                 missing.remove(same[0])
             elif _words(old.text) in wanted:
                 action.pose_markers.remove(existing)
-    lead: Action = take.lead
+    lead: Action = clip.lead
     for marker in missing:
         add_marker(lead, Marker(marker.time, marker.text), rate_of(lead))

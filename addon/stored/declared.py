@@ -8,7 +8,7 @@ from bpy import props
 from bpy.types import PropertyGroup
 
 from ...core.formats import GAMES
-from ...core.game import Property
+from ...core.scene.properties import Property
 from .names import storable
 
 _INT_RANGE = (-(2**31), 2**31 - 1)

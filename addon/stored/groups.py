@@ -1,5 +1,6 @@
 """The `oldbones` property of each kind of datablock."""
 
+from collections.abc import Callable
 from typing import Any
 
 import bpy
@@ -15,11 +16,12 @@ from bpy.props import (
 )
 from bpy.types import PropertyGroup
 
-from ...core.slots import SlotTable
-from ...core.sprites import SpriteTable
-from ..build.alpha import wire_alpha
-from ..build.sprites import refresh_sprites
+from ...core.scene.slots import SlotTable
+from ...core.scene.sprites import SpriteTable
 from .declared import annotations, declared, row_key
+
+Refresh = Callable[[Any], None]
+"""Shows a datablock anew after one of its values was changed."""
 
 _registered: list[type] = []
 _extended: list[type] = []
@@ -51,7 +53,7 @@ def _hidden() -> dict[str, Any]:
     return {"hidden": BoolProperty(name="Hidden in Game", description=meaning)}
 
 
-def _object(rows: list[type]) -> dict[str, Any]:
+def _object(rows: list[type], refresh_sprites: Refresh) -> dict[str, Any]:
     listed = {"action": PointerProperty(type=bpy.types.Action), "on_shape_keys": BoolProperty()}
     rows.append(_group("ListedAction", listed))
     return {
@@ -64,11 +66,11 @@ def _object(rows: list[type]) -> dict[str, Any]:
         **_source(),
         **_rest(),
         **_hidden(),
-        **_declared_for_objects(rows),
+        **_declared_for_objects(rows, refresh_sprites),
     }
 
 
-def _declared_for_objects(rows: list[type]) -> dict[str, Any]:
+def _declared_for_objects(rows: list[type], refresh_sprites: Refresh) -> dict[str, Any]:
     def redraw(group: Any, _: Any) -> None:
         refresh_sprites(group.id_data)
 
@@ -97,7 +99,7 @@ def _bone(rows: list[type]) -> dict[str, Any]:
     }
 
 
-def _material(rows: list[type]) -> dict[str, Any]:
+def _material(rows: list[type], wire_alpha: Refresh) -> dict[str, Any]:
     def rewire(group: Any, _: Any) -> None:
         wire_alpha(group.id_data)
 
@@ -166,13 +168,13 @@ def _group(name: str, properties: dict[str, Any]) -> type:
     return type(f"OLDBONES_{name}", (PropertyGroup,), {"__annotations__": properties})
 
 
-def register() -> None:
+def register(refresh_sprites: Refresh, wire_alpha: Refresh) -> None:
     rows: list[type] = []
     owners = {
-        bpy.types.Object: _object(rows),
+        bpy.types.Object: _object(rows, refresh_sprites),
         bpy.types.Bone: _bone(rows),
         bpy.types.PoseBone: _hidden(),
-        bpy.types.Material: _material(rows),
+        bpy.types.Material: _material(rows, wire_alpha),
         bpy.types.Action: _action(rows),
         bpy.types.Image: _identity(),
         # A bare collection is that of a file with nothing to show.

@@ -10,8 +10,8 @@ import bpy
 from bpy.types import Text
 
 from ...core.context import Context
-from ...core.errors import FormatError
-from ...core.formats import FileType, file_type
+from ...core.errors import FormatError, about_file
+from ...core.formats import FileType, file_type, possible_types, target_type
 from ...core.scene import Scene, storage, storage_v1
 from .names import shown_name
 
@@ -59,7 +59,11 @@ class Source:
 
     @cached_property
     def kind(self) -> FileType:
-        return file_type(self.path)
+        return (
+            file_type(self.path, self.data)
+            if len(possible_types(self.path)) > 1
+            else target_type(self.path)
+        )
 
     @property
     def scale(self) -> float:
@@ -77,6 +81,18 @@ class Source:
         }
         options = self._about["options"]
         return Context(self.path, options=options, companions=companions, replaying=True)
+
+    def original(self) -> tuple[Any, Scene, Scene, Context]:
+        """The stored file's Document and Scene, the baseline, and the context they were made in."""
+        baseline, context = self.baseline(), self.replay()
+        with about_file(self.path.name):
+            document = self.kind.parse(self.data, self.path)
+            return (
+                document,
+                self.kind.role.stored_scene(document, context, baseline),
+                baseline,
+                context,
+            )
 
     def baseline(self) -> Scene:
         unpack = storage_v1.unpack if self.record["version"] == 1 else storage.unpack

@@ -4,18 +4,17 @@ from pathlib import Path
 
 import bpy
 
-from ...addon import preferences
+from ...addon.animation.clips import Clip, find_clips
+from ...addon.animation.switching import current_clip, show_frames
 from ...addon.build import flipbook
-from ...addon.exporting import prepare_export
-from ...addon.playback import Take, find_takes
+from ...addon.exporting.files import export_type, prepare_export
 from ...addon.scope import choose_scope
-from ...addon.takes import current_take, show_frames
+from ...addon.stored import preferences
 from ...core.errors import FormatError
-from ...core.files import read
-from ...core.formats import FILE_TYPES, file_type
-from ...core.lookup import Lookup
-from ...core.report import Report
-from ...core.wording import counted
+from ...core.files.lookup import Lookup
+from ...core.formats import file_type, possible_types, read
+from ...core.game.roles import ImageRole
+from ...core.report import Report, counted
 from ..tasks import INTERCHANGE, PICTURE, Task, drafting
 from .gltf import save_gltf
 from .materials import drop_missing_textures, link_textures_plainly, save_image
@@ -26,13 +25,13 @@ from .textures import FOLDER, save_foreign_textures
 def perform(task: Task, report: Report) -> dict[str, str]:
     source, target, folder = Path(task.source), Path(task.target), Path(task.folder)
     extension, scale = target.suffix.lower(), task.settings["scale"]
-    kind = FILE_TYPES.get(source.suffix.lower())
-    is_texture = kind is not None and hasattr(kind.codec, "to_image_file")
+    kind = file_type(source) if possible_types(source) else None
+    texture = kind.role if kind and isinstance(kind.role, ImageRole) else None
     if extension == PICTURE:
-        if kind is None or not is_texture:
+        if texture is None:
             raise UnusableError("not a texture", "only a texture converts to PNG. Try preview")
-        _save_texture(kind.codec.to_image_file(read(source)), folder / target.name)
-    elif is_texture and extension in INTERCHANGE:
+        _save_texture(texture.to_image_file(read(source)), folder / target.name)
+    elif texture and extension in INTERCHANGE:
         raise UnusableError("a texture (--to png converts it)", "a texture converts to PNG")
     else:
         # Between two games' files the scale is the source's, or it would cancel out.
@@ -59,12 +58,14 @@ def _save_game_file(task: Task, scale: float | None, report: Report) -> dict[str
     is_own_format = Path(task.source).suffix.lower() == target.suffix.lower()
     if not is_own_format:
         _require_objects()
-    kind = file_type(target)
-    if kind.format.role == "animation" and not (bpy.data.actions or is_own_format):
+    kind = export_type(target, game=task.settings["game"])
+    if kind.role.is_animation and not (bpy.data.actions or is_own_format):
         raise UnusableError("no animation", "this file has no animation to convert")
     textures = save_foreign_textures(kind, folder, target.stem)
     preferences.extra_folders.insert(0, folder)  # The export's check is to find them.
-    export = prepare_export(target, choose_scope(kind=kind), scale, task.settings["export"])
+    export = prepare_export(
+        target, choose_scope(kind=kind), scale, task.settings["export"], kind=kind
+    )
     report.add(*export.context.report.findings)
     files = {}
     for index, (path, data) in enumerate(export.files.items()):
@@ -112,27 +113,27 @@ def _empty_unseen_shapes(report: Report) -> None:
             obj.modifiers.clear()
 
 
-def _rewound_takes() -> list[Take]:
+def _rewound_clips() -> list[Clip]:
     """Blender's exporters go by the scene's frame range, which need not be the animation's."""
     scene = bpy.context.scene
-    takes = find_takes(list(scene.objects))
-    if take := current_take(takes):
-        show_frames(take)
+    clips = find_clips(list(scene.objects))
+    if clip := current_clip(clips):
+        show_frames(clip)
         scene.frame_set(scene.frame_start)
-    return takes
+    return clips
 
 
 def _save_fbx(path: Path) -> None:
     link_textures_plainly(Path(bpy.app.tempdir))
-    takes = _rewound_takes()
+    clips = _rewound_clips()
     call(
         bpy.ops.export_scene.fbx,
         path,
         path_mode="COPY",
         embed_textures=True,
         add_leaf_bones=False,
-        bake_anim=bool(takes),
-        bake_anim_use_all_actions=len(takes) > 1,
+        bake_anim=bool(clips),
+        bake_anim_use_all_actions=len(clips) > 1,
         bake_anim_use_nla_strips=False,
         bake_anim_simplify_factor=0,
     )
@@ -141,7 +142,7 @@ def _save_fbx(path: Path) -> None:
 def _save_obj(path: Path, report: Report) -> None:
     if not shapes():
         raise UnusableError(NOTHING_TO_SHOW, "an OBJ holds only meshes, and this file has none")
-    if _rewound_takes():
+    if _rewound_clips():
         report.warn("An OBJ holds no animation: only the first pose is kept")
     link_textures_plainly(Path(bpy.app.tempdir))
     for obj in bpy.context.scene.objects:

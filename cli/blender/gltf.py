@@ -13,11 +13,11 @@ from urllib.parse import quote
 import bpy
 import numpy as np
 
+from ...addon.animation.clips import Clip, find_clips, play
 from ...addon.capture.scene import Capture
-from ...addon.playback import Take, find_takes, play
 from ...addon.scope import choose_scope
-from ...core.clips import with_one_timeline
 from ...core.report import Report
+from ...core.scene.clips import with_one_timeline
 from ..gltf_animation import AnimationWriter
 from .materials import drop_extra_layers
 from .opening import call
@@ -29,14 +29,14 @@ _CHUNK_HEADER = struct.Struct("<I4s")
 def save_gltf(path: Path, report: Report) -> None:
     drop_extra_layers()
     objects = choose_scope("SCENE").objects
-    takes = find_takes(objects)
+    clips = find_clips(objects)
     is_binary = path.suffix == ".glb"
     options = {
         "export_format": "GLB" if is_binary else "GLTF_SEPARATE",
         "export_apply": True,
         "use_active_scene": True,
     }
-    if not any(take.record for take in takes):
+    if not any(clip.record for clip in clips):
         call(bpy.ops.export_scene.gltf, path, export_animations=bool(bpy.data.actions), **options)
         return
     for armature in bpy.data.armatures:
@@ -44,8 +44,8 @@ def save_gltf(path: Path, report: Report) -> None:
             # The joints in the glTF have the axes of Blender's bones, not those of the game's.
             bone.oldbones.axes = np.eye(3).ravel().tolist()
     capture = Capture(objects, None, 1, report)
-    scene = capture.animated(capture.skeleton, takes, None)
-    play(Take(), takes)
+    scene = capture.animated(capture.skeleton, clips, None)
+    play(Clip(), clips)
     options |= {"export_animations": False, "export_rest_position_armature": False}
     call(bpy.ops.export_scene.gltf, path, **options)
     document, buffer = _read_glb(path) if is_binary else _read_gltf(path)

@@ -8,8 +8,8 @@ import bpy
 import numpy as np
 from bpy.types import Image, Material
 
-from ...addon.shader import base_image_node, principled, role_of
-from ...addon.versions import shader_nodes
+from ...addon.blender.shader import base_image_node, principled, role_of
+from ...addon.blender.versions import shader_nodes
 from ...core.errors import FormatError
 
 _WITHOUT_EFFECT = {"detail": (0.5, 0.5, 0.5, 1), "glow": (0, 0, 0, 1), "normal": (0.5, 0.5, 1, 1)}

@@ -8,9 +8,8 @@ import bpy
 from bpy.types import Object
 
 from ...addon import import_file
-from ...addon.capture.geometry import SHAPED_TYPES
+from ...addon.blender.objects import SHAPED_TYPES
 from ...core.errors import FormatError
-from ...core.formats import file_type
 from ...core.report import Report
 from ..tasks import INTERCHANGE
 
@@ -43,10 +42,6 @@ def open_file(path: Path, options: dict[str, Any], scale: float | None, report: 
         path.stat()
         _open_with_blender(path, extension)
         return
-    kind = file_type(path)
-    if kind.format.adapter is None:
-        path.stat()
-        raise UnusableError(NOTHING_TO_SHOW, f"a {kind.format.label} has nothing to show")
     report.add(*import_file(path, scale=scale, **options).report.findings)
 
 

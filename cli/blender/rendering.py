@@ -7,12 +7,12 @@ import bpy
 import numpy as np
 from bpy.types import Object
 
-from ...addon.capture.geometry import armature_of
+from ...addon.animation.clips import find_clips, play
+from ...addon.animation.placement import frames_a_second
+from ...addon.blender.objects import armature_of
 from ...addon.capture.mesh import read
-from ...addon.placement import frames_a_second
-from ...addon.playback import find_takes, play
 from ...core.errors import FormatError
-from ...core.formats import FILE_TYPES
+from ...core.formats import possible_types
 from ...core.report import Report
 from ...core.scene import Floats
 from ...core.scene.transforms import transform_points
@@ -29,7 +29,6 @@ from .opening import (
 from .studio import Studio
 
 _UNTEXTURED_GREY = 0.5
-_FIGURES_FACE_PLUS_Y = (".nif", ".kf", ".mdm", ".mdl", ".man")
 
 
 def perform(task: Task, report: Report) -> dict[str, str]:
@@ -39,8 +38,8 @@ def perform(task: Task, report: Report) -> dict[str, str]:
     drop_missing_textures(_UNTEXTURED_GREY)
     subjects = _subjects()
     frames = _frames(settings["animation"], settings["frames"])
-    kind = FILE_TYPES.get(source.suffix.lower())
-    if len(frames) == 1 and (settings["animation"] or (kind and kind.format.role == "animation")):
+    is_animation = any(kind.role.is_animation for kind in possible_types(source))
+    if len(frames) == 1 and (settings["animation"] or is_animation):
         frames = _frames(settings["animation"], 3)[1:2] or frames
     points = np.concatenate([_points(subjects, frame) for frame in frames])
     if not len(points):
@@ -68,15 +67,15 @@ def _subjects() -> list[Object]:
 
 
 def _frames(name: str | None, count: int) -> list[float]:
-    takes = find_takes(list(bpy.context.scene.objects))
-    chosen = [take for take in takes if name is None or take.name.lower() == name.lower()]
+    clips = find_clips(list(bpy.context.scene.objects))
+    chosen = [clip for clip in clips if name is None or clip.name.lower() == name.lower()]
     if name is not None and not chosen:
-        known = ", ".join(take.name for take in takes) or "none"
+        known = ", ".join(clip.name for clip in clips) or "none"
         raise FormatError(f'there is no animation "{name}". This file has: {known}')
     if not chosen:
         return [0.0]
     if not chosen[0].playing:
-        play(chosen[0], takes)
+        play(chosen[0], clips)
     ends = [end for action in chosen[0].actions.values() if action for end in action.frame_range]
     return np.linspace(min(ends, default=0), max(ends, default=0), count).tolist()
 
@@ -98,7 +97,8 @@ def _points(subjects: list[Object], frame: float) -> Floats:
 
 
 def _faces_away(source: Path, subjects: list[Object]) -> bool:
-    return source.suffix.lower() in _FIGURES_FACE_PLUS_Y and any(map(armature_of, subjects))
+    faces_plus_y = any(kind.role.faces_plus_y for kind in possible_types(source))
+    return faces_plus_y and any(map(armature_of, subjects))
 
 
 def _best_view(points: Floats, faces_away: bool) -> tuple[float, float]:

@@ -7,9 +7,9 @@ import bpy
 import numpy as np
 from mathutils import Euler
 
-from ...addon.versions import render_stills
-from ...core.images import Pixels
+from ...addon.blender.versions import render_stills
 from ...core.scene import Floats
+from ...core.scene.images import Pixels
 
 _BACKDROP = (0.045, 0.05, 0.06, 1)
 _AMBIENT = (0.3, 0.3, 0.33, 1)

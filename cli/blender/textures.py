@@ -1,15 +1,13 @@
 """Takes a model's textures along to another game."""
 
-from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 
 import bpy
 from bpy.types import Image
 
-from ... import core
-from ...addon.panels.sections import game_of
-from ...core.formats import FileType
+from ...addon.ui.sections import game_of
+from ...core.formats import FileType, code_of
 from .materials import image_nodes, save_image
 
 FOLDER = "textures"
@@ -23,7 +21,7 @@ def save_foreign_textures(kind: FileType, folder: Path, model_name: str) -> list
 
     A game's textures share one folder, so each name starts with the model's.
     """
-    if kind.format.role != "model" or not find_spec(f"{core.__name__}.{kind.game.key}.textures"):
+    if not kind.role.has_geometry or not code_of(kind.game).find_texture:
         return []
     copies: dict[Image, Image] = {}
     paths: dict[str, Path] = {}

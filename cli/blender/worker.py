@@ -12,7 +12,7 @@ from typing import NoReturn
 import bpy
 
 from ... import register
-from ...addon import preferences
+from ...addon.stored import preferences
 from ...core.errors import FormatError, MissingModelError, about_file
 from ...core.report import Report
 from ..tasks import REPLY_MARK, Outcome, Task, drafting

@@ -45,8 +45,7 @@ def converted(value: Any, dtype: np.dtype[Any], noun: str) -> NDArray[Any]:
 def check_indices(indices: Any, vertex_count: int) -> None:
     """Refuse faces that use a vertex which their mesh does not have."""
     array = np.asarray(indices)
-    # On small arrays argmax is several times as quick as max.
-    if array.size and (highest := array.item(array.argmax())) >= vertex_count:
+    if array.size and (highest := int(array.max())) >= vertex_count:
         raise FormatError(
             f"a face uses vertex {highest:,}, but there are {vertex_count:,} vertices"
         )

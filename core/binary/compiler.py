@@ -6,11 +6,11 @@ the names of declared fields; no byte of a file ever reaches it.
 
 import struct
 from collections.abc import Callable, Sequence
+from copy import copy
 from itertools import chain
 from math import isnan
 from typing import Any
 
-from ..copying import altered
 from ..errors import FormatError
 from .kinds import Kind
 from .numbers import Matrix, Run, Scalar
@@ -218,7 +218,7 @@ def compile_writer(
 ) -> Callable[..., None]:
     """The `write` of a record's Kind. Numbers that are `derived` anew go on a copy."""
     unusual = (struct.error, OverflowError, TypeError, ValueError)
-    scope: dict[str, Any] = {"isnan": isnan, "chain": chain, "unusual": unusual, "copy": altered}
+    scope: dict[str, Any] = {"isnan": isnan, "chain": chain, "unusual": unusual, "copy": copy}
     scope |= {"FormatError": FormatError, "name_part": name_part}
     body = []
     for name, compute in derived.items():

@@ -6,11 +6,11 @@ only a claim, since Duplicate and Separate copy it.
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
 
-from ..copying import altered
 from ..scene import Animation, Material, Mesh, Node, Scene, Skin, Target
 
 Part = TypeVar("Part", Node, Material, Animation)
@@ -84,7 +84,7 @@ def _match_unmarked_by_label(ids: Ids, captured: Scene, baseline: Scene) -> None
 def _renumbered(scene: Scene, nodes: Ids, materials: Ids, animations: Ids) -> Scene:
     def moved(part: Part, ids: Ids, **changes: Any) -> Part:
         id = ids[part.id]
-        return altered(part, id=id, origin=0 if id == part.origin else part.origin, **changes)
+        return replace(part, id=id, origin=0 if id == part.origin else part.origin, **changes)
 
     by_captured_id = np.array([nodes[-index] for index in range(len(nodes))], np.int32)
     meshes: dict[Mesh | None, Mesh | None] = {None: None}
@@ -93,7 +93,7 @@ def _renumbered(scene: Scene, nodes: Ids, materials: Ids, animations: Ids) -> Sc
         if (mesh := node.mesh) and mesh not in meshes:
             skin = mesh.skin and Skin(by_captured_id.take(-mesh.skin.bones), mesh.skin.weights)
             slots = [materials[id] for id in mesh.materials]
-            meshes[mesh] = altered(mesh, skin=skin, materials=slots)
+            meshes[mesh] = replace(mesh, skin=skin, materials=slots)
         result.add(moved(node, nodes, parent=nodes[node.parent], mesh=meshes[mesh]))
     for material in scene.materials.values():
         result.materials[materials[material.id]] = moved(material, materials)

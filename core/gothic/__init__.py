@@ -1,6 +1,6 @@
 """Gothic 1 and 2: source and compiled models, scripts, textures and lens flares."""
 
-from ..game import Format, Game
+from ..game.declaration import Format, Game
 from . import compiled_properties, flare_properties, properties
 
 GAME = Game(
@@ -8,17 +8,17 @@ GAME = Game(
     label="Gothic",
     scale=0.01,
     formats=(
-        Format((".asc",), "ASC model or animation", codec="asc", adapter="asc", animated=True),
-        Format((".mds",), "MDS model script", codec="mds", adapter="mds", animated=True),
-        Format((".mms",), "MMS morph mesh script", codec="mms", adapter="mms", animated=True),
-        Format((".mrm",), "MRM static mesh", codec="mrm", adapter="mrm"),
-        Format((".mdh",), "MDH hierarchy", codec="mdh", adapter="mdh"),
-        Format((".mdm",), "MDM model mesh", codec="mdm", adapter="mdm"),
-        Format((".mdl",), "MDL model", codec="mdl", adapter="mdl"),
-        Format((".man",), "MAN animation", codec="man", adapter="man", role="animation"),
-        Format((".mmb",), "MMB morph mesh", codec="mmb", adapter="mmb", animated=True),
-        Format((".tex",), "TEX texture", codec="tex", adapter="tex", role="image"),
-        Format((".zen",), "ZEN archive", codec="zen", adapter="zen"),
+        Format((".asc",), "ASC model or animation"),
+        Format((".mds",), "MDS model script"),
+        Format((".mms",), "MMS morph mesh script"),
+        Format((".mrm",), "MRM static mesh"),
+        Format((".mdh",), "MDH hierarchy"),
+        Format((".mdm",), "MDM model mesh"),
+        Format((".mdl",), "MDL model"),
+        Format((".man",), "MAN animation"),
+        Format((".mmb",), "MMB morph mesh"),
+        Format((".tex",), "TEX texture"),
+        Format((".zen",), "ZEN archive"),
     ),
     refused={
         ".msh": "an MSH mesh",

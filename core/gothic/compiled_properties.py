@@ -1,6 +1,6 @@
 """What the user can edit of compiled models, their materials and their animations."""
 
-from ..game import Property, Section
+from ..scene.properties import Property, Section
 
 TURNED = Property(
     "gothic_compiled_turned",

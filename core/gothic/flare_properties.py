@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ..game import Property, Section
-from ..sprites import Sprite, SpriteTable
+from ..scene.properties import Property, Section
+from ..scene.sprites import Sprite, SpriteTable
 
 CORONA, GLOW, FLARE = range(3)
 

@@ -30,7 +30,7 @@ def nearest(context: Context, names: Sequence[str], under: Iterable[Path]) -> Pa
     if beside := context.lookup.first_file([own_folder(context)], names):
         return beside
     found = (context.lookup.anywhere_under(tree, name) for tree in under for name in names)
-    return next((path for path in found if path and path.is_file()), None)
+    return next(filter(None, found), None)
 
 
 def source_name(source: str) -> str:

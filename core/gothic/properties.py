@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from ..game import Property, Section
+from ..scene.properties import Property, Section
 from .compiled_properties import LAYER
 
 SCRIPT_FIELDS = {

@@ -7,7 +7,6 @@ from typing import Any
 
 from ..context import Context, FoundImage
 from ..errors import about_file
-from ..files import read
 from .codecs import tex
 from .compiled_properties import TEXTURE_FPS
 from .folders import nearest, trees
@@ -23,7 +22,7 @@ def find(name: str, context: Context) -> FoundImage | None:
     if path.suffix.lower() != ".tex":
         return FoundImage(path)
     with about_file(path):
-        return FoundImage(path, tex.to_image_file(read(path)))
+        return FoundImage(path, tex.to_image_file(tex.parse(context.lookup.read(path))))
 
 
 def locate(name: str, context: Context) -> Path | None:
@@ -32,7 +31,7 @@ def locate(name: str, context: Context) -> Path | None:
     if not stem:
         return None
     own = context.path
-    if own.suffix.lower() == ".tex" and stem_of(own.name) == stem and own.is_file():
+    if own.suffix.lower() == ".tex" and stem_of(own.name) == stem and context.lookup.is_file(own):
         return own
     return nearest(context, (stem + COMPILED_ENDING, f"{stem}.TGA"), trees(context, "textures"))
 
@@ -43,10 +42,10 @@ def members(name: str, letter: str, context: Context) -> list[str]:
     return list(takewhile(lambda each: locate(each, context), names))
 
 
-def frames(name: str, context: Context) -> list[str]:
+def frames(name: str, properties: Mapping[str, Any], context: Context) -> tuple[list[str], float]:
     """The textures that the game plays in turn in place of this one. A TEX shows itself alone."""
     plays = FRAME in channels(name) and context.path.suffix.lower() != ".tex"
-    return members(name, FRAME, context) if plays else []
+    return members(name, FRAME, context) if plays else [], frame_rate(properties)
 
 
 def frame_rate(properties: Mapping[str, Any]) -> float:

@@ -1,16 +1,16 @@
 """GTA III: A3D component trees, and the IDE, IPL and COL files compiled from them."""
 
-from ..game import Format, Game
+from ..game.declaration import Format, Game
 from .properties import EXPORT_OPTIONS, SECTIONS
 
 GAME = Game(
     key="gta3",
     label="GTA III",
     formats=(
-        Format((".a3d",), "A3D component tree", codec="a3d", adapter="a3d"),
-        Format((".ide",), "IDE definition list", codec="ide", adapter="ide"),
-        Format((".ipl",), "IPL placement list", codec="ipl", adapter="ipl"),
-        Format((".col",), "COL collision file", codec="col", adapter="col"),
+        Format((".a3d",), "A3D component tree"),
+        Format((".ide",), "IDE definition list"),
+        Format((".ipl",), "IPL placement list"),
+        Format((".col",), "COL collision file"),
     ),
     refused={
         ".dff": "a DFF model",

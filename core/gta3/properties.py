@@ -1,6 +1,6 @@
 """What the user edits: a model's attributes and bounds, a shape's surface, and export options."""
 
-from ..game import Property, Section
+from ..scene.properties import Property, Section
 
 SURFACES = {
     0: ("Default", 0xB4B4B4),

@@ -1,6 +1,6 @@
 """What a modder edits on Morrowind's nodes, materials and animations, and the export options."""
 
-from ..game import Property, Section
+from ..scene.properties import Property, Section
 
 NODE_TYPES = {
     "NiNode": "Plain",

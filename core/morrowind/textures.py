@@ -4,7 +4,7 @@ from pathlib import Path, PureWindowsPath
 from posixpath import splitext
 
 from ..context import Context, FoundImage
-from ..lookup import parts_of
+from ..files.lookup import parts_of
 from ..scene import Texture
 
 LOADABLE = (".dds", ".tga", ".bmp")
@@ -45,14 +45,16 @@ def game_name(texture: Texture, context: Context) -> str:
     if not suffix:
         return f"{name}.dds"
     file = Path(texture.path)
-    if suffix not in LOADABLE and not (file.name and file.with_suffix(".dds").is_file()):
+    if suffix not in LOADABLE and not (
+        file.name and context.lookup.is_file(file.with_suffix(".dds"))
+    ):
         context.report.warn(
             f'The game cannot load "{name}". Save it as DDS, TGA or BMP in the textures folder'
         )
-    elif file.suffix.lower() == ".dds" and file.is_file():
-        with file.open("rb") as stream:
-            if stream.read(_DDS_FORMAT.stop)[_DDS_FORMAT] not in _LOADABLE_DDS:
-                context.report.warn(f'The game cannot load "{name}". Compress it as DXT1, 3 or 5')
+    elif file.suffix.lower() == ".dds" and context.lookup.is_file(file):
+        compression = context.lookup.read(file, _DDS_FORMAT.stop)[_DDS_FORMAT]
+        if compression not in _LOADABLE_DDS:
+            context.report.warn(f'The game cannot load "{name}". Compress it as DXT1, 3 or 5')
     return name
 
 

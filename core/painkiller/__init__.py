@@ -1,6 +1,7 @@
 """Painkiller: PKMDL models and ANI animations."""
 
-from ..game import Format, Game, Property
+from ..game.declaration import Format, Game
+from ..scene.properties import Property
 
 ALL_ACTIONS = Property(
     "all_actions",
@@ -13,8 +14,8 @@ GAME = Game(
     key="painkiller",
     label="Painkiller",
     formats=(
-        Format((".pkmdl",), "PKMDL model", codec="pkmdl", adapter="pkmdl"),
-        Format((".ani",), "ANI animation", codec="ani", adapter="ani", role="animation"),
+        Format((".pkmdl",), "PKMDL model"),
+        Format((".ani",), "ANI animation"),
     ),
     export_options=(ALL_ACTIONS,),
 )

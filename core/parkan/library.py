@@ -1,16 +1,15 @@
 """What a table's names mean: the materials, textures and lightmaps of the game's libraries."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Self
 from weakref import WeakKeyDictionary
 
-from .. import files
 from ..context import Context
-from ..errors import FormatError
-from ..lookup import Lookup
+from ..errors import FormatError, about_file
+from ..files.lookup import Lookup
 from ..text import shown
 from .codecs import mat0, nres, texm, wear
 
@@ -31,9 +30,10 @@ def handle(table: int, row: int) -> int:
 class Shelf:
     """One library's entries of one type, by name. Without a path it is empty."""
 
-    def __init__(self, path: Path | None, kind: bytes) -> None:
+    def __init__(self, path: Path | None, kind: bytes, lookup: Lookup) -> None:
         self.path = path
-        self.entries: list[nres.Entry] = files.read(path).entries if path else []
+        with about_file(path or ""):
+            self.entries = nres.parse(lookup.read(path)).entries if path else []
         self._rows: dict[bytes, int] = {}
         for row, entry in enumerate(self.entries):
             if entry.type == kind:
@@ -79,13 +79,12 @@ class Library:
     _read_materials: dict[int, mat0.Material] = field(default_factory=dict, init=False)
 
     @classmethod
-    def near(cls, path: Path, data_folders: Sequence[Path] = ()) -> Self:
+    def near(cls, context: Context) -> Self:
         """The libraries closest to a file: beside it, in a folder above, or in a data folder."""
-        found = _closest_libraries([*path.resolve().parents, *data_folders])
+        folders, lookup = [*context.path.resolve().parents, *context.data_folders], context.lookup
+        kinds = (MATERIALS, nres.MAT0), (TEXTURES, nres.TEXM), (LIGHTMAPS, nres.TEXM)
         return cls(
-            Shelf(found.get(MATERIALS), nres.MAT0),
-            Shelf(found.get(TEXTURES), nres.TEXM),
-            Shelf(found.get(LIGHTMAPS), nres.TEXM),
+            *(Shelf(lookup.first_file(folders, [name]), kind, lookup) for name, kind in kinds)
         )
 
     def material(self, name: str) -> Resolved | None:
@@ -158,16 +157,19 @@ _open_libraries: WeakKeyDictionary[Lookup, Library] = WeakKeyDictionary()
 def library_of(context: Context) -> Library:
     """The libraries of an import, read once for all its materials and textures."""
     if context.lookup not in _open_libraries:
-        _open_libraries[context.lookup] = Library.near(context.path, context.data_folders)
+        _open_libraries[context.lookup] = Library.near(context)
     return _open_libraries[context.lookup]
 
 
-def _closest_libraries(folders: list[Path]) -> dict[str, Path]:
-    wanted = {name.lower(): name for name in (MATERIALS, TEXTURES, LIGHTMAPS)}
-    found: dict[str, Path] = {}
-    for folder in folders:
-        with suppress(OSError):  # A folder far above may be closed to this user.
-            for file in sorted(folder.glob("*.[lL][iI][bB]")):
-                if file.name.lower() in wanted and file.is_file():
-                    found.setdefault(wanted[file.name.lower()], file)
-    return found
+def describe_table(document: wear.Document, context: Context) -> dict[str, object]:
+    """Each row's handle, and what it resolves to in the libraries beside or above the file."""
+    library = library_of(context)
+    return {**library.describe(), **library.describe_table(document)}
+
+
+def describe_archive(document: nres.Document, context: Context) -> dict[str, object]:
+    """The archive's WEAR tables, resolved against the libraries beside or above the file."""
+    if not document.tables:
+        return {}
+    library = library_of(context)
+    return {**library.describe(), "tables": library.describe_entries(document.tables)}

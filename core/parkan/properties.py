@@ -1,7 +1,7 @@
 """What a table holds besides its materials' names, and the options for archives."""
 
-from ..game import Property, Section
-from ..slots import NEW_SWATCH, SlotTable
+from ..scene.properties import Property, Section
+from ..scene.slots import NEW_SWATCH, SlotTable
 
 LEGACY_ID = Property(
     "legacy_id", "Legacy Id", 0, "The number before the name. The game reads it and never uses it"

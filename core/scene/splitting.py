@@ -65,7 +65,7 @@ def split_where_different(
     else:
         # More rounds would cost the square of the faces round a cone's tip.
         rest = [vertex[waiting], *(values[waiting] for values, _ in tables)]
-        leader[waiting] = waiting[first_equal_row(rest, len(waiting))]
+        leader[waiting] = waiting[first_equal_row(rest)]
     extra = np.flatnonzero((leader == every) & (corners[vertex] != every))
     numbers = vertex.copy()
     numbers[extra] = count + np.arange(len(extra))

@@ -1,11 +1,11 @@
 """From a file's mesh to one that does not tear when edited and that Blender accepts."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from ..copying import altered
 from .arrays import Flags, Ints, finite, first_equal_row, first_occurrence, rank_in_group
 from .mesh import Mesh, Morph, Skin, Weld
 
@@ -75,11 +75,11 @@ def _equal_vertices(meshes: Sequence[Mesh], starts: Ints) -> Ints:
     is_rigid = [mesh.skin is None and not mesh.morphs for mesh in meshes]
     for mesh, rigid, (start, end) in zip(meshes, is_rigid, pairwise(starts.tolist()), strict=True):
         if not rigid:
-            first[start:end] = start + first_equal_row(mesh.vertex_tables(), end - start)
+            first[start:end] = start + first_equal_row(mesh.vertex_tables())
     if positions := [mesh.positions for mesh, rigid in zip(meshes, is_rigid, strict=True) if rigid]:
         rows = np.flatnonzero(np.repeat(is_rigid, np.diff(starts)))
         tables = np.concatenate(positions, dtype=np.float32), _of_each(starts, starts)[rows]
-        first[rows] = rows[first_equal_row(tables, len(rows))]
+        first[rows] = rows[first_equal_row(tables)]
     return first
 
 
@@ -111,7 +111,7 @@ def _first_twin(triangles: Ints) -> Ints:
     base = int(high.max(initial=0)) + 1
     if base < 1 << 20:
         return first_occurrence((low * base + high) * (3 * base) + a + b + c)
-    return first_equal_row([low, high, a + b + c], len(triangles))
+    return first_equal_row([low, high, a + b + c])
 
 
 def _separate_twins(source: Ints, triangles: Ints) -> tuple[Ints, Ints]:
@@ -126,7 +126,7 @@ def _separate_twins(source: Ints, triangles: Ints) -> tuple[Ints, Ints]:
 
 
 def _finite(mesh: Mesh) -> Mesh:
-    return altered(
+    return replace(
         mesh,
         positions=finite(mesh.positions),
         normals=None if mesh.normals is None else finite(mesh.normals),

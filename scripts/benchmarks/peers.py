@@ -13,14 +13,13 @@ import addon_utils
 import bpy
 import numpy as np
 import oldbones.core
-from oldbones.addon.bulk_work import bulk_work
-from oldbones.addon.edits import Edits
+from oldbones.addon.blender.bulk_work import bulk_work
+from oldbones.addon.exporting.edits import Edits
 from oldbones.addon.scope import choose_scope
 from oldbones.addon.stored.source import Source
 from oldbones.core.context import Context
-from oldbones.core.files import parse
-from oldbones.core.formats import file_type
-from oldbones.core.gothic.adapter.compiled_hierarchy import hierarchy_of
+from oldbones.core.formats import file_type, parse
+from oldbones.core.gothic.adapter.compiled.hierarchy import hierarchy_of
 from oldbones.core.report import Report
 
 from .timing import Job, Times, Trip, best, empty_scene, in_and_out, milliseconds, row, silenced
@@ -99,7 +98,7 @@ def _least_export(filepath: str) -> None:
     """No export, but a floor under one: it reads Blender, and neither compares nor checks."""
     path = Path(filepath)
     edits = Edits(choose_scope(), file_type(path), Report())
-    edits.capture.animated(edits.capture.model(), edits.takes, edits.record)
+    edits.capture.animated(edits.capture.model(), edits.clips, edits.record)
     oldbones.core.write(parse(Source(edits.record).data, path), path)
 
 

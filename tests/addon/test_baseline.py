@@ -6,13 +6,13 @@ import bpy
 import numpy as np
 import pytest
 from oldbones.addon import import_file
+from oldbones.addon.animation.clips import find_clips
+from oldbones.addon.blender.transaction import Transaction
 from oldbones.addon.build.images import Images
 from oldbones.addon.build.material import MaterialBuilder, build_material
 from oldbones.addon.build.objects import ObjectBuilder
-from oldbones.addon.build.transaction import Transaction
 from oldbones.addon.capture.material import capture_material
 from oldbones.addon.capture.scene import Capture
-from oldbones.addon.playback import find_takes
 from oldbones.addon.stored.source import Source
 from oldbones.core.changes import as_baseline
 from oldbones.core.context import Context
@@ -32,7 +32,7 @@ def test_the_baseline_is_what_blender_holds(name, tmp_path):
     source = Source(imported.collection.oldbones.source)
     capture = Capture(imported.objects, source.record, source.scale, Report())
     held = as_baseline(
-        capture.animated(capture.model(), find_takes(imported.objects), source.record)
+        capture.animated(capture.model(), find_clips(imported.objects), source.record)
     )
     baseline = source.baseline()
     pairs = [(node.mesh, held.nodes[id].mesh) for id, node in baseline.nodes.items() if node.mesh]

@@ -6,8 +6,8 @@ import bpy
 import pytest
 from mathutils import Matrix
 from oldbones.addon import export_file, import_file
-from oldbones.addon.shader import principled
-from oldbones.addon.versions import assign_action, fcurves, new_node_material
+from oldbones.addon.blender.shader import principled
+from oldbones.addon.blender.versions import assign_action, fcurves, new_node_material
 from support.blender import activate, assert_same_shape, editing, reimported, seen_vertices
 from support.rigs import key, sway, tentacle
 

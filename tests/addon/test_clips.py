@@ -3,9 +3,9 @@
 import bpy
 import pytest
 from oldbones.addon import export_file, import_file
-from oldbones.addon.playback import find_takes, play
+from oldbones.addon.animation.clips import find_clips, play
+from oldbones.addon.blender.versions import assign_action, fcurves
 from oldbones.addon.stored.markers import read_markers
-from oldbones.addon.versions import assign_action, fcurves
 from support.blender import (
     armature,
     assert_same_shape,
@@ -21,8 +21,8 @@ from support.rigs import key, sway, tentacle
 pytestmark = pytest.mark.usefixtures("blender")
 
 
-def takes():
-    return {take.name: take for take in find_takes(list(bpy.context.scene.objects))}
+def clips():
+    return {clip.name: clip for clip in find_clips(list(bpy.context.scene.objects))}
 
 
 def text_keys():
@@ -46,15 +46,15 @@ def creature(request, tmp_path):
 
 
 def test_splitting_and_switching_are_no_edit(creature, tmp_path):
-    assert {"Idle", "Walk"} < takes().keys()
-    play(takes()["Walk"])
+    assert {"Idle", "Walk"} < clips().keys()
+    play(clips()["Walk"])
     save_and_reopen(tmp_path)
     assert exported(tmp_path / f"out{creature.suffix}") == creature.read_bytes()
 
 
 def test_an_edited_clip_is_appended_and_the_one_that_overlaps_it_stays(creature):
     idle = seen_vertices(0.5)
-    play(walk := takes()["Walk"])
+    play(walk := clips()["Walk"])
     for curve in fcurves(walk.lead, armature()):
         if curve.data_path.endswith('"base"].location'):
             curve.keyframe_points[0].co.y += 0.5
@@ -70,7 +70,7 @@ def test_an_edited_clip_is_appended_and_the_one_that_overlaps_it_stays(creature)
 
 def test_a_new_action_is_a_new_clip_with_text_keys(creature):
     rig = armature()
-    play(takes()["Idle"])
+    play(clips()["Idle"])
     assign_action(rig, None)
     key(rig.pose.bones["tip"], "location", {0: (0, 0, 0), 12: (0, 1, 0)})
     rig.animation_data.action.name = "Jump"
@@ -85,11 +85,11 @@ def test_a_new_action_is_a_new_clip_with_text_keys(creature):
 )
 def test_real_clips_play_as_their_ranges_and_keep_the_bytes(name, tmp_path):
     import_file(path := corpus_file(name))
-    timeline = next(take for take in takes().values() if take.playing)
+    timeline = next(clip for clip in clips().values() if clip.playing)
     bpy.ops.oldbones.split_clips()
-    clips = [take for take in takes().values() if not take.timeline]
-    assert len(clips) > 5
-    for clip in clips[::3]:
+    parts = [clip for clip in clips().values() if not clip.timeline]
+    assert len(parts) > 5
+    for clip in parts[::3]:
         time = sum(clip.lead.frame_range) / 2 / clip.lead.oldbones.rate
         play(timeline)
         whole = seen_vertices(time)

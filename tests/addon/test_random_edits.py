@@ -11,8 +11,8 @@ import bpy
 import numpy as np
 import pytest
 from oldbones.addon import export_file, import_file
-from oldbones.addon.playback import find_takes
-from oldbones.addon.takes import switch_to
+from oldbones.addon.animation.clips import find_clips
+from oldbones.addon.animation.switching import switch_to
 from support import random_edits as edits
 from support.blender import armature, assert_same_shape, clear, exported, meshes, seen_vertices
 from support.model_kinds import EVERY_FILE, KINDS
@@ -34,13 +34,13 @@ def seen_at(frame):
 
 def seen_in_each_animation():
     """By the animation's name, where there are several."""
-    takes = find_takes(list(bpy.context.scene.objects))
-    if len(takes) < 2:
+    clips = find_clips(list(bpy.context.scene.objects))
+    if len(clips) < 2:
         return {"": list(map(seen_at, FRAMES))}
     seen = {}
-    for take in takes:
-        switch_to(take, takes)
-        seen[take.name.lower()] = list(map(seen_at, FRAMES))
+    for clip in clips:
+        switch_to(clip, clips)
+        seen[clip.name.lower()] = list(map(seen_at, FRAMES))
     return seen
 
 

@@ -40,7 +40,7 @@ except oldbones.core.FormatError as error:
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_damaged_file_is_refused_or_written_back_the_same(name, tmp_path):
     path = write_samples(tmp_path) / name
-    codec = file_type(path).codec
+    codec = file_type(path).role.codec
     accepted = {assert_refused_or_lossless(codec, data) for data in mutants(path, COUNT)}
     assert accepted == {True, False}
 

@@ -1,5 +1,5 @@
 import numpy as np
-from oldbones.core import images
+from oldbones.core.scene import images
 from support.loaded_images import pixels_in_blender
 
 

@@ -1,5 +1,5 @@
 import pytest
-from oldbones.core.slots import follow_slots
+from oldbones.core.scene.slots import follow_slots
 
 
 @pytest.mark.parametrize(

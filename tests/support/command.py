@@ -12,7 +12,7 @@ import pytest
 from oldbones.cli.outputs import Writer
 from oldbones.cli.tasks import Task
 from oldbones.core import write
-from oldbones.core.images import dds_of_pixels
+from oldbones.core.scene.images import dds_of_pixels
 from support import painkiller_samples
 
 EXAMPLES = Path(__file__).resolve().parents[2] / "examples"
@@ -48,11 +48,11 @@ def oldbones(*words, **options):
 
 def converted(source, target, *data_folders, **export_options):
     """What `convert` says, having done its work in this process. Use the `blender` fixture."""
-    from oldbones.addon import preferences
+    from oldbones.addon.stored import preferences
     from oldbones.cli.blender.worker import attempt
 
     data = [*map(str, data_folders)]
-    settings = {"data": data, "scale": None, "import": {}, "export": export_options}
+    settings = {"data": data, "scale": None, "game": "", "import": {}, "export": export_options}
     with TemporaryDirectory() as scratch:
         task = Task("converting", str(source), str(target), settings, f"{scratch}/task")
         outcome = attempt(task)

@@ -2,15 +2,15 @@
 
 import bpy
 from oldbones.addon import export_file, import_file
-from oldbones.addon.playback import find_takes, play
+from oldbones.addon.animation.clips import find_clips, play
 
 from . import gothic_text_samples as samples
 from .blender import assert_same_shape, clear, seen_vertices
 
 
 def show(name):
-    takes = find_takes(list(bpy.context.scene.objects))
-    play(next(take for take in takes if take.name == name), takes)
+    clips = find_clips(list(bpy.context.scene.objects))
+    play(next(clip for clip in clips if clip.name == name), clips)
 
 
 def changes(path, **options):

@@ -6,7 +6,7 @@ from functools import lru_cache
 import bpy
 import numpy as np
 from oldbones.addon import export_file, import_file
-from oldbones.addon.versions import fcurves
+from oldbones.addon.blender.versions import fcurves
 from oldbones.core import read, write
 from oldbones.core.morrowind.codecs import nif
 

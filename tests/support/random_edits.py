@@ -2,8 +2,8 @@
 
 import bpy
 from mathutils import Vector
-from oldbones.addon.overview import overview
-from oldbones.addon.versions import fcurves
+from oldbones.addon.blender.versions import fcurves
+from oldbones.addon.ui.active_model import overview
 
 from .blender import activate, clear, editing, meshes, save_and_reopen
 from .rigs import key

@@ -5,11 +5,8 @@ from ...context import Context
 from ...scene import Scene
 from ..codecs import mdm
 from ..codecs.mdh import Document
-from . import compiled_model
-from .compiled_edits import imported
-from .compiled_hierarchy import animation_files
-
-__all__ = ["animation_files", "apply", "to_scene"]
+from .compiled import model as compiled_model
+from .compiled.edits import imported
 
 
 def to_scene(document: Document, context: Context) -> Scene:

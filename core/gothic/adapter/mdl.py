@@ -4,11 +4,8 @@ from ...changes import Changes
 from ...context import Context
 from ...scene import Scene
 from ..codecs.mdl import Document
-from . import compiled_model
-from .compiled_edits import imported
-from .compiled_hierarchy import animation_files
-
-__all__ = ["animation_files", "apply", "to_scene"]
+from .compiled import model as compiled_model
+from .compiled.edits import imported
 
 
 def to_scene(document: Document, context: Context) -> Scene:

@@ -4,11 +4,9 @@ from ...changes import Changes
 from ...context import Context
 from ...scene import Scene
 from ..codecs.mdm import Document
-from . import compiled_model
-from .compiled_edits import changes_nodes, imported, needs_source, quoted
-from .compiled_hierarchy import animation_files, hierarchy_of
-
-__all__ = ["animation_files", "apply", "to_scene"]
+from .compiled import model as compiled_model
+from .compiled.edits import changes_nodes, imported, needs_source, quoted
+from .compiled.hierarchy import hierarchy_of
 
 
 def to_scene(document: Document, context: Context) -> Scene:

@@ -15,10 +15,10 @@ from ...scene.limits import MAX_MORPHS
 from ..codecs import mmb
 from ..codecs.mmb import Document
 from ..compiled_properties import LAYER
-from .compiled_axes import sane, swapped
-from .compiled_edits import check_same_parts, imported
-from .compiled_materials import MaterialList
-from .compiled_mesh import MeshEdit, apply_mesh, set_vertex_normals, shifted, to_mesh
+from .compiled.axes import sane, swapped
+from .compiled.edits import check_same_parts, imported
+from .compiled.materials import MaterialList
+from .compiled.mesh import MeshEdit, apply_mesh, set_vertex_normals, shifted, to_mesh
 from .frames import check_size, frame_times, in_turn, playable_rate
 
 """Blender's time for a new shape key grows with their number."""

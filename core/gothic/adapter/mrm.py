@@ -4,9 +4,9 @@ from ...changes import Changes
 from ...context import Context
 from ...scene import Node, Scene
 from ..codecs.mrm import Document
-from .compiled_edits import check_same_parts, imported
-from .compiled_materials import MaterialList
-from .compiled_mesh import apply_mesh, report_shape_keys, to_mesh
+from .compiled.edits import check_same_parts, imported
+from .compiled.materials import MaterialList
+from .compiled.mesh import apply_mesh, report_shape_keys, to_mesh
 
 _MESH = 1
 

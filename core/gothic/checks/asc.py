@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from ... import rules
 from ...context import Context
-from ...rules import Findings, Part
+from ...game import rules
+from ...game.rules import Findings, Part
 from ...text import shown
 from ..codecs import asc
 from .materials import material

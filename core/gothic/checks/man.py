@@ -2,9 +2,9 @@
 
 from math import inf
 
-from ... import rules
 from ...context import Context
-from ...rules import FILE, Findings
+from ...game import rules
+from ...game.rules import FILE, Findings
 from ...text import shown
 from ..codecs import man
 from .mdh import COMPILE_AGAIN, hierarchy_beside, same_hierarchy

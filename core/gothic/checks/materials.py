@@ -1,8 +1,8 @@
 """Material names and textures, in source and compiled files alike."""
 
-from ... import rules
 from ...context import Context
-from ...rules import Findings, Part
+from ...game import rules
+from ...game.rules import Findings, Part
 from ...text import shown
 from ..texture_names import MAX_SET_NUMBERS, channels, set_member
 from ..textures import locate

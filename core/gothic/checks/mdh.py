@@ -2,9 +2,9 @@
 
 from math import isfinite
 
-from ... import rules
-from ...context import Context
-from ...rules import FILE, Findings, Part
+from ...context import Context, by_extension
+from ...game import rules
+from ...game.rules import FILE, Findings, Part
 from ...text import shown
 from ..codecs import mdh, mdl
 
@@ -25,7 +25,11 @@ def check(document: mdh.Document, context: Context) -> Findings:
 
 
 def hierarchy_beside(context: Context, model: str) -> mdh.Document | None:
-    found = rules.neighbour(context, rules.beside(context, f"{model}.MDH", f"{model}.MDL"))
+    found = rules.neighbour(
+        context,
+        rules.beside(context, f"{model}.MDH", f"{model}.MDL"),
+        by_extension(mdh=mdh.parse, mdl=mdl.parse),
+    )
     return found.hierarchy if isinstance(found, mdl.Document) else found
 
 

@@ -1,7 +1,7 @@
 """A compiled model: a hierarchy and its meshes."""
 
 from ...context import Context
-from ...rules import Findings
+from ...game.rules import Findings
 from ..codecs import mdl
 from . import mdh, mdm
 

@@ -1,8 +1,8 @@
 """A model's compiled meshes, and whether they fit its hierarchy."""
 
-from ... import rules
 from ...context import Context
-from ...rules import Findings, Part
+from ...game import rules
+from ...game.rules import Findings, Part
 from ..codecs import mdh, mdm
 from .mdh import COMPILE_AGAIN, hierarchy_beside, same_hierarchy
 from .mrm import check_mesh

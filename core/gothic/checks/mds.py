@@ -1,8 +1,8 @@
 """A model script: its sources, frame ranges, events and the names that it refers to."""
 
-from ... import rules
 from ...context import Context
-from ...rules import FILE, Findings, Part
+from ...game import rules
+from ...game.rules import FILE, Findings, Part
 from ...text import shown
 from ..codecs import mds
 from .sources import Sources, part_of, statements

@@ -2,9 +2,9 @@
 
 from math import inf
 
-from ... import rules
 from ...context import Context
-from ...rules import Findings, Part
+from ...game import rules
+from ...game.rules import Findings, Part
 from ..codecs import mmb
 from .mrm import check_mesh
 

@@ -1,11 +1,13 @@
 """A morph mesh script: its sources, and whether they have the same vertices."""
 
-from ... import rules
-from ...context import Context
-from ...rules import FILE, Findings
+from ...context import Context, by_extension
+from ...game import rules
+from ...game.rules import FILE, Findings
 from ...text import shown
 from ..codecs import asc, mms
 from .sources import Sources, part_of, statements
+
+_ASC = by_extension(asc=asc.parse)
 
 
 def check(document: mms.Document, context: Context) -> Findings:
@@ -15,11 +17,11 @@ def check(document: mms.Document, context: Context) -> Findings:
         yield from sources.present(FILE, reference)
     else:
         yield FILE.error("it has no morphRef, so there is no mesh to animate", "Add one")
-    at_rest = _vertex_count(rules.neighbour(context, sources.path(reference)))
+    at_rest = _vertex_count(rules.neighbour(context, sources.path(reference), _ASC))
     for animation in document.animations:
         part = part_of(animation)
         yield from sources.cut(part, animation)
-        count = _vertex_count(rules.neighbour(context, sources.path(animation.source)))
+        count = _vertex_count(rules.neighbour(context, sources.path(animation.source), _ASC))
         if at_rest and count and count != at_rest:
             message = f"{shown(animation.source)} has {count:,} vertices"
             remedy = "Export both from the same mesh"

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ... import rules
 from ...context import Context
-from ...rules import Findings, Part
+from ...game import rules
+from ...game.rules import Findings, Part
 from ..codecs import mrm
 from ..codecs.mesh import Mesh
 from .materials import material

@@ -5,10 +5,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from ... import rules
 from ...context import Context
 from ...errors import FormatError
-from ...rules import Findings, Part
+from ...game import rules
+from ...game.rules import Findings, Part
 from ...text import shown
 from ..codecs import asc, mds, mms
 from ..codecs.script import Definition, Script
@@ -54,20 +54,17 @@ class Sources:
         if path is None:
             return None
         if path not in self._timings:
-            document = self.context.outputs.get(path) or _head_of(path)
+            document = self.context.outputs.get(path) or _head_of(path, self.context)
             self._timings[path] = document.timing if document else None
         return self._timings[path]
 
 
-def _head_of(path: Path) -> asc.Document | None:
+def _head_of(path: Path, context: Context) -> asc.Document | None:
     """Only the *SCENE block, since a script can name a thousand large files."""
     try:
-        if not path.is_file():
-            return None
-        with path.open("rb") as file:
-            found = _SCENE.search(file.read(_HEAD_BYTES))
+        found = _SCENE.search(context.lookup.read(path, _HEAD_BYTES))
         return asc.parse(found[0]) if found else None
-    except (OSError, FormatError):
+    except FormatError:
         return None
 
 

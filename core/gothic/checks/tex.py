@@ -1,7 +1,7 @@
 """A compiled texture's name and size."""
 
 from ...context import Context
-from ...rules import FILE, Findings
+from ...game.rules import FILE, Findings
 from ..codecs import tex
 from ..texture_names import COMPILED_ENDING
 

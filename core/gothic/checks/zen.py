@@ -3,13 +3,12 @@
 import struct
 from pathlib import Path
 
-from ... import rules
-from ...context import Context
+from ...context import Context, by_extension
 from ...errors import FormatError
-from ...files import read_bytes
-from ...rules import Findings, Part
+from ...game import rules
+from ...game.rules import Findings, Part
 from ...text import shown
-from ..codecs import zen
+from ..codecs import tex, zen
 from ..textures import locate
 from .materials import texture
 
@@ -53,8 +52,8 @@ def _image_size(path: Path | None, context: Context) -> tuple[int, ...]:
     """Zeros where it is unknown."""
     if path and path.suffix.lower() == ".tga":
         try:
-            return _TGA_SIZE.unpack_from(read_bytes(path))
+            return _TGA_SIZE.unpack_from(context.lookup.read(path, _TGA_SIZE.size))
         except (FormatError, struct.error):
             return 0, 0
-    image = rules.neighbour(context, path)
+    image = rules.neighbour(context, path, by_extension(tex=tex.parse))
     return (image.width, image.height) if image else (0, 0)

@@ -3,10 +3,10 @@
 from dataclasses import field
 from typing import Annotated, Any
 
-from ... import images
 from ...binary import U32, Bytes, Derived, Kind, Reader, Record, Rest, When, write
 from ...errors import FormatError
-from ...images import PackedPixel
+from ...scene import images
+from ...scene.images import PackedPixel
 
 MAX_MIPMAPS = 32
 

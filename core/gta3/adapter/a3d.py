@@ -14,8 +14,8 @@ from ..shapes import Surface
 from .attributes import OBJECT_ROWS, SHAPE_ROWS, read_rows
 from .compiling import Compiler
 from .components import write_components
+from .nodes import SceneBuilder, box_corners, shifted, sphere, triangles_of
 from .poses import matrices
-from .showing import SceneBuilder, box_corners, shifted, sphere, triangles_of
 
 
 def to_scene(document: a3d.Document, context: Context) -> Scene:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ...game import Property
+from ...scene.properties import Property
 from .. import properties as declared
 from ..codecs.a3d.fields import View
 from ..codecs.ide import Definition

@@ -8,7 +8,7 @@ from ...scene import Scene
 from ..codecs import col
 from .col_shapes import bounds_of, shapes_of
 from .compiling import Compiler
-from .showing import SceneBuilder
+from .nodes import SceneBuilder
 
 
 def to_scene(document: col.Document, context: Context) -> Scene:

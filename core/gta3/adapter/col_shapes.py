@@ -10,7 +10,7 @@ from ...scene.arrays import finite
 from ..bounds import Bounds
 from ..codecs import col
 from ..shapes import Surface
-from .showing import SceneBuilder, box_corners, shifted, sphere, triangles_of
+from .nodes import SceneBuilder, box_corners, shifted, sphere, triangles_of
 
 
 def bounds_of(models: Sequence[col.Model]) -> list[Bounds]:

@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ...context import Context
+from ...context import Context, by_extension
 from ...errors import FormatError
-from ...files import parse, read_bytes
-from ...rules import listed
-from ..codecs import ide
+from ...game.rules import listed
+from ..codecs import a3d, col, ide, ipl
+
+parse = by_extension(a3d=a3d.parse, ide=ide.parse, ipl=ipl.parse, col=col.parse)
 
 MAX_NEIGHBOURS = 5000
 """How many files of one kind are looked into."""
@@ -66,7 +67,7 @@ def _neighbours(
     for path in paths[:MAX_NEIGHBOURS]:
         is_namesake = _is_namesake(path, context)
         try:
-            data = read_bytes(path)
+            data = context.lookup.read(path)
             document = parse(data, path)
         except FormatError as error:
             (context.report.warn if is_namesake else context.report.note)(f"Skipped {error}")

@@ -7,7 +7,7 @@ from typing import Any
 from ...changes import Changes
 from ...context import Context
 from ...errors import FormatError
-from ...rules import listed
+from ...game.rules import listed
 from ..codecs import col, ide, ipl
 from ..codecs.sections import SectionFile
 from ..properties import ALL_THREE

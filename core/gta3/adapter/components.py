@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 
 from ...errors import FormatError
+from ...game.rules import listed
 from ...report import Report
-from ...rules import listed
 from ...scene import Floats, Ints
 from ..bounds import Bounds
 from ..codecs import a3d

@@ -9,8 +9,8 @@ import numpy as np
 
 from ...changes import Changes
 from ...context import Context, Edit
+from ...game.rules import listed
 from ...report import Report
-from ...rules import listed
 from ...scene import Floats, Node
 from ...scene.arrays import finite
 from ...scene.transforms import IDENTITY, is_sheared, transform_points

@@ -8,7 +8,7 @@ from ...scene import Scene
 from ..codecs import ide
 from .attributes import read_definition
 from .compiling import Compiler
-from .showing import SceneBuilder
+from .nodes import SceneBuilder
 
 
 def to_scene(document: ide.Document, context: Context) -> Scene:

@@ -5,10 +5,10 @@ from itertools import count
 
 from ...context import Context
 from ...errors import FormatError
-from ...files import read
-from ...rules import listed
+from ...game.rules import listed
 from ..codecs import ide
 from ..properties import FIRST_ID, ID, IDS_FROM
+from .companions import parse
 from .district import Model
 
 DEFAULT_FIRST_ID = 4000
@@ -55,7 +55,7 @@ def _keeps(model: Model, id: int) -> bool:
 def _reused(context: Context, models: list[Model]) -> list[ide.Document]:
     folder = context.path.absolute().parent
     if name := IDS_FROM.of(context.options):
-        document = read(folder / name)
+        document = context.read(folder / name, parse)
         if not isinstance(document, ide.Document):
             raise FormatError("ids can only be taken from an IDE", path=folder / name)
         return [document]
@@ -65,7 +65,7 @@ def _reused(context: Context, models: list[Model]) -> list[ide.Document]:
     if namesake is None or has_own_ids or FIRST_ID.of(context.options):
         return []
     try:
-        document = read(namesake)
+        document = context.read(namesake, parse)
     except FormatError as error:
         context.report.warn(f"The old ids are not kept: {error}")
         return []

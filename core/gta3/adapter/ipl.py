@@ -14,8 +14,8 @@ from .attributes import read_definition
 from .col_shapes import bounds_of, shapes_of
 from .companions import find_companions, records_by_name
 from .compiling import Compiler
+from .nodes import SceneBuilder
 from .poses import matrices
-from .showing import SceneBuilder
 
 
 def to_scene(document: ipl.Document, context: Context) -> Scene:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ...rules import listed
+from ...game.rules import listed
 from ..codecs import col, ide, ipl
 from ..properties import ALL_THREE
 from . import effects
@@ -57,7 +57,7 @@ class Library(ABC):
         files = {path if path == context.path or not apart else path.with_name(home.name): main}
         for old, document in self.companions.items():
             beside = path.with_name(old.name)
-            is_missing = ALL_THREE.of(context.options) and not beside.exists()
+            is_missing = ALL_THREE.of(context.options) and not context.lookup.is_file(beside)
             if document is not main and (id(document) in edited or is_missing):
                 files[beside] = document
         return files

@@ -5,11 +5,11 @@ from pathlib import Path
 from typing import Any
 
 from ...errors import FormatError
-from ...files import parse, read_bytes
-from ...rules import listed
+from ...game.rules import listed
 from ..codecs import a3d, col, ide, ipl
 from . import effects
 from .attributes import NAMED_BITS
+from .companions import parse
 from .district import District
 
 
@@ -19,7 +19,7 @@ def overwrite(path: Path, new: Any, district: District) -> Any:
     companions = {at.name.lower(): data for at, data in source.companions.values()}
     imported = companions.get(path.name.lower())
     try:
-        data = read_bytes(path)
+        data = district.context.lookup.read(path)
         if data == imported:
             return new
         old = parse(data, path)

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from ...changes import Changes
+from ...game.rules import listed
 from ...report import Report
-from ...rules import listed
 from ...scene import Floats, Mesh, Node, Scene
 from ...scene.transforms import IDENTITY, affine, decompose, inverse, to_matrix
 from ..bounds import Bounds

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ...context import Context
-from ...rules import Findings, Part
+from ...game.rules import Findings, Part
 from ...scene import Floats, Ints
 from ...text import shown
 from ..adapter.names import SUFFIX, without_suffix

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from ... import rules
 from ...context import Context
-from ...rules import FILE, Findings, Part
+from ...game import rules
+from ...game.rules import FILE, Findings, Part
 from ..codecs import col
 from . import collision, objects
 from .collision import Collision, Shapes

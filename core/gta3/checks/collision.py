@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ... import rules
-from ...rules import Findings, Part
+from ...game import rules
+from ...game.rules import Findings, Part
 from ...scene import Floats, Ints
 from ..codecs.col import joined
 

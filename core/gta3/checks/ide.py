@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from pathlib import Path
 
-from ... import rules
-from ...context import Context
-from ...rules import Findings
+from ...context import Context, by_extension
+from ...game import rules
+from ...game.rules import Findings
 from ...text import shown
 from ..codecs import ide
 from . import objects
@@ -45,5 +45,5 @@ def definitions_beside(context: Context) -> Iterator[tuple[Path, ide.Definition]
     for key, name in context.lookup.listing(own.parent).items():
         if key.endswith(".ide") and key != own.name.lower():
             path = own.parent / name
-            if document := rules.neighbour(context, path):
+            if document := rules.neighbour(context, path, by_extension(ide=ide.parse)):
                 yield from ((path, each) for each in document.definitions)

@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
-from ... import rules
 from ...context import Context
-from ...rules import FILE, Findings, counted
+from ...game import rules
+from ...game.rules import FILE, Findings
+from ...report import counted
 from ...text import shown
 from ..codecs import ipl
 from . import objects

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import hypot
 
-from ...rules import Findings, Part
+from ...game.rules import Findings, Part
 from ...text import shown
 from ..codecs.col import NAME_BYTES
 from ..codecs.sections import NAME

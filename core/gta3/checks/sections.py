@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from ...rules import Findings, Part
+from ...game.rules import Findings, Part
 from ..codecs.sections import R, Section, SectionFile
 
 

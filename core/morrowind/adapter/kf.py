@@ -7,17 +7,17 @@ from typing import Any
 import numpy as np
 
 from ...changes import Changes
-from ...clips import edited_timeline
+from ...changes.timeline import edited_timeline
 from ...context import Context
 from ...errors import FormatError
 from ...report import Report
 from ...scene import Animation, Scene
 from ..codecs import nif
 from ..properties import CREATURE_FILES
-from .conforming import Conformer
 from .controllers import CHANNELS, TrackReader, TrackWriter, data_of
 from .creature import Track, animation_of, link, matched, name_of, sequence_of, tracks_of
 from .editor import Editor
+from .restructuring import Conformer
 from .text_keys import read_markers, write_markers
 from .writing import old_timeline, write_model
 

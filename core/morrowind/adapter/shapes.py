@@ -13,11 +13,11 @@ from ...scene.arrays import Flags, rows_differ
 from ...scene.splitting import Split
 from ...scene.transforms import inverse
 from ..codecs import nif
-from .conforming import with_origins
 from .controllers import TrackWriter, data_of, playing
 from .editor import Editor
 from .geometry import edited_data, new_data, shape_data, split_to_fit
 from .morphs import morpher_of
+from .restructuring import with_origins
 from .skeleton import Bends, bends_of, bent, binding_of
 from .skins import Weighting, playable
 from .tree import Tree, is_close, matrix_of, set_matrix

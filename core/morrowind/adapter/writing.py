@@ -5,19 +5,19 @@ from dataclasses import replace
 from typing import Any
 
 from ...changes import Changes
-from ...clips import edited_timeline
+from ...changes.timeline import edited_timeline
 from ...context import Context
 from ...scene import Animation, Floats, Node, Scene
 from ...scene.transforms import IDENTITY, inverse
 from ..codecs import nif
 from ..properties import LOD_RANGE
 from .children import ordered_links, write_switch
-from .conforming import Conformer
 from .controllers import TrackWriter
 from .editor import Editor
 from .materials import MaterialWriter
 from .morphs import HEAD_GROUPS
 from .nodes import write_properties
+from .restructuring import Conformer
 from .shapes import ShapeWriter, Surroundings
 from .skeleton import ARMATURE_ID
 from .text_keys import ModelTextKeys, group_span

@@ -5,8 +5,9 @@ from math import isfinite
 
 import numpy as np
 
-from ... import rules
-from ...rules import FILE, Findings, Part
+from ...context import by_extension
+from ...game import rules
+from ...game.rules import FILE, Findings, Part
 from ...scene import Floats
 from ...text import shown
 from ..codecs import nif
@@ -120,7 +121,7 @@ def _sequence(blocks: Blocks, root: nif.NiSequenceStreamHelper) -> Findings:
         message = f"it names {len(names):,} nodes for {len(controllers):,} controllers"
         yield FILE.error(message, "Export the animation again")
     model_name = f"{context.path.stem}.nif"
-    model = rules.neighbour(context, rules.beside(context, model_name))
+    model = rules.neighbour(context, rules.beside(context, model_name), by_extension(nif=nif.parse))
     if model is None:
         message = f"its model {shown(model_name)} is not beside it, or cannot be read"
         yield FILE.warning(message, "Put both in one folder")

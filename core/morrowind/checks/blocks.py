@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ...context import Context
-from ...rules import Part
+from ...game.rules import Part
 from ...scene import Floats
 from ..codecs import nif
 from ..owners import owner_names

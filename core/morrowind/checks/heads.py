@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...rules import Findings, Part
+from ...game.rules import Findings, Part
 from ...text import shown
 from ..codecs import nif
 from .animation import group_times

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from ...context import Context
-from ...rules import Findings
+from ...game.rules import Findings
 from ..codecs import nif
 from . import animation, heads, shapes, structure
 from .blocks import Blocks

@@ -5,8 +5,9 @@ from pathlib import PureWindowsPath
 
 import numpy as np
 
-from ... import rules
-from ...rules import Findings, counted
+from ...game import rules
+from ...game.rules import Findings
+from ...report import counted
 from ...text import shown
 from .. import textures
 from ..codecs import nif

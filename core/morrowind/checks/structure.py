@@ -3,9 +3,9 @@
 from functools import cache
 from math import isfinite
 
-from ... import rules
+from ...game import rules
+from ...game.rules import FILE, Findings
 from ...report import Finding
-from ...rules import FILE, Findings
 from ..codecs import nif
 from .blocks import Blocks
 

@@ -9,7 +9,7 @@ import numpy as np
 from ...changes import Changes
 from ...context import Context
 from ...errors import FormatError
-from ...rules import listed
+from ...game.rules import listed
 from ...scene import Animation, Curve, Floats, Scene, Target
 from ...scene.animation import TRANSFORM_CHANNELS, even_rate
 from ...scene.arrays import finite

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ... import rules
-from ...context import Context
-from ...rules import FILE, Findings, Part
+from ...context import Context, by_extension
+from ...game import rules
+from ...game.rules import FILE, Findings, Part
 from ...scene import Floats
 from ...text import shown
-from ..codecs import ani
+from ..codecs import ani, pkmdl
 
 _TIME_TOLERANCE = 1e-3
 
@@ -62,7 +62,7 @@ def _fit(document: ani.Document, context: Context) -> Findings:
         return
     names = [f"{'.'.join(words[:count])}.pkmdl" for count in range(len(words) - 1, 0, -1)]
     path = rules.beside(context, *names)
-    model = rules.neighbour(context, path)
+    model = rules.neighbour(context, path, by_extension(pkmdl=pkmdl.parse))
     if path is None or model is None:
         message = f"its model {shown(names[0])} is not beside it, or cannot be read"
         yield FILE.warning(message, "Put both in one folder")

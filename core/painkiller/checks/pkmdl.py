@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from ... import rules
 from ...context import Context
-from ...rules import FILE, Findings, Part, counted
+from ...game import rules
+from ...game.rules import FILE, Findings, Part
+from ...report import counted
 from ...text import shown
 from .. import textures
 from ..codecs import pkmdl

@@ -2,10 +2,9 @@
 
 import re
 
-from ... import files
 from ...changes import Changes
 from ...context import Context
-from ...errors import FormatError
+from ...errors import FormatError, about_file
 from ...scene import Scene
 from ...text import shown
 from ..codecs import nres, wear
@@ -64,4 +63,6 @@ def apply(changes: Changes, document: nres.Document | None, context: Context) ->
 def _on_disk(context: Context) -> nres.Document | None:
     """An archive that is there keeps its other entries, which may be newer than the import."""
     path = context.path
-    return files.read(path) if path.is_file() and path.stat().st_size else None
+    data = context.lookup.read(path) if context.lookup.is_file(path) else b""
+    with about_file(path):
+        return nres.parse(data) if data else None

@@ -10,8 +10,7 @@ from ...context import Context
 from ...errors import FormatError
 from ...report import Report
 from ...scene import Node, Scene
-from ...scene.swatch import swatch
-from ...slots import MAX_SLOTS
+from ...scene.slots import MAX_SLOTS, swatch
 from ...text import shown
 from ..codecs import nres, wear
 from ..library import DEFAULT_MATERIAL

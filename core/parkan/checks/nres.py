@@ -1,9 +1,9 @@
 """An archive's directory, and the tables, materials and textures in it."""
 
-from ... import rules
 from ...context import Context
 from ...errors import FormatError
-from ...rules import FILE, Findings, Part
+from ...game import rules
+from ...game.rules import FILE, Findings, Part
 from ..codecs import mat0, nres, texm, wear
 from ..library import MAX_TABLES, Library
 from .wear import check_table, note_absent
@@ -27,7 +27,7 @@ def check(document: nres.Document, context: Context) -> Findings:
         message = f"it has {len(tables):,} tables, and the game holds {MAX_TABLES} at once"
         yield FILE.warning(message, "Make sure that no mission loads more")
     if tables:
-        library = Library.near(context.path, context.data_folders)
+        library = Library.near(context)
         yield from note_absent(library)
         for part, table in tables:
             yield from check_table(table, library, part.place)

@@ -1,14 +1,14 @@
 """A table's layout, and what its names resolve to."""
 
 from ...context import Context
-from ...rules import FILE, Findings, Part
+from ...game.rules import FILE, Findings, Part
 from ...text import shown
 from ..codecs import wear
 from ..library import LIGHTMAPS, MATERIALS, NO_LIGHTMAP, TEXTURES, Library
 
 
 def check(document: wear.Document, context: Context) -> Findings:
-    library = Library.near(context.path, context.data_folders)
+    library = Library.near(context)
     yield from check_table(document, library)
     yield from note_absent(library)
 

@@ -4,7 +4,6 @@ import struct
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from ...errors import FormatError
 from ...text import encode, shown
@@ -205,13 +204,3 @@ def summarise(document: Document) -> dict[str, object]:
         "types": dict(Counter(map(_type_name, document.entries))),
         "names": [entry.name for entry in document.entries],
     }
-
-
-def describe(document: Document, path: Path) -> dict[str, object]:
-    """The archive's WEAR tables, resolved against the libraries beside or above `path`."""
-    from ..library import Library  # The library is built on this codec.
-
-    if not document.tables:
-        return {}
-    library = Library.near(path)
-    return {**library.describe(), "tables": library.describe_entries(document.tables)}

@@ -5,10 +5,10 @@ from typing import Annotated
 
 import numpy as np
 
-from ... import images
 from ...binary import U32, Array, Bytes, Reader, Record, Rows, Vector
 from ...errors import FormatError
-from ...images import PackedPixel
+from ...scene import images
+from ...scene.images import PackedPixel
 
 MAX_MIPMAPS = 32
 PAGE = np.dtype([("x", "<i2"), ("width", "<i2"), ("y", "<i2"), ("height", "<i2")])

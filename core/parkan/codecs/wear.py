@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from pathlib import Path
 
 from ...errors import FormatError
 from ...text import count_lines, decode, encode, line_end, parse_int, shown, split_lines
@@ -185,11 +184,3 @@ def summarise(document: Document) -> dict[str, object]:
     if ignored := {row.name: row.ignored_text for row in rows if row.ignored_text}:
         facts["ignored_after_name"] = ignored
     return facts
-
-
-def describe(document: Document, path: Path) -> dict[str, object]:
-    """Each row's handle, and what it resolves to in the libraries beside or above `path`."""
-    from ..library import Library  # The library is built on this codec.
-
-    library = Library.near(path)
-    return {**library.describe(), **library.describe_table(document)}

@@ -4,7 +4,7 @@ import bpy
 import numpy as np
 import pytest
 from oldbones.addon import export_file, import_file
-from oldbones.addon.versions import fcurves
+from oldbones.addon.blender.versions import fcurves
 from oldbones.core import FormatError, read, write
 from oldbones.core.gothic.codecs import man, mdh
 from support import gothic_compiled_samples as samples

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from oldbones.addon import export_file, import_file
 from oldbones.addon.build.flipbook import stop_all, texture_node
-from oldbones.addon.panels.gothic_textures import GothicTexturePanel
+from oldbones.addon.games.gothic.texture_panel import GothicTexturePanel
 from oldbones.core import FormatError
 from support import gothic_compiled_samples as samples
 from support.blender import clear, exported, meshes, save_and_reopen

@@ -8,7 +8,7 @@ from bpy_extras.object_utils import world_to_camera_view
 from mathutils import Vector
 from oldbones.addon import export_file, import_file
 from oldbones.addon.build.sprite_nodes import TREE_NAME, WALLS
-from oldbones.addon.panels.gothic_flares import LensFlarePanel
+from oldbones.addon.games.gothic.flare_panels import LensFlarePanel
 from oldbones.core import FormatError, read
 from oldbones.core.gothic.codecs import zen
 from support.blender import activate, clear, exported, inventory, save_and_reopen

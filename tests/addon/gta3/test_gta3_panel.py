@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 import pytest
-from oldbones.addon.panels.gta3_overlay import bounds_lines, sphere_lines
+from oldbones.addon.games.gta3.overlay import bounds_lines, sphere_lines
 from support.gta3_blender import named, open_dock, panel, saved
 
 

@@ -4,8 +4,8 @@ import bpy
 import pytest
 from oldbones import core
 from oldbones.addon import import_file
-from oldbones.addon.overview import active_takes, overview
 from oldbones.addon.stored.markers import read_marker
+from oldbones.addon.ui.active_model import active_clips, overview
 from support import rigs
 from support.blender import armature, exported, meshes, reimported
 from support.command import EXAMPLES
@@ -20,7 +20,7 @@ def click(name):
 
 
 def playing():
-    return [take.name for take in active_takes() if take.playing]
+    return [clip.name for clip in active_clips() if clip.playing]
 
 
 def text_keys():

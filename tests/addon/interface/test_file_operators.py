@@ -5,14 +5,14 @@ from pathlib import Path
 
 import bpy
 import pytest
-from oldbones.addon import journal, preferences
-from oldbones.addon.culprits import select_culprit
-from oldbones.addon.operators import dialogs
-from oldbones.addon.operators.export_file import ExportFile, _suggested_path
-from oldbones.addon.operators.import_file import ImportFile
+from oldbones.addon.blender.versions import fcurves
 from oldbones.addon.scope import imported_collections
+from oldbones.addon.stored.preferences import data_folders
 from oldbones.addon.stored.source import Source
-from oldbones.addon.versions import fcurves
+from oldbones.addon.ui import dialogs, messages, preferences
+from oldbones.addon.ui.operators.export_file import ExportFile, _suggested_path
+from oldbones.addon.ui.operators.import_file import ImportFile
+from oldbones.addon.ui.selection import select_subject
 from oldbones.core.formats import GAMES
 from oldbones.core.report import Finding
 from support import rigs
@@ -49,7 +49,7 @@ def move_a_vertex():
 
 
 def said(page):
-    return [entry.name for entry in journal.page(page).entries]
+    return [entry.name for entry in messages.page(page).entries]
 
 
 @pytest.mark.parametrize("undo", [False, True])
@@ -122,7 +122,7 @@ def test_changes_are_listed_without_writing(model):
 
 def test_a_refusal_shows_in_the_check():
     ops.check(format=".pkmdl")
-    assert "1 error" in journal.page("check").summary
+    assert "1 error" in messages.page("check").summary
     assert "nothing to export" in said("check")[0]
 
 
@@ -130,13 +130,13 @@ def test_clicking_a_finding_selects_its_object_bone_or_material(model):
     mesh = meshes()[0]
     in_file, mesh.name = mesh.name, mesh.name + ".001"
     mesh.hide_set(True)
-    journal.write("check", "", [Finding("error", "a", subject=name) for name in (in_file, "tip")])
-    journal.page("check").index = 0
+    messages.write("check", "", [Finding("error", "a", subject=name) for name in (in_file, "tip")])
+    messages.page("check").index = 0
     assert bpy.context.selected_objects == [mesh]
-    journal.page("check").index = 1
+    messages.page("check").index = 1
     assert [bone.name for bone in bpy.context.selected_pose_bones] == ["tip"]
     mesh.data.materials.append(bpy.data.materials.new("Slime"))
-    select_culprit("Slime")
+    select_subject("Slime")
     assert bpy.context.object.active_material.name == "Slime"
 
 
@@ -145,7 +145,7 @@ def test_clicking_a_finding_in_edit_mode_selects_the_right_bone(model):
     bpy.ops.object.mode_set(mode="EDIT")
     for _ in range(20):
         armature().data.edit_bones.new("extra").tail.z = 1
-    select_culprit("tip")
+    select_subject("tip")
     assert [bone.name for bone in bpy.context.selected_pose_bones] == ["tip"]
     assert armature().data.bones.active.name == "tip"
 
@@ -245,12 +245,12 @@ def test_a_game_has_several_data_folders_in_the_users_order(tmp_path):
             addon.preferences.morrowind_data_folders[index].path = path
             assert bpy.context.preferences.is_dirty, "Blender would not save the folder"
         ops.edit_data_folders(game=game.key, step="UP", index=1)
-        assert preferences.data_folders(game) == [Path("missing"), tmp_path]
+        assert data_folders(game) == [Path("missing"), tmp_path]
         page = stand_in(preferences.Preferences, layout=Layout(EditorContext()))
         page.draw(bpy.context)
         assert page.layout.drawn.count("This folder does not exist") == 1
         ops.edit_data_folders(game=game.key, step="REMOVE", index=0)
-        assert preferences.data_folders(game) == [tmp_path]
+        assert data_folders(game) == [tmp_path]
     finally:
         addons.remove(addon)
 

@@ -3,9 +3,9 @@
 import bpy
 import pytest
 from oldbones.addon import import_file
-from oldbones.addon.culprits import select_culprit
-from oldbones.addon.linked import is_local
-from oldbones.addon.overview import overview
+from oldbones.addon.blender.linked import is_local
+from oldbones.addon.ui.active_model import overview
+from oldbones.addon.ui.selection import select_subject
 from support.blender import activate, armature, clear, exported, meshes, save_and_reopen
 from support.every_format import write_samples
 
@@ -143,5 +143,5 @@ def test_a_shape_for_a_component_in_an_excluded_collection_is_in_view(samples):
 def test_a_finding_about_an_excluded_model_selects_nothing(samples):
     import_file(samples / "head.nif")
     bpy.context.view_layer.layer_collection.children[0].exclude = True
-    select_culprit(meshes()[0].name)
+    select_subject(meshes()[0].name)
     assert not bpy.context.selected_objects

@@ -6,10 +6,12 @@ from types import SimpleNamespace
 
 import bpy
 import pytest
-from oldbones.addon import import_file, journal, overview, registration
-from oldbones.addon.operators.dialogs import extensions
-from oldbones.addon.panels.sections import draw_properties, draw_sections
+from oldbones.addon import import_file, registration
 from oldbones.addon.stored.declared import declared, row_key
+from oldbones.addon.ui import active_model as overview
+from oldbones.addon.ui import messages
+from oldbones.addon.ui.dialogs import extensions
+from oldbones.addon.ui.sections import draw_properties, draw_sections
 from oldbones.core.formats import GAMES
 from oldbones.core.report import Finding
 from support import rigs
@@ -84,7 +86,7 @@ def test_each_panel_shows_for_some_game_file():
             bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
             import_file(path)
             for page in ("messages", "check", "changes"):
-                journal.write(page, "Done", [Finding("warning", "A long sentence " * 9)], "Job")
+                messages.write(page, "Done", [Finding("warning", "A long sentence " * 9)], "Job")
             shown |= draw_everything()
     assert set(registered_classes(bpy.types.Panel)) - shown == set()
 
@@ -159,7 +161,7 @@ def test_selecting_and_moving_parts_does_not_search_the_scene_again(monkeypatch)
     activate(meshes()[0])
     bpy.context.view_layer.update()
     draw(bpy.types.OLDBONES_PT_animations)
-    monkeypatch.setattr(overview, "find_takes", None)
+    monkeypatch.setattr(overview, "find_clips", None)
     activate(meshes()[1])
     meshes()[1].location.x += 1
     bpy.context.view_layer.update()

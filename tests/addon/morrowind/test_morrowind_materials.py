@@ -3,7 +3,7 @@
 import bpy
 import pytest
 from oldbones.addon import export_file
-from oldbones.addon.shader import principled
+from oldbones.addon.blender.shader import principled
 from oldbones.core.morrowind.codecs import nif
 from support import morrowind_models as models
 from support.blender import meshes, reimported

@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 import pytest
 from oldbones.addon import export_file, import_file
-from oldbones.addon.versions import assign_action, fcurves
+from oldbones.addon.blender.versions import assign_action, fcurves
 from oldbones.core import read
 from oldbones.core.painkiller.codecs import pkmdl
 from support.blender import (

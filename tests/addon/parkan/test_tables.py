@@ -1,6 +1,7 @@
 import bpy
 import pytest
-from oldbones.addon import export_file, import_file, slots
+from oldbones.addon import export_file, import_file
+from oldbones.addon.exporting import slots
 from oldbones.core import FormatError, read
 from support import parkan_samples as samples
 from support.blender import activate, clear, exported, inventory, reimported, save_and_reopen

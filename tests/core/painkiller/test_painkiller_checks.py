@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from oldbones.core import write
-from oldbones.core.lookup import Lookup
+from oldbones.core.files.lookup import Lookup
 from oldbones.core.painkiller.codecs import pkmdl
 from support.findings import assert_found, check, faults
 from support.painkiller_samples import animation, model

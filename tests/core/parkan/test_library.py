@@ -2,9 +2,10 @@ import json
 
 import pytest
 from oldbones import core
+from oldbones.core.context import Context
 from oldbones.core.errors import FormatError
-from oldbones.core.parkan.codecs import mat0, nres, texm, wear
-from oldbones.core.parkan.library import Library
+from oldbones.core.parkan.codecs import mat0, texm, wear
+from oldbones.core.parkan.library import Library, describe_archive, describe_table
 from support import parkan_samples as samples
 from support.loaded_images import pixels_in_blender
 from support.mutations import mutations
@@ -19,12 +20,12 @@ from support.mutations import mutations
     ],
 )
 def test_a_material_is_found_by_name_else_default_else_first(materials, name, found_by, tmp_path):
-    resolved = Library.near(samples.install(tmp_path, materials)).material("Wall")
+    resolved = Library.near(Context(samples.install(tmp_path, materials))).material("Wall")
     assert (resolved.name, resolved.found_by) == (name, found_by)
 
 
 def test_a_material_leads_to_its_image(tmp_path):
-    library = Library.near(samples.install(tmp_path))
+    library = Library.near(Context(samples.install(tmp_path)))
     (texture,) = library.material("Wall").material.textures
     assert (pixels_in_blender(library.textures.image_file(texture)) == (255, 0, 0, 255)).all()
     assert library.lightmaps.image_file(texture) is None
@@ -34,12 +35,12 @@ def test_the_closest_library_wins(tmp_path):
     path = samples.install(tmp_path)
     closer = samples.archive(("CLOSE", b"MAT0", samples.material()))
     path.with_name("material.lib").write_bytes(closer)
-    assert Library.near(path).material("Wall").name == "CLOSE"
+    assert Library.near(Context(path)).material("Wall").name == "CLOSE"
 
 
 def test_info_gives_each_rows_handle_and_what_it_resolves_to(tmp_path):
     path = samples.install(tmp_path)
-    facts = json.loads(json.dumps(wear.describe(core.read(path), path)))
+    facts = json.loads(json.dumps(describe_table(core.read(path), Context(path))))
     assert [list(row.values()) for row in facts["rows"]] == [
         [0, "Wall", "WALL", "name", ["WALL.0"], []],
         [1, "MISSING", "DEFAULT", "default", ["DEFAULT.0"], ["DEFAULT.0"]],
@@ -50,13 +51,13 @@ def test_info_gives_each_rows_handle_and_what_it_resolves_to(tmp_path):
 def test_info_on_an_archive_gives_its_tables_even_past_a_bad_one(tmp_path):
     path = samples.install(tmp_path).with_name("static.rlb")
     path.write_bytes(samples.archive(("a.wea", b"WEAR", b"0"), ("b.wea", b"WEAR", samples.TABLE)))
-    bad, good = nres.describe(core.read(path), path)["tables"]
+    bad, good = describe_archive(core.read(path), Context(path))["tables"]
     assert "0 materials" in bad["error"]
     assert [row["handle"] for row in good["rows"]] == [0x10000, 0x10001]
 
 
 def test_without_libraries_nothing_resolves(tmp_path):
-    facts = wear.describe(wear.parse(samples.TABLE), tmp_path / "alone.wea")
+    facts = describe_table(wear.parse(samples.TABLE), Context(tmp_path / "alone.wea"))
     assert set(facts["libraries"].values()) == {None}
     assert [row["material"] for row in facts["rows"]] == [None, None]
 
@@ -65,7 +66,7 @@ def test_a_damaged_material_is_named_with_its_library(tmp_path):
     path = samples.install(tmp_path)
     (tmp_path / "MATERIAL.LIB").write_bytes(samples.archive(("WALL", b"MAT0", b"\1\0\0\0")))
     with pytest.raises(FormatError, match=r'MATERIAL\.LIB, byte 4, entry "WALL"'):
-        Library.near(path).material("Wall")
+        Library.near(Context(path)).material("Wall")
 
 
 @pytest.mark.parametrize(("version", "size"), [(1, 0), (2, 2), (3, 6), (4, 10), (6, 10)])

@@ -70,12 +70,6 @@ class Part(View):
         """A duplicate, with comments and unknown rows, that is in no document yet."""
         return type(self)(self.block.copy())
 
-    def check(self) -> None:
-        """Refuse a value that cannot be read."""
-        from .values import check_part
-
-        check_part(self)
-
 
 class Shape(Part):
     CLASS_NAME = "Gta Collision"

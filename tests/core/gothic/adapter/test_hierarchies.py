@@ -3,8 +3,8 @@ import pytest
 from oldbones.core import read
 from oldbones.core.context import Context
 from oldbones.core.gothic.adapter import mdm
-from oldbones.core.gothic.adapter.compiled_outline import compiled_outlines
-from oldbones.core.gothic.adapter.compiled_skin import bind_matrices
+from oldbones.core.gothic.adapter.compiled.outline import compiled_outlines
+from oldbones.core.gothic.adapter.compiled.skin import bind_matrices
 from oldbones.core.gothic.codecs import mdh, skin
 from oldbones.core.scene.transforms import affine, compose, from_axis_angle
 from support.corpus import corpus_file

@@ -22,7 +22,7 @@ def made(codec):
 @pytest.mark.parametrize("path", CORPUS)
 def test_a_real_file_comes_back_as_the_same_bytes(path):
     document = copy.deepcopy(core.read(path))
-    assert file_type(path).codec.serialise(document) == path.read_bytes()
+    assert file_type(path).role.codec.serialise(document) == path.read_bytes()
 
 
 @pytest.mark.parametrize("path", CORPUS)
@@ -30,7 +30,7 @@ def test_a_real_file_holds_what_is_expected(path):
     facts = {
         key: value for key, value in expected(path).items() if key not in ("poses", "tolerance")
     }
-    summary = file_type(path).codec.summarise(core.read(path))
+    summary = file_type(path).role.codec.summarise(core.read(path))
     assert facts
     assert {key: summary[key] for key in facts} == facts
 

@@ -11,8 +11,7 @@ from hypothesis import strategies as st
 from oldbones.core import FormatError
 from oldbones.core.changes import Changes
 from oldbones.core.context import Context, Edit
-from oldbones.core.files import parse, serialise
-from oldbones.core.formats import file_type
+from oldbones.core.formats import file_type, parse, serialise
 from oldbones.core.gta3.adapter.poses import Pose, matrices
 from oldbones.core.scene import Mesh, Morph, Node, Scene
 from oldbones.core.scene.transforms import affine
@@ -25,13 +24,13 @@ pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 def converted(data, source, target, edit=lambda node: node):
     source, target = Path(f"absent/dock{source}"), Path(f"absent/dock{target}")
     document = parse(data, source)
-    before = file_type(source).adapter.to_scene(document, Context(source))
+    before = file_type(source).role.adapter.to_scene(document, Context(source))
     nodes = {id: edit(node) for id, node in before.nodes.items()}
     changes = Changes(before, replace(before, nodes=nodes))
     context = Context(target, source=Edit(changes, document, source))
     if source != target:
         changes, document = Changes(Scene(), changes.after), None
-    return serialise(file_type(target).adapter.apply(changes, document, context), target)
+    return serialise(file_type(target).role.adapter.apply(changes, document, context), target)
 
 
 def nudged(node):
@@ -84,7 +83,7 @@ def test_a_slight_shear_is_reported_and_rounding_is_not(shear, reported):
     scene.add(Node(-1, "wall", "empty", matrix=leaning))
     scene.add(Node(-2, "side", "mesh", -1, mesh=mesh))
     context = Context(Path("wall.ipl"))
-    file_type(context.path).adapter.apply(Changes(Scene(), scene), None, context)
+    file_type(context.path).role.adapter.apply(Changes(Scene(), scene), None, context)
     assert any("sheared" in warning for warning in context.report.warnings) == reported
 
 
@@ -97,7 +96,9 @@ def test_a_rigged_model_of_another_game_becomes_collision_and_the_rest_is_report
     scene.add(Node(-3, "hand", "mesh", -2, mesh=mesh))
     scene.add(Node(-4, "nothing", "mesh", -1, mesh=Mesh(points[:0], np.zeros((0, 3), int))))
     context = Context(Path("statue.col"))
-    (model,) = file_type(context.path).adapter.apply(Changes(Scene(), scene), None, context).models
+    (model,) = (
+        file_type(context.path).role.adapter.apply(Changes(Scene(), scene), None, context).models
+    )
     assert (model.name, model.faces["indices"].tolist()) == ("statue", [[0, 2, 1]])
     assert model.vertices[:, 2].tolist() == [2, 2, 3]
     said = " ".join(context.report.warnings)

@@ -6,6 +6,7 @@ import pytest
 from oldbones import core
 from oldbones.core import FormatError
 from oldbones.core.gta3.codecs import a3d
+from oldbones.core.gta3.codecs.a3d.values import check_part
 from support.corpus import corpus_file
 from support.gta3_samples import A3D, SAVED_AS, changed_lines
 
@@ -266,8 +267,8 @@ def test_values_read_at_once_are_those_of_the_views(document):
 
 def test_a_script_can_check_one_part():
     mesh = a3d.ColMesh.new("deck", vertices=[(0, 0, 0)] * 3, faces=[(0, 1, 2)])
-    mesh.check()
-    a3d.Component.new("pier").check()
+    check_part(mesh)
+    check_part(a3d.Component.new("pier"))
     mesh.vertices = [(0, 0, 0)]
     with pytest.raises(FormatError, match="uses vertex 1"):
-        mesh.check()
+        check_part(mesh)

@@ -1,0 +1,1 @@
+"""A model's actions and clips, and which of them plays."""

@@ -1,0 +1,1 @@
+"""Captures the chosen objects, compares them with the baseline and saves."""

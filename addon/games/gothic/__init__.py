@@ -1,0 +1,1 @@
+"""Gothic's lens flares and texture sets in the interface."""

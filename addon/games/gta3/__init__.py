@@ -1,0 +1,1 @@
+"""GTA III's components and collision in the interface."""

@@ -1,0 +1,1 @@
+"""Morrowind's heads in the interface."""

@@ -1,0 +1,1 @@
+"""Parkan's material tables in the interface."""

@@ -1,0 +1,1 @@
+"""Reads a file, builds it in Blender and stores the baseline."""

@@ -1,0 +1,29 @@
+"""What the user has chosen for each game."""
+
+from pathlib import Path
+from typing import Any
+
+import bpy
+
+from ...core.game.declaration import Game
+
+ADDON = __name__.removesuffix(".addon.stored.preferences")
+
+
+extra_folders: list[Path] = []
+"""The command line's folders, which are searched first."""
+
+
+def folder_list(game: str) -> Any:
+    # A script that calls `register` itself has no entry in the preferences.
+    addon = bpy.context.preferences.addons.get(ADDON)
+    return getattr(addon.preferences, f"{game}_data_folders") if addon else ()
+
+
+def folder_path(folder: Any) -> Path | None:
+    text = folder.path.strip().strip('"')
+    return Path(bpy.path.abspath(text)).expanduser() if text else None
+
+
+def data_folders(game: Game) -> list[Path]:
+    return [*extra_folders, *filter(None, map(folder_path, folder_list(game.key)))]

@@ -1,0 +1,1 @@
+"""What all games share of the interface: dialogs, sidebar, preferences and messages."""

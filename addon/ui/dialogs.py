@@ -1,0 +1,125 @@
+"""What the import and export dialogs share."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from bpy.props import FloatProperty, StringProperty
+from bpy.types import Operator
+
+from ...core.formats import GAMES, FileType, possible_types
+from ...core.game.declaration import Game
+from ...core.report import Finding
+from ..blender.versions import RELATIVE_PATH
+from ..options import Direction, all_options
+from ..stored.declared import annotations
+from . import messages
+from .active_model import has_animation
+from .sections import draw_properties, split_labels
+
+TRANSIENT = {"HIDDEN", "SKIP_SAVE"}
+
+
+def extensions(game: Game | None = None) -> list[str]:
+    """Of the files that open in Blender."""
+    return list(dict.fromkeys(each for kind in file_types(game) for each in kind.format.extensions))
+
+
+def file_types(game: Game | None = None) -> list[FileType]:
+    games = [game] if game else GAMES.values()
+    return [FileType(each, format) for each in games for format in each.formats]
+
+
+def file_properties(direction: Direction, usual_scale: str) -> dict[str, Any]:
+    return {
+        "filepath": StringProperty(
+            name="File Path", subtype="FILE_PATH", options={"SKIP_SAVE", *RELATIVE_PATH}
+        ),
+        "filter_glob": StringProperty(options=TRANSIENT),
+        "game": StringProperty(options=TRANSIENT),
+        "scale": FloatProperty(
+            name="Scale",
+            description=f"Blender units for each unit of the file. 0 takes {usual_scale}",
+            min=0,
+            precision=4,
+        ),
+        **annotations(all_options(direction).values(), []),
+    }
+
+
+def forget_last_call(operator: Operator, names: Iterable[str]) -> None:
+    """Blender fills in what the last call was given, without counting it as set."""
+    given = operator.properties
+    for name in set(names).intersection(given.keys()):
+        if not given.is_property_set(name):
+            given.property_unset(name)
+
+
+def given_options(operator: Operator, direction: Direction, own: list[str]) -> dict[str, Any]:
+    """Keyword arguments. Only a dialog, where they can be seen, keeps those of the last call."""
+    names, call, given = [*own, *all_options(direction)], operator.options, operator.properties
+    if not call.is_invoke and not call.is_repeat:
+        forget_last_call(operator, names)
+    return {name: getattr(given, name) for name in names}
+
+
+def browse(operator: Operator, context: Any) -> set[str]:
+    operator.filter_glob = ";".join(f"*{each}" for each in extensions(GAMES.get(operator.game)))
+    context.window_manager.fileselect_add(operator)
+    return {"RUNNING_MODAL"}
+
+
+def draw_options(
+    operator: Operator, own: list[str], direction: Direction, paths: Iterable[Path]
+) -> None:
+    """The operator's own options, then those of the menu entry's game or the files' games."""
+    layout = split_labels(operator.layout)
+    keys = {kind.game.key for path in paths for kind in possible_types(path)} or {operator.game}
+    games = [game for game in GAMES.values() if game.key in keys]
+    for name in own:
+        if name == "animations" and games and not any(map(has_animation, games)):
+            continue
+        layout.prop(operator, name)
+        if name == "scale" and not operator.scale:
+            hint = layout.row()
+            hint.active, hint.alignment = False, "RIGHT"
+            hint.label(text="0 is automatic")
+    for game in games:
+        if options := getattr(game, direction):
+            layout.separator()
+            # The games' labels are too long for half of a file browser's sidebar.
+            column = layout.column()
+            column.use_property_split = False
+            draw_properties(column, operator, options)
+
+
+def tell(operator: Operator, job: str, findings: list[Finding]) -> None:
+    """Report a job that was done. The status bar shows only the last line, so that is a summary."""
+    for finding in findings:
+        operator.report({"INFO" if finding.severity == "note" else "WARNING"}, str(finding))
+    faults = messages.tally(findings)
+    messages.write("messages", f"{job}: {faults}" if faults else job, findings, job)
+    if faults:
+        operator.report({"WARNING"}, f"{job}, with {faults}. See Sidebar > Oldbones > Messages")
+    else:
+        operator.report({"INFO"}, job)
+
+
+def refuse(operator: Operator, job: str, reasons: list[str]) -> set[str]:
+    messages.write("messages", job, [Finding("error", reason) for reason in reasons], job)
+    for reason in reasons:
+        operator.report({"ERROR"}, reason)
+    return {"CANCELLED"}
+
+
+def draw_entries(menu: Any, operator: type[Operator]) -> None:
+    for game in GAMES.values():
+        if known := extensions(game):
+            listed = ", ".join(known if len(known) <= 4 else [*known[:3], "..."])
+            entry = menu.layout.operator(operator.bl_idname, text=f"{game.label} ({listed})")
+            entry.game = game.key
+
+
+def describe(game: Game, verb: str) -> str:
+    labels = [each.label for each in game.formats]
+    return f"{verb} files of {game.label}: {', '.join(labels)}"

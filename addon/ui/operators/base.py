@@ -1,0 +1,17 @@
+"""The base of an operator whose work may be refused."""
+
+from typing import Any
+
+from ....core.errors import FormatError
+
+
+class ReportsErrors:
+    """It has `run(context)` in place of `execute`, and a FormatError becomes its message."""
+
+    def execute(self: Any, context: Any) -> set[str]:
+        try:
+            self.run(context)
+        except FormatError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        return {"FINISHED"}

@@ -1,0 +1,124 @@
+"""The sidebar: the model's file, its faults, what an export would change, and past messages."""
+
+import textwrap
+from typing import Any
+
+from bpy.types import Panel, UIList
+
+from .. import messages
+from ..active_model import overview
+
+_ICONS = {"error": "CANCEL", "warning": "ERROR", "note": "DOT"}
+_LETTER_WIDTH = 5.9
+_MARGINS = 66
+
+
+class SidebarPanel:
+    """A panel in the 3D Viewport's Oldbones tab."""
+
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Oldbones"
+
+
+def draw_paragraph(layout: Any, context: Any, text: str) -> None:
+    """A label does not wrap by itself."""
+    width = context.region.width / context.preferences.system.ui_scale if context.region else 300
+    column = layout.column(align=True)
+    column.scale_y = 0.8
+    for line in textwrap.wrap(text, max(int((width - _MARGINS) / _LETTER_WIDTH), 16)):
+        column.label(text=line, translate=False)
+
+
+class JournalRows(UIList):
+    bl_idname = "OLDBONES_UL_journal"
+
+    def draw_item(
+        self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, active: str
+    ) -> None:
+        layout.label(text=item.name, icon=_ICONS[item.severity], translate=False)
+
+
+def _draw_page(layout: Any, context: Any, name: messages.PageName) -> None:
+    page = messages.page(name)
+    if page.summary:
+        draw_paragraph(layout, context, page.summary)
+    if not page.entries:
+        return
+    rows = min(len(page.entries), 5)
+    layout.template_list(JournalRows.bl_idname, name, page, "entries", page, "index", rows=rows)
+    entry = page.entries[page.index if 0 <= page.index < len(page.entries) else 0]
+    box = layout.box()
+    if entry.job:
+        box.label(text=entry.job, translate=False)
+    draw_paragraph(box, context, entry.name)
+    row = layout.row(align=True)
+    row.operator("oldbones.copy_messages", icon="COPYDOWN").page = name
+    row.operator("oldbones.clear_messages", icon="TRASH").page = name
+
+
+class FilePanel(SidebarPanel, Panel):
+    bl_idname = "OLDBONES_PT_file"
+    bl_label = "File"
+    bl_order = 0
+
+    def draw(self, context: Any) -> None:
+        layout, model = self.layout, overview()
+        if model.source:
+            column = layout.column(align=True)
+            column.label(text=model.source.name, icon="FILE_3D", translate=False)
+            column.label(text=model.format, icon="BLANK1")
+            layout.operator("oldbones.export_to_source", icon="FILE_TICK")
+        else:
+            draw_paragraph(layout, context, model.problem or "No imported model is selected.")
+        row = layout.row(align=True)
+        row.operator("oldbones.import_file", text="Import...", icon="IMPORT")
+        row.operator("oldbones.export_file", text="Export...", icon="EXPORT")
+
+
+class CheckPanel(SidebarPanel, Panel):
+    bl_idname = "OLDBONES_PT_check"
+    bl_label = "Check"
+    bl_order = 40
+
+    def draw(self, context: Any) -> None:
+        row = self.layout.row(align=True)
+        if overview().source:
+            row.operator("oldbones.check", icon="CHECKMARK")
+        row.operator_menu_enum("oldbones.check", "format", text="Check As")
+        _draw_page(self.layout, context, "check")
+
+
+class ChangesPanel(SidebarPanel, Panel):
+    bl_idname = "OLDBONES_PT_changes"
+    bl_label = "Changes"
+    bl_order = 45
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return overview().source is not None
+
+    def draw(self, context: Any) -> None:
+        self.layout.operator("oldbones.list_changes", icon="FILE_REFRESH")
+        _draw_page(self.layout, context, "changes")
+
+
+class MessagesPanel(SidebarPanel, Panel):
+    bl_idname = "OLDBONES_PT_messages"
+    bl_label = "Messages"
+    bl_order = 5
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_header_preset(self, context: Any) -> None:
+        entries = messages.page("messages").entries
+        self.layout.label(text=f"{len(entries)}   ", icon=_ICONS[entries[0].severity])
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(messages.page("messages").entries)
+
+    def draw(self, context: Any) -> None:
+        _draw_page(self.layout, context, "messages")
+
+
+CLASSES = (JournalRows, FilePanel, CheckPanel, ChangesPanel, MessagesPanel)

@@ -1,0 +1,1 @@
+"""Two Scenes, Documents or texts compared, in a modder's words."""

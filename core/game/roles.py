@@ -1,0 +1,101 @@
+"""What a file is to the user, together with the code of its format."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import KW_ONLY, dataclass, replace
+from pathlib import Path
+from typing import Any, ClassVar, Generic
+
+from ..context import Context, FoundImage
+from ..differences.change import Changes
+from ..errors import FormatError
+from ..scene import Scene
+from .protocols import Adapter, AnimationAdapter, Checks, Codec, D
+
+
+@dataclass(frozen=True)
+class Role(Generic[D]):
+    codec: Codec[D]
+    adapter: Adapter[D]
+    checks: Checks[D]
+    _: KW_ONLY
+    is_text: bool = False
+    """Whether `diff` goes by its lines."""
+    animated: bool = False
+    """Whether a model holds animation itself."""
+    faces_plus_y: bool = False
+    """Whether its figures look along +Y, away from Blender's front view."""
+    animation_files: Callable[[Context], list[Path]] | None = None
+    """Those that are opened with a model."""
+    describe: Callable[[D, Context], dict[str, object]] | None = None
+    """Further facts for `oldbones info`, which need neighbouring files."""
+    differences: Callable[[D, D], Changes] | None = None
+    """For `diff`, where comparing field by field would mislead."""
+
+    is_animation: ClassVar[bool] = False
+    needs_model: ClassVar[bool] = False
+    """Whether it goes onto another file's objects, and so is opened after that."""
+    has_geometry: ClassVar[bool] = False
+
+    def stored_scene(self, document: D, context: Context, baseline: Scene) -> Scene:
+        """The Scene that import made of the file, to compare edits with."""
+        return self.adapter.to_scene(document, context)
+
+    def whole_scene(self, document: D, context: Context, model: Callable[[Path], Scene]) -> Scene:
+        """The file with all that it takes to show it. `model` opens another file."""
+        return self.adapter.to_scene(document, context)
+
+
+@dataclass(frozen=True)
+class ModelRole(Role[D]):
+    has_geometry = True
+
+
+@dataclass(frozen=True)
+class AnimationRole(Role[D]):
+    """Motion for the nodes of a model, which has a file of its own."""
+
+    adapter: AnimationAdapter[D]
+
+    is_animation = True
+    needs_model = True
+
+    def stored_scene(self, document: D, context: Context, baseline: Scene) -> Scene:
+        context.model = replace(baseline, animations={})
+        return replace(self.adapter.to_scene(document, context), nodes=baseline.nodes)
+
+    def whole_scene(self, document: D, context: Context, model: Callable[[Path], Scene]) -> Scene:
+        if context.model is None:
+            path = self.adapter.model_file(document, context)
+            if path is None:
+                raise FormatError("the animation's model was not found")
+            context.model = model(path)
+        animations = self.adapter.to_scene(document, context).animations
+        return replace(context.model, animations=animations)
+
+
+@dataclass(frozen=True)
+class SlotsRole(Role[D]):
+    """A table that names the materials of a mesh, and holds no shape."""
+
+    needs_model = True
+
+
+@dataclass(frozen=True)
+class ImageRole(Role[D]):
+    """A texture."""
+
+    to_image_file: Callable[[D], bytes]
+    """Gives a file that Blender can load."""
+
+
+@dataclass(frozen=True)
+class GameCode:
+    """What a game's `formats.py` offers as `CODE`. It is loaded when a file first needs it."""
+
+    roles: Mapping[str, Role[Any]]
+    """By each format's first extension."""
+    find_texture: Callable[[str, Context], FoundImage | None] | None = None
+    texture_frames: Callable[[str, Mapping[str, Any], Context], tuple[list[str], float]] | None = (
+        None
+    )
+    """For a texture's name and its material's properties: those that play in turn, and how fast."""

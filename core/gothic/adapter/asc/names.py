@@ -1,0 +1,29 @@
+"""Names that an ASC or a script can hold."""
+
+import re
+
+from ....report import Report
+from ....text import shown
+
+_UNWRITABLE = re.compile(r'[^ -~\x80-\xff]|["{}]')
+
+
+def writable(name: str, report: Report) -> str:
+    safe = _UNWRITABLE.sub("_", name) or "Unnamed"
+    if safe != name:
+        cause = "a name holds Latin letters, and no quotes or braces"
+        report.warn(f'{shown(name)} is written as "{safe}": {cause}')
+    return safe
+
+
+def unique(name: str, taken: set[str], report: Report) -> str:
+    """A writable name, which joins the upper-case names in `taken`."""
+    wanted = free = writable(name, report)
+    number = 1
+    while free.upper() in taken:
+        number += 1
+        free = f"{wanted}_{number}"
+    if free != wanted:
+        report.note(f'A second "{wanted}" is written as "{free}": the game goes by names')
+    taken.add(free.upper())
+    return free

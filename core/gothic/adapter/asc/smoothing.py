@@ -1,0 +1,56 @@
+"""Between smoothing groups, with which an ASC shades its faces, and normals."""
+
+import numpy as np
+
+from ....scene import Floats, Ints, Mesh
+from ....scene.arrays import dots, first_occurrence, rows_differ, unit
+from ....scene.splitting import split_where_different
+
+_GROUPS = 32
+_SAME_NORMAL = 0.02
+
+
+def face_normals(positions: Floats, triangles: Ints) -> Floats:
+    """Each as long as twice its face's area."""
+    a, b, c = positions[triangles.T].astype(np.float64)
+    return np.cross(b - a, c - a)
+
+
+def smoothed_normals(positions: Floats, triangles: Ints, groups: Ints) -> Floats:
+    """A normal a corner. Faces in the same groups blend; a face in none is flat."""
+    own = np.repeat(face_normals(positions, triangles), 3, axis=0)
+    masks = np.repeat(groups, 3)
+    fan = first_occurrence(triangles.ravel().astype(np.int64) << _GROUPS | masks)
+    fan = np.where(masks == 0, np.arange(len(fan)), fan)
+    sums = np.stack([np.bincount(fan, axis, len(fan)) for axis in own.T], axis=1)[fan]
+    # The normals of back-to-back faces cancel.
+    agrees = dots(sums, unit(own)) > 1e-6 * np.linalg.norm(own, axis=1)
+    return unit(np.where(agrees[:, None], sums, own))
+
+
+def smoothing_groups(mesh: Mesh) -> Ints:
+    """No group for a flat face, and different ones on the two sides of a sharp edge."""
+    if mesh.normals is None or not len(mesh.triangles):
+        return np.zeros(len(mesh.triangles), np.int64)
+    flat_normals = unit(face_normals(mesh.positions, mesh.triangles))
+    smooth = rows_differ(mesh.normals.reshape(-1, 3, 3), flat_normals[:, None], _SAME_NORMAL)
+    tables = [(mesh.normals, _SAME_NORMAL)]
+    split = split_where_different(mesh.triangles, len(mesh.positions), tables)
+    if len(split.vertices) == len(mesh.positions):
+        return np.ones(len(smooth), np.int64)
+    _, patch = np.unique(_patches(split.triangles, len(split.vertices)), return_inverse=True)
+    curved = np.bincount(patch, smooth) > 0
+    return np.where(curved[patch], np.int64(1) << (np.cumsum(curved)[patch] - 1) % _GROUPS, 0)
+
+
+def _patches(triangles: Ints, count: int) -> Ints:
+    """For each face, the lowest vertex that it is connected to."""
+    lowest = np.arange(count)
+    while True:
+        corners = lowest[triangles]
+        least = corners.min(axis=1, keepdims=True)
+        if (corners == least).all():
+            return least.ravel()
+        np.minimum.at(lowest, corners, np.broadcast_to(least, corners.shape))
+        while not np.array_equal(lowest[lowest], lowest):
+            lowest = lowest[lowest]

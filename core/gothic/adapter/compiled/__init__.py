@@ -1,0 +1,1 @@
+"""What the adapters of compiled models share."""

@@ -1,0 +1,59 @@
+"""Which edits a compiled file can take: those that keep its faces, its objects and its bones."""
+
+from typing import TypeVar
+
+from ....changes import Changes
+from ....errors import FormatError
+from ....report import Report
+from ....scene import Floats, Node
+from ....scene.transforms import determinant, inverse
+
+Document = TypeVar("Document")
+
+
+def needs_source(cause: str) -> FormatError:
+    return FormatError(
+        f"{cause}, which only the game's compiler can do. Export as ASC, and the game compiles it. "
+        "An MDS or MMS export writes an ASC for each animation"
+    )
+
+
+def imported(document: Document | None, label: str) -> Document:
+    if document is None:
+        raise needs_source(f"this did not come from an {label}, so a new one would have to be made")
+    return document
+
+
+def quoted(node: Node) -> str:
+    return f'"{node.label or node.name}"'
+
+
+def changes_nodes(changes: Changes) -> bool:
+    return any(changes.after.nodes.get(id) is not old for id, old in changes.before.nodes.items())
+
+
+def check_same_parts(changes: Changes, report: Report) -> None:
+    for node in changes.removed_nodes:
+        raise needs_source(f"{quoted(node)} would have to be removed from the file")
+    for node in changes.after.nodes.values():
+        old = changes.before.nodes.get(node.id)
+        if old is None and (node.mesh is not None or (node.kind == "bone" and node.deforms)):
+            raise needs_source(f"{quoted(node)} would have to be added to the file")
+        if old is None:
+            report.warn(f"{quoted(node)} is left out: a compiled file takes no new nodes")
+        elif old.kind == "bone" and node.name != old.name:
+            raise needs_source(f'the bone "{old.name}" would have to be renamed')
+        elif old.parent and node.parent != old.parent:
+            raise needs_source(f"{quoted(node)} would have to get another parent")
+
+
+def displacement(changes: Changes, id: int) -> Floats | None:
+    """How a mesh's object was moved. A compiled mesh has no matrix, so its vertices take that."""
+    old, new = changes.before.nodes[id], changes.after.nodes[id]
+    if new.matrix is old.matrix and new.parent == old.parent:
+        return None
+    matrix = new.matrix if new.parent == old.parent else changes.after.world_matrices()[id]
+    matrix = inverse(old.matrix) @ matrix
+    if determinant(matrix) <= 0:
+        raise needs_source(f"{quoted(new)} is mirrored, so its faces would have to be turned over")
+    return matrix

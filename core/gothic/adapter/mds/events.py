@@ -1,0 +1,79 @@
+"""Events as markers. A marker's text is the event without its star and frame: eventSFX "Step"."""
+
+from collections.abc import Callable
+
+from ....errors import FormatError
+from ....report import Report
+from ....scene import Animation, Marker
+from ...codecs import mds
+from ...codecs.script import Event
+
+
+def read_markers(definition: mds.Animation, time_at: Callable[[int], float]) -> list[Marker]:
+    return [
+        Marker(time_at(event.frame), _text(event), id)
+        for id, event in enumerate(definition.events, 1)
+    ]
+
+
+def _text(event: Event) -> str:
+    frame = event.places().get("frame")
+    words = (argument.word for index, argument in enumerate(event.arguments) if index != frame)
+    return " ".join([event.keyword.removeprefix("*"), *words])
+
+
+def _event(text: str, frame: int) -> Event | None:
+    keyword, _, words = text.strip().removeprefix("*").partition(" ")
+    script = f'Model ("") aniBlend ("" "") {{ *{keyword} ({frame} {words}) }}'
+    try:
+        block = mds.parse(script.encode("latin-1")).animations[0].block
+    except (FormatError, UnicodeEncodeError):
+        return None
+    if [part.keyword for part in block] != ["{", f"*{keyword}", "}"]:
+        return None
+    event = block[1]
+    if not isinstance(event, Event) or words.count('"') % 2 or not words.isprintable():
+        return None
+    event.lead, event.tail = None, ")"
+    return event
+
+
+def write_events(
+    script: mds.Document,
+    definition: mds.Animation,
+    new: Animation,
+    old: Animation | None,
+    frame_at: Callable[[float], int],
+    report: Report,
+    *,
+    renumber: bool = False,
+) -> None:
+    """`renumber` is for an animation that now has other frames."""
+    shown = {marker.id: marker for marker in old.markers} if old else {}
+    events = {id: event for id, event in enumerate(definition.events, 1) if id in shown}
+    for marker in new.markers:
+        own, was = events.pop(marker.id, None), shown.get(marker.id)
+        if own and was and (renumber or marker.time != was.time):
+            own.frame = frame_at(marker.time)
+        if own and was and marker.text == was.text:
+            continue
+        event = _event(marker.text, own.frame if own else frame_at(marker.time))
+        if event is None:
+            report.warn(
+                f'The marker "{marker.text}" of "{new.name}" is no event, and is not written. '
+                'Name it as in a script, without the frame: eventSFX "Step" EMPTY_SLOT'
+            )
+        elif own is None:
+            definition.add_event(event)
+        else:
+            _replace(definition, own, event)
+    for event in events.values():
+        script.remove(event)
+
+
+def _replace(definition: mds.Animation, old: Event, new: Event) -> None:
+    """The line keeps its spacing and its comment."""
+    for before, after in zip(old.arguments, new.arguments, strict=False):
+        after.lead = before.lead or after.lead
+    new.lead, new.tail = old.lead, old.tail
+    definition.block[definition.block.index(old)] = new

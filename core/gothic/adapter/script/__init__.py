@@ -1,0 +1,1 @@
+"""What the adapters of MDS and MMS scripts share."""

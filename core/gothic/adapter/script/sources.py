@@ -1,0 +1,133 @@
+"""The ASC files that a script names: finding them, and writing edits back into them."""
+
+import re
+from pathlib import Path
+
+from ....changes import Changes
+from ....context import Context, by_extension
+from ....errors import FormatError
+from ....report import Report
+from ....scene import Animation, Floats, Scene
+from ....scene.transforms import IDENTITY
+from ...codecs import asc
+from ...folders import find_source, nearest, own_folder, source_name
+from ...properties import RESTORE_SOURCES, WRITE_SOURCES
+from ..asc.nodes import ModelWriter
+from ..asc.samples import Clock
+from ..asc.timeline import write_timeline
+
+_ASC = by_extension(asc=asc.parse)
+
+_NOT_IN_FILE_NAMES = re.compile(r"[^A-Za-z0-9_-]")
+
+
+class Sources:
+    """Reads each file once, so that several edits reach the same Document."""
+
+    def __init__(self, context: Context) -> None:
+        self.context = context
+        self._documents: dict[str, asc.Document | None] = {}
+        self._clocks: dict[str, Clock] = {}
+        self._failures: dict[str, str] = {}
+        self._added: set[str] = set()
+
+    def get(self, source: str) -> asc.Document | None:
+        key = source_name(source).upper()
+        if key not in self._documents:
+            self._documents[key] = None
+            try:
+                if document := self.context.companion(
+                    key, lambda: find_source(self.context, key), _ASC
+                ):
+                    self._clocks[key] = Clock.of(document)
+                    self._documents[key] = document
+            except FormatError as error:
+                error.path = error.path or source_name(source)
+                self._failures[key] = str(error)
+        return self._documents[key]
+
+    def model(self) -> str:
+        """The file that is shown, which is the first that import could read; empty for none."""
+        read = list(self.context.companions.items())
+        return next((path.name for key, (path, _) in read if self.get(key)), "")
+
+    def clock(self, source: str) -> Clock:
+        """Of a file that `get` has found."""
+        return self._clocks[source_name(source).upper()]
+
+    def report_missing(self, source: str, loss: str, report: Report) -> None:
+        name = source_name(source)
+        cause = self._failures.get(name.upper()) or (
+            f"{name} was not found. Put it in the script's folder or below it, or set the game's "
+            "data folder in the preferences"
+        )
+        report.warn(f"Opened without {loss}: {cause}")
+
+    def _target(self, name: str) -> Path:
+        """Nothing is written outside the script's folder."""
+        folder = own_folder(self.context)
+        return nearest(self.context, [name], [folder]) or folder / name
+
+    def may_write(self, name: str, what: str) -> bool:
+        """Whether edits may go into an ASC that exists. If not, the user is told."""
+        if WRITE_SOURCES.of(self.context.options):
+            return True
+        self.context.report.warn(
+            f"{what} are not written: they belong in {source_name(name)}. "
+            f'Export again with "{WRITE_SOURCES.label}" on'
+        )
+        return False
+
+    def write(self, source: str) -> None:
+        path, _ = self.context.companions[source_name(source).upper()]
+        self._output(path.name, self.get(source))
+
+    def settle_stale_files(self) -> None:
+        """Deal with files that changed on disk since import, although Blender has no edit of them.
+
+        An exported edit that was undone looks the same as another program's work, so ask first.
+        """
+        context = self.context
+        for key, (path, data) in context.companions.items():
+            target = self._target(path.name)
+            if target in context.outputs or not context.lookup.is_file(target):
+                continue
+            if context.lookup.read(target) == data:
+                continue
+            if RESTORE_SOURCES.of(context.options):
+                self._output(path.name, context.companion(key, lambda: None, _ASC))
+            else:
+                context.report.warn(
+                    f"{target.name} has changed since the import, by an earlier export or another "
+                    "program, so it may differ from what you see. Import the script again, or "
+                    f'export with "{RESTORE_SOURCES.label}" on to put the file back'
+                )
+
+    def free_name(self, *words: str) -> str:
+        """A name for a new file, which the script does not use yet."""
+        stem = _NOT_IN_FILE_NAMES.sub("_", "_".join(words))[:100]
+        name, number = f"{stem}.ASC", 1
+        while name.upper() in self.context.companions or name.upper() in self._added:
+            number += 1
+            name = f"{stem}_{number}.ASC"
+        self._added.add(name.upper())
+        return name
+
+    def add(
+        self, name: str, scene: Scene, animation: Animation | None, turn: Floats = IDENTITY
+    ) -> None:
+        """A new file. One of that name is replaced only on request."""
+        if self.context.lookup.is_file(self._target(name)) and not self.may_write(
+            name, "New meshes and keys"
+        ):
+            return
+        document = asc.Document()
+        clock = Clock.of(document)
+        model = ModelWriter(document, Changes(Scene(), scene), self.context.report, turn)
+        model.write()
+        write_timeline(model, clock, animation)
+        self._output(name, document)
+
+    def _output(self, name: str, document: asc.Document | None) -> None:
+        self.context.outputs[self._target(name)] = document
+        self.context.report.note(f"Also wrote {self._target(name).name}")

@@ -1,0 +1,50 @@
+"""The code of each of Gothic's formats."""
+
+from ..game.roles import AnimationRole, GameCode, ImageRole, ModelRole
+from . import textures
+from .adapter import asc as asc_adapter
+from .adapter import man as man_adapter
+from .adapter import mdh as mdh_adapter
+from .adapter import mdl as mdl_adapter
+from .adapter import mdm as mdm_adapter
+from .adapter import mds as mds_adapter
+from .adapter import mmb as mmb_adapter
+from .adapter import mms as mms_adapter
+from .adapter import mrm as mrm_adapter
+from .adapter import tex as tex_adapter
+from .adapter import zen as zen_adapter
+from .adapter.compiled.hierarchy import animation_files
+from .checks import asc as asc_checks
+from .checks import man as man_checks
+from .checks import mdh as mdh_checks
+from .checks import mdl as mdl_checks
+from .checks import mdm as mdm_checks
+from .checks import mds as mds_checks
+from .checks import mmb as mmb_checks
+from .checks import mms as mms_checks
+from .checks import mrm as mrm_checks
+from .checks import tex as tex_checks
+from .checks import zen as zen_checks
+from .codecs import asc, man, mdh, mdl, mdm, mds, mmb, mms, mrm, tex, zen
+
+CODE = GameCode(
+    {
+        ".asc": ModelRole(asc, asc_adapter, asc_checks, is_text=True, animated=True),
+        ".mds": ModelRole(mds, mds_adapter, mds_checks, is_text=True, animated=True),
+        ".mms": ModelRole(mms, mms_adapter, mms_checks, is_text=True, animated=True),
+        ".mrm": ModelRole(mrm, mrm_adapter, mrm_checks),
+        ".mdh": ModelRole(mdh, mdh_adapter, mdh_checks, animation_files=animation_files),
+        ".mdm": ModelRole(
+            mdm, mdm_adapter, mdm_checks, faces_plus_y=True, animation_files=animation_files
+        ),
+        ".mdl": ModelRole(
+            mdl, mdl_adapter, mdl_checks, faces_plus_y=True, animation_files=animation_files
+        ),
+        ".man": AnimationRole(man, man_adapter, man_checks, faces_plus_y=True),
+        ".mmb": ModelRole(mmb, mmb_adapter, mmb_checks, animated=True),
+        ".tex": ImageRole(tex, tex_adapter, tex_checks, tex.to_image_file),
+        ".zen": ModelRole(zen, zen_adapter, zen_checks, is_text=True),
+    },
+    find_texture=textures.find,
+    texture_frames=textures.frames,
+)

@@ -1,0 +1,21 @@
+"""The code of each of GTA III's formats."""
+
+from ..game.roles import GameCode, ModelRole
+from .adapter import a3d as a3d_adapter
+from .adapter import col as col_adapter
+from .adapter import ide as ide_adapter
+from .adapter import ipl as ipl_adapter
+from .checks import a3d as a3d_checks
+from .checks import col as col_checks
+from .checks import ide as ide_checks
+from .checks import ipl as ipl_checks
+from .codecs import a3d, col, ide, ipl
+
+CODE = GameCode(
+    {
+        ".a3d": ModelRole(a3d, a3d_adapter, a3d_checks, is_text=True),
+        ".ide": ModelRole(ide, ide_adapter, ide_checks, is_text=True),
+        ".ipl": ModelRole(ipl, ipl_adapter, ipl_checks, is_text=True),
+        ".col": ModelRole(col, col_adapter, col_checks),
+    },
+)

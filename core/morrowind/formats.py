@@ -1,0 +1,27 @@
+"""The code of each of Morrowind's formats."""
+
+from ..game.roles import AnimationRole, GameCode, ModelRole
+from . import textures
+from .adapter import kf as kf_adapter
+from .adapter import nif as nif_adapter
+from .checks import nif as nif_checks
+from .codecs import nif
+from .differences import block_changes
+
+CODE = GameCode(
+    {
+        ".nif": ModelRole(
+            nif,
+            nif_adapter,
+            nif_checks,
+            animated=True,
+            faces_plus_y=True,
+            animation_files=nif_adapter.animation_files,
+            differences=block_changes,
+        ),
+        ".kf": AnimationRole(
+            nif, kf_adapter, nif_checks, faces_plus_y=True, differences=block_changes
+        ),
+    },
+    find_texture=textures.find,
+)

@@ -1,0 +1,8 @@
+"""One small file for each of the game's formats."""
+
+from .. import painkiller_samples
+
+SAMPLES = {
+    "imp.pkmdl": painkiller_samples.model,
+    "imp.walk.ani": painkiller_samples.animation,
+}

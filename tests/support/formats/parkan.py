@@ -1,0 +1,10 @@
+"""One small file for each of the game's formats."""
+
+from .. import parkan_samples
+
+SAMPLES = {
+    "hall.wea": parkan_samples.TABLE,
+    "maps.rlb": parkan_samples.archive(
+        ("hall.wea", b"WEAR", parkan_samples.TABLE), ("wall", b"MAT0", parkan_samples.material("a"))
+    ),
+}
