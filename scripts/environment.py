@@ -129,6 +129,8 @@ def _uv() -> str:
         _say("Installing uv")
         install = [sys.executable, "-m", "pip", "install", "--quiet", "--upgrade"]
         _run(*install, "--target", VENVS / "uv", "uv==0.13.*")
+        if not _output("uv", "--version"):
+            sys.exit(f"error: uv is installed in {VENVS / 'uv'}, but does not run on this system")
     return shutil.which("uv") or "uv"
 
 
@@ -146,7 +148,7 @@ def _default_blender() -> str:
 
 def _find_python(version: str) -> str | None:
     name = f"python{version}"
-    found = _output(_uv(), "python", "find", "--quiet", "--no-project", "--system", version)
+    found = _output(_uv(), "python", "find", "--no-project", "--system", version)
     if found := found or _output("pyenv", "whence", "--path", name):
         return found.splitlines()[-1]
     folders = [VENVS / name, *sorted(VENVS.glob(f"pythons/cpython-{version}.*"), reverse=True)]
@@ -219,7 +221,7 @@ def _installing():
             import msvcrt
 
             while True:  # The call that waits by itself gives up after ten seconds.
-                with suppress(PermissionError):
+                with suppress(OSError):
                     msvcrt.locking(file.fileno(), msvcrt.LK_NBLCK, 1)
                     break
                 time.sleep(0.2)

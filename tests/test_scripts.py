@@ -19,7 +19,7 @@ UV = """#!/bin/sh
 echo "$*" >>"$UV_LOG"
 case $1 in
 --version) echo "uv 0.13.0" ;;
-python) echo "$BASE_PYTHON" ;;
+python) case $* in *--quiet*) ;; *) echo "$BASE_PYTHON" ;; esac ;;
 sync)
     packages=$UV_PROJECT_ENVIRONMENT/lib/python3/site-packages
     mkdir -p "$UV_PROJECT_ENVIRONMENT/bin" "$packages/bpy-4.5.1.dist-info"
