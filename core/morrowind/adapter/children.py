@@ -5,15 +5,101 @@ from typing import Any
 
 import numpy as np
 
-from ...scene import Node
+from ...scene import Marker, Node
 from ..codecs import nif
 from ..properties import ACTIVE_CHILD, LOD_RANGE
 from .editor import Editor
+from .hierarchy import Hierarchy
+from .morphs import HEAD_GROUPS
+from .text_keys import group_span
 
 _FARTHEST = 3e38
 
 
-def ordered_links(
+def link_children(model: Hierarchy) -> None:
+    for id in reversed(model.depth_first(step=1)):
+        if id in model.touched:
+            _write_children(model, id)
+            _share_again(model, id)
+    _write_children(model, 0)
+    _drop_removed_effects(model)
+
+
+def _write_children(model: Hierarchy, id: int) -> None:
+    block = model.block(id) if id else None
+    if id and not isinstance(block, nif.NiNode):
+        return
+    was = model.was(model.nodes[id]) if id else None
+    slots: dict[int, int] = {}
+    for child in model.children[id]:
+        place = _old_place(model, child)
+        if place and place.parent == (was.id if was else 0) and (was or not id):
+            slots.setdefault(place.slot, model.numbers[child])
+    by_number = {model.numbers[child]: model.nodes[child] for child in model.children[id]}
+    old = block.children if block else model.editor.document.roots
+    links, indices = _ordered_links(model.editor.document, old, slots, list(by_number))
+    unchanged = links == old
+    old[:] = links
+    if isinstance(block, nif.NiSwitchNode) and not (unchanged and _switches_alike(model, id)):
+        entries = list(zip(indices, map(by_number.get, links), strict=True))
+        _write_switch(model.editor, block, model.nodes[id], was.properties if was else {}, entries)
+
+
+def _share_again(model: Hierarchy, id: int) -> None:
+    """A node under two parents stays one block while it is the same in both places."""
+    first = model.tree[id].number + 1 if id in model.tree else id
+    if first != id and first in model.numbers and model.block(id) == model.block(first):
+        model.numbers[id] = model.numbers[first]
+
+
+def _old_place(model: Hierarchy, id: int) -> Any:
+    """Its place in the file, or that of the shape which it was made to hold."""
+    node = model.nodes[id]
+    held = (model.tree.get(child) for child in model.children[id] if not node.origin)
+    stood_here = (each for each in held if each and each.parent == node.parent)
+    return model.tree.get(node.origin or id) or next(stood_here, None)
+
+
+def _switches_alike(model: Hierarchy, id: int) -> bool:
+    before = model.changes.before.nodes
+    return (
+        id in before
+        and model.nodes[id].properties == before[id].properties
+        and all(
+            child in before
+            and LOD_RANGE.of(model.nodes[child].properties)
+            == LOD_RANGE.of(before[child].properties)
+            for child in model.children[id]
+        )
+    )
+
+
+def _drop_removed_effects(model: Hierarchy) -> None:
+    """A light is linked from the nodes that it lights as well as from its parent."""
+    gone = {place.number for place in model.tree.values()} - set(model.numbers.values())
+    for id in model.order if gone else ():
+        if isinstance(block := model.block(id), nif.NiNode):
+            block.effects = [link for link in block.effects if link not in gone]
+
+
+def put_morphs_first(model: Hierarchy, markers: Sequence[Marker]) -> None:
+    """The game makes a head's first shape talk and blink, and loops the morphs of any other."""
+    if not any(group_span(markers, group) for group in HEAD_GROUPS):
+        return
+    morphed = [id for id in model.order if (mesh := model.nodes[id].mesh) and mesh.morphs]
+    if any(
+        (was := model.changes.before.nodes.get(id)) and was.mesh and was.mesh.morphs
+        for id in morphed
+    ):
+        return
+    id = morphed[0] if morphed else 0
+    while parent := model.parents.get(id, 0):
+        if not isinstance(block := model.block(parent), nif.NiSwitchNode):
+            block.children.sort(key=model.numbers[id].__ne__)
+        id = parent
+
+
+def _ordered_links(
     document: nif.Document, links: Sequence[int], slots: Mapping[int, int], numbers: Sequence[int]
 ) -> tuple[list[int], list[int | None]]:
     """The new links, and for each the index that it had.
@@ -30,7 +116,7 @@ def ordered_links(
     return [*kept.values(), *added], [*kept, *[None] * len(added)]
 
 
-def write_switch(
+def _write_switch(
     editor: Editor,
     block: nif.NiSwitchNode,
     node: Node,

@@ -24,13 +24,13 @@ def read_mesh(data: Any) -> Mesh:
         return Mesh(data.vertices, np.zeros((0, 3), np.int32))
     triangles = data.triangles if isinstance(data, nif.NiTriShapeData) else _unrolled(data.strips)
     triangles = triangles.astype(np.int32)
-    corners = triangles.astype(np.intp).ravel()
+    corners = triangles.ravel()
     return Mesh(
         positions=data.vertices,
         triangles=triangles,
-        normals=None if data.normals is None else data.normals.take(corners, axis=0),
-        uvs=list(data.uv_sets.take(corners, axis=1)) if len(data.uv_sets) else [],
-        colours=None if data.colors is None else data.colors.take(corners, axis=0),
+        normals=None if data.normals is None else data.normals[corners],
+        uvs=[uvs[corners] for uvs in data.uv_sets],
+        colours=None if data.colors is None else data.colors[corners],
     )
 
 

@@ -20,8 +20,6 @@ def morpher_of(
     document: nif.Document, shape: Any, vertices: int, report: Report | None = None
 ) -> Any:
     """The shape's morph controller, unless its targets do not fit the shape."""
-    if shape.controller == nif.NO_LINK:
-        return None
     _, controller = playing(document, shape, nif.NiGeomMorpherController)
     morphs = controller and data_of(document, controller).morphs
     if not morphs:

@@ -65,9 +65,7 @@ def write_properties(editor: Editor, number: int, node: Node, old: dict[str, Any
     new = node.properties
 
     def changed(*declared: Any) -> bool:
-        return any(
-            each.of(new) is not each.of(old) and each.of(new) != each.of(old) for each in declared
-        )
+        return [each.of(new) for each in declared] != [each.of(old) for each in declared]
 
     block: Any = editor.document.blocks[number]
     if changed(FLAGS, HIDDEN):

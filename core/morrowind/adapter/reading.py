@@ -45,10 +45,9 @@ class SceneReader:
         id, block, parent = place.id, place.block, place.parent
         properties = read_properties(self.document, block)
         node = Node(id, block.name, "empty", parent, matrix, properties=properties)
-        if block.controller != nif.NO_LINK:
-            for cls in CHANNELS:
-                if controller := playing(self.document, block, cls)[1]:
-                    self.tracks.read(id, controller)
+        for cls in CHANNELS:
+            if controller := playing(self.document, block, cls)[1]:
+                self.tracks.read(id, controller)
         if data := shape_data(self.document, block):
             node.kind, node.mesh = "mesh", self._mesh(place, data)
         if parent:

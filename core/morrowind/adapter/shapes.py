@@ -1,78 +1,47 @@
 """Writing one shape: its vertices, morphs and skin, which share their numbering."""
 
 import copy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ...changes import Changes
 from ...scene import Floats, Mesh, Node, Skin, Target
 from ...scene.arrays import Flags, rows_differ
 from ...scene.splitting import Split
 from ...scene.transforms import inverse
 from ..codecs import nif
-from .controllers import TrackWriter, data_of, playing
-from .editor import Editor
+from .controllers import data_of, playing
 from .geometry import edited_data, new_data, shape_data, split_to_fit
+from .hierarchy import Hierarchy
 from .morphs import morpher_of
 from .restructuring import with_origins
 from .skeleton import Bends, bends_of, bent, binding_of
 from .skins import Weighting, playable
-from .tree import Tree, is_close, matrix_of, set_matrix
-
-
-@dataclass(eq=False)
-class Surroundings:
-    """What the shapes of one export have in common."""
-
-    editor: Editor
-    changes: Changes
-    tree: Tree
-    tracks: TrackWriter
-    numbers: dict[int, int]
-    """The block of each node."""
-    parents: dict[int, int]
-    """The parent that each node has in the file."""
-    old_worlds: dict[int, Floats]
-    new_worlds: dict[int, Floats]
-    """Where the nodes stand in the file."""
-    written: dict[tuple[Mesh, int], int]
-    """The data block made for a Mesh that several nodes may share."""
-
-    @cached_property
-    def old_rest(self) -> dict[int, Floats]:
-        return self.changes.before.world_matrices()
-
-    @cached_property
-    def new_rest(self) -> dict[int, Floats]:
-        return self.changes.after.world_matrices()
-
-    def ancestors(self, id: int) -> list[int]:
-        found = []
-        while id:
-            found.append(id)
-            id = self.parents.get(id, 0)
-        return found
+from .tree import is_close, matrix_of, set_matrix
 
 
 class ShapeWriter:
-    def __init__(self, around: Surroundings, node: Node, mesh: Mesh) -> None:
-        self.around = around
-        self.editor, self.document = around.editor, around.editor.document
+    def __init__(
+        self, model: Hierarchy, node: Node, mesh: Mesh, written: dict[tuple[Mesh, int], int]
+    ) -> None:
+        self.written = written
+        """The data block made for each Mesh, which several nodes may share."""
+        self.model = model
+        self.editor, self.document = model.editor, model.editor.document
         self.node = node
         self.label = node.label or node.name
-        self.number = around.numbers[node.id]
+        self.number = model.numbers[node.id]
         self.block: Any = self.document.blocks[self.number]
-        self.was = around.changes.was(node)
+        self.was = model.changes.was(node)
         self.old = self.was.mesh if self.was else None
         self.reshaped = mesh is not self.old
         self.in_order = self.old is not None and mesh.in_file_order
         self.data = shape_data(self.document, self.block)
         count = len(self.data.vertices) if self.data else 0
         self.morpher = morpher_of(self.document, self.block, count)
-        self.binding = binding_of(self.document, around.tree, self.block, count)
+        self.binding = binding_of(self.document, model.tree, self.block, count)
         self.shown = with_origins(mesh, self.old)
         self.fresh = np.ones(len(mesh.positions), bool)
         if self.old and self.old.skin and mesh.skin and self.in_order:
@@ -95,9 +64,9 @@ class ShapeWriter:
         skin = self.shown.skin
         if skin is None or not (self.fresh.any() and skin.bones.any()):
             return None if self.fresh.all() else skin
-        nodes = self.around.changes.after.nodes
+        nodes = self.model.changes.after.nodes
         anchor = int(skin.bones[skin.bones != 0][0])
-        while nodes[anchor].kind == "bone" and nodes[anchor].parent in self.around.numbers:
+        while nodes[anchor].kind == "bone" and nodes[anchor].parent in self.model.numbers:
             anchor = nodes[anchor].parent
         return playable(skin, self.fresh, anchor, self.editor.report, self.label)
 
@@ -105,7 +74,7 @@ class ShapeWriter:
     def bends(self) -> Bends:
         if not self.binding or not self.was:
             return {}
-        rest = self.around.old_rest
+        rest = self.model.old_rest
         return bends_of([self.binding], rest[self.was.id][None], rest)[0]
 
     @cached_property
@@ -132,7 +101,7 @@ class ShapeWriter:
 
     def _write_data(self) -> None:
         key = self.node.mesh or self.mesh, self.block.data
-        if key not in self.around.written or self.bends:
+        if key not in self.written or self.bends:
             loses_morphs = self.morpher and not self.shown.morphs
             base = data_of(self.document, self.morpher).morphs[0] if loses_morphs else self.data
             vertices = self._positions(base and base.vertices)
@@ -140,13 +109,13 @@ class ShapeWriter:
                 data = edited_data(self.data, self.mesh, self.split, vertices)
             else:
                 data = new_data(self.mesh, self.split, vertices)
-            self.around.written[key] = self.editor.revised(self.block.data, data, self.data)
-        self.block.data = self.around.written[key]
+            self.written[key] = self.editor.revised(self.block.data, data, self.data)
+        self.block.data = self.written[key]
         if type(self.document.blocks[self.block.data]) is not type(self.data):
             self.block = self.editor.convert(self.number, nif.NiTriShape)
 
     def _write_morphs(self) -> None:
-        tracks = self.around.tracks
+        tracks = self.model.tracks
         at, controller = playing(self.document, self.block, nif.NiGeomMorpherController)
         if not self.shown.morphs:
             if self.morpher and self.reshaped:
@@ -177,7 +146,7 @@ class ShapeWriter:
         return Target(self.was.id if self.was else 0, "morph", name)
 
     def _morph(self, index: int, old: Any, base: nif.Morph) -> nif.Morph:
-        tracks, morph = self.around.tracks, self.mesh.morphs[index]
+        tracks, morph = self.model.tracks, self.mesh.morphs[index]
         known = old and self.old and morph.origin is not None
         was = self.old.morphs[morph.origin or 0] if self.old and known else None
         target = copy.copy(old.morphs[(morph.origin or 0) + 1]) if was else nif.Morph()
@@ -209,7 +178,7 @@ class ShapeWriter:
         return Weighting(vertices, skin.select(self.split.vertices), fresh, moved)
 
     def _write_skin(self, skin: Skin) -> None:
-        around, binding = self.around, self.binding
+        model, binding = self.model, self.binding
         weighting = self._weighting(skin)
         old: dict[int, nif.SkinBone] = {}
         for id, bone in zip(binding.bones, binding.data.bones, strict=True) if binding else ():
@@ -221,14 +190,14 @@ class ShapeWriter:
             )
         bones = {}
         for id in dict.fromkeys([*old, *weighting.new_bones()]):
-            if id in around.numbers:
+            if id in model.numbers:
                 was = old.get(id, nif.SkinBone())
                 bone = weighting.bone(id, was, self._bind(id, old.get(id)), in_order=self.in_order)
                 if len(bone.weights) or not len(was.weights):
                     bones[id] = bone
         instance = copy.copy(binding.instance) if binding else nif.NiSkinInstance()
         data = copy.copy(binding.data) if binding else nif.NiSkinData()
-        instance.bones, data.bones = [around.numbers[id] for id in bones], list(bones.values())
+        instance.bones, data.bones = [model.numbers[id] for id in bones], list(bones.values())
         self._write_root(instance, data, list(bones))
         if data.partition != nif.NO_LINK and (weighting.fresh.any() or len(bones) != len(old)):
             data.partition = nif.NO_LINK
@@ -240,24 +209,24 @@ class ShapeWriter:
 
     def _bind(self, bone: int, old: nif.SkinBone | None) -> Floats:
         """From the shape's vertices to the bone."""
-        around = self.around
-        now = inverse(around.new_rest[bone]) @ around.new_rest[self.node.id]
+        model = self.model
+        now = inverse(model.new_rest[bone]) @ model.new_rest[self.node.id]
         if old is None or self.was is None:
             return now
-        before = inverse(around.old_rest[bone]) @ around.old_rest[self.was.id]
+        before = inverse(model.old_rest[bone]) @ model.old_rest[self.was.id]
         return matrix_of(old) if is_close(now, before) else now @ inverse(before) @ matrix_of(old)
 
     def _write_root(self, instance: Any, data: nif.NiSkinData, bones: list[int]) -> None:
         """The skin's own transform undoes that from its root, which is above the bones, to it."""
-        around = self.around
+        model = self.model
         root = old_root = instance.root + 1
-        lines = [around.ancestors(id) for id in bones or [self.node.id]]
+        lines = [model.ancestors(id) for id in bones or [self.node.id]]
         if not all(root in line for line in lines):
             root = lines[0][-1]
-        instance.root = around.numbers[root]
-        now = inverse(around.new_worlds[self.node.id]) @ around.new_worlds[root]
+        instance.root = model.numbers[root]
+        now = inverse(model.new_worlds[self.node.id]) @ model.new_worlds[root]
         if self.binding and self.was and root == old_root:
-            before = inverse(around.old_worlds[self.was.id]) @ around.old_worlds[root]
+            before = inverse(model.old_worlds[self.was.id]) @ model.old_worlds[root]
             now = matrix_of(data) if is_close(now, before) else now
         set_matrix(data, now)
 

@@ -46,8 +46,6 @@ class Binding:
 
 
 def binding_of(document: nif.Document, tree: Tree, shape: Any, vertices: int) -> Binding | None:
-    if shape.skin == nif.NO_LINK:
-        return None
     instance = document.get(shape.skin, nif.NiSkinInstance)
     data = instance and document.get(instance.data, nif.NiSkinData)
     if not instance or not data or not data.bones or not vertices:
@@ -102,7 +100,7 @@ def _put_at_rest(scene: Scene, tree: Tree, local: Floats, bound: dict[int, Float
     """Where a bone is bound elsewhere than the file has it stand, the latter becomes its pose."""
     rest = {0: IDENTITY}
     for place, matrix in zip(tree.values(), finite(local), strict=True):
-        rest[place.id] = bound[place.id] if place.id in bound else rest[place.parent].dot(matrix)
+        rest[place.id] = bound[place.id] if place.id in bound else rest[place.parent] @ matrix
     nodes = [scene.nodes[id] for id in bound]
     matrices = inverse(np.array([rest[tree[id].parent] for id in bound])) @ list(bound.values())
     stay = are_close(matrices, np.array([node.matrix for node in nodes]))

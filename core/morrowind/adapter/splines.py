@@ -80,7 +80,7 @@ def add_following_keys(splines: Sequence[Spline]) -> None:
     key = np.arange(len(times)).repeat(pieces)
     shares = (np.arange(len(key)) - (stops - pieces)[key]) / pieces[key]
     # The file's own keys are not normalised, so that an edit leaves the others as they are.
-    times, values, added = times[key], keys.take(key, axis=0), shares.nonzero()[0]
+    times, values, added = times[key], keys[key], shares.nonzero()[0]
     times[added] += shares[added] * widths[key[added]]
     values[added] = _squad(rotations, start, end, key[added], shares[added])
     for (curve, _), (first, stop) in zip(splines, pairwise([0, *stops[lasts]]), strict=True):
@@ -97,7 +97,7 @@ def _are_sound(times: Floats, keys: Floats, firsts: Ints, lasts: Ints) -> Flags:
 
 def _pieces(widths: Floats, start: Floats, end: Floats) -> Ints:
     """How many slerps follow each segment, whose tangents differ from a slerp's by so much."""
-    bends = np.maximum(_length(4 * start + 2 * end), _length(2 * start + 4 * end))
+    bends = np.linalg.norm([4 * start + 2 * end, 2 * start + 4 * end], axis=-1).max(axis=0)
     # A chord strays by an eighth of the second derivative times its length squared.
     needed = np.ceil(np.sqrt(bends / (8 * ROTATION_TOLERANCE)))
     return np.minimum(needed, widths / _CLOSEST_KEYS).clip(1, _MOST_PIECES).astype(np.intp)
@@ -107,11 +107,6 @@ def _squad(rotations: Floats, start: Floats, end: Floats, segments: Ints, shares
     """The spline at a share of each of these segments."""
     ends = np.array([rotations[:-1], rotations[1:]])
     turns = np.array([start, -end]) / 2
-    handles = multiply(ends, from_axis_angle(turns, _length(turns)))
-    # Each component lies in a row of its own, along which numpy is several times as quick.
-    a, b, c, d = (each.T.take(segments, axis=1).T for each in (*ends, *handles))
+    handles = multiply(ends, from_axis_angle(turns, np.linalg.norm(turns, axis=-1)))
+    (a, b), (c, d) = ends[:, segments], handles[:, segments]
     return slerp(slerp(a, b, shares), slerp(c, d, shares), 2 * shares * (1 - shares))
-
-
-def _length(vectors: Floats) -> Floats:
-    return np.sqrt(dots(vectors, vectors))

@@ -21,9 +21,8 @@ def text_key_blocks(document: nif.Document, holders: Iterable[Any]) -> list[tupl
     """The holder, number and block of each set of text keys, each once."""
     found: dict[int, tuple[Any, int, Any]] = {}
     for holder in holders:
-        if holder.extra_data != nif.NO_LINK:
-            for number, block in chained(document, holder.extra_data, nif.NiTextKeyExtraData):
-                found.setdefault(number, (holder, number, block))
+        for number, block in chained(document, holder.extra_data, nif.NiTextKeyExtraData):
+            found.setdefault(number, (holder, number, block))
     return list(found.values())
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain
 from typing import Any, TypeVar
 
 import numpy as np
@@ -71,12 +70,9 @@ def read_tree(document: nif.Document) -> Tree:
         id = number + 1
         if id in tree:
             id = spare_id = spare_id + 1
-        look: Look = {}
         if parent:
-            look = tree[parent].look
             tree[parent].children.append(id)
-        if block.properties:
-            look = look_of(document, block, look)
+        look = look_of(document, block, tree[parent].look if parent else {})
         tree[id] = Place(id, number, block, parent, slot, look, [])
         for at in reversed(range(len(children))):
             waiting.append((children[at], id, at, depth + 1))
@@ -106,18 +102,15 @@ def chained(document: nif.Document, link: int, cls: type[Block]) -> list[tuple[i
 
 def matrices_of(transformed: Sequence[Any]) -> Floats:
     """Of anything with a translation, a rotation and a scale."""
-    numbers = chain.from_iterable(map(_matrix_entries, transformed))
-    return np.fromiter(numbers, np.float64, 16 * len(transformed)).reshape(-1, 4, 4)
+    matrices = np.tile(IDENTITY, (len(transformed), 1, 1))
+    matrices[:, :3, :3] = np.reshape([each.rotation for each in transformed], (-1, 3, 3))
+    matrices[:, :3, :3] *= np.reshape([each.scale for each in transformed], (-1, 1, 1))
+    matrices[:, :3, 3] = np.reshape([each.translation for each in transformed], (-1, 3))
+    return matrices
 
 
 def matrix_of(transformed: Any) -> Floats:
     return matrices_of([transformed])[0]
-
-
-def _matrix_entries(transformed: Any) -> tuple[float, ...]:
-    (a, b, c), (d, e, f), (g, h, i) = transformed.rotation
-    (x, y, z), s = transformed.translation, transformed.scale
-    return a * s, b * s, c * s, x, d * s, e * s, f * s, y, g * s, h * s, i * s, z, 0, 0, 0, 1
 
 
 def set_matrix(transformed: Any, matrix: Floats) -> None:
@@ -133,7 +126,7 @@ def set_matrix(transformed: Any, matrix: Floats) -> None:
 
 
 def is_close(a: Floats, b: Floats, tolerance: float = 1e-5) -> bool:
-    return a is b or not np.count_nonzero(_differences(a, b, tolerance))
+    return a is b or not _differences(a, b, tolerance).any()
 
 
 def are_close(a: Floats, b: Floats, tolerance: float = 1e-5) -> Flags:
@@ -154,5 +147,5 @@ def world_matrices(tree: Tree, local: Floats) -> dict[int, Floats]:
     """`local` is in the tree's order."""
     world = {0: IDENTITY}
     for place, matrix in zip(tree.values(), local, strict=True):
-        world[place.id] = world[place.parent].dot(matrix)
+        world[place.id] = world[place.parent] @ matrix
     return world

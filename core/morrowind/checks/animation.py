@@ -11,7 +11,7 @@ from ...game.rules import FILE, Findings, Part
 from ...scene import Floats
 from ...text import shown
 from ..codecs import nif
-from .blocks import Blocks, all_finite
+from .blocks import Blocks
 
 _GROUP_KEY = re.compile(r"(?im)^[ \t]*+([^:\r\n]++):[ \t]*+(start|stop)[ \t]*+\r?$")
 _SHOWN = (nif.NiKeyframeController, nif.NiVisController, nif.NiGeomMorpherController)
@@ -40,10 +40,9 @@ def curve(
         return
     times: Floats = keys["time"]
     is_visibility = isinstance(curve, nif.NiVisData)
-    if not all_finite(times if is_visibility else np.frombuffer(keys.tobytes(), "<f4")):
+    if not np.isfinite(times if is_visibility else np.frombuffer(keys.tobytes(), "<f4")).all():
         yield rules.not_a_number(blocks.part(number), f"{what}s")
-    if np.count_nonzero(times[1:] < times[:-1]):
-        yield from rules.times_in_order(blocks.part(number), times, what)
+    yield from rules.times_in_order(blocks.part(number), times, what)
 
 
 def keyframes(blocks: Blocks, number: int, data: nif.NiKeyframeData) -> Findings:
@@ -68,7 +67,7 @@ def morphs(blocks: Blocks, number: int, data: nif.NiMorphData) -> Findings:
         yield blocks.part(number).note(message, "Animate the other morphs instead")
     for index, morph in enumerate(data.morphs):
         yield from curve(blocks, number, morph, f"morph {index} key")
-        if not all_finite(morph.vertices):
+        if not np.isfinite(morph.vertices).all():
             yield rules.not_a_number(blocks.part(number), f"morph {index}")
 
 

@@ -3,18 +3,10 @@
 from dataclasses import dataclass, field
 from functools import cached_property
 
-import numpy as np
-
 from ...context import Context
 from ...game.rules import Part
-from ...scene import Floats
 from ..codecs import nif
 from ..owners import owner_names
-
-
-def all_finite(values: Floats) -> bool:
-    """On small arrays, counting is several times as quick as `all`."""
-    return np.count_nonzero(np.isfinite(values)) == values.size
 
 
 @dataclass

@@ -11,7 +11,7 @@ from ...report import counted
 from ...text import shown
 from .. import textures
 from ..codecs import nif
-from .blocks import Blocks, all_finite
+from .blocks import Blocks
 
 _SAME_PLACE = 1e-3
 
@@ -25,7 +25,7 @@ def geometry(blocks: Blocks, number: int, data: nif.NiTriBasedGeomData) -> Findi
     if isinstance(data, nif.NiTriShapeData) and data.misstates_corners:
         message = f"it declares {data.corner_count:,} corners for {triangles:,} triangles"
         yield blocks.part(number).warning(f"{message}, which OpenMW misreads", "Make it again")
-    if not all_finite(data.vertices):
+    if not np.isfinite(data.vertices).all():
         yield rules.not_a_number(blocks.part(number), "positions")
     if not isfinite(data.radius + sum(data.center)):
         yield rules.not_a_number(blocks.part(number), "bounds")
@@ -34,7 +34,7 @@ def geometry(blocks: Blocks, number: int, data: nif.NiTriBasedGeomData) -> Findi
         ("UVs", data.uv_sets),
         ("colours", data.colors),
     ):
-        if values is not None and not all_finite(values):
+        if values is not None and not np.isfinite(values).all():
             message = f"a value in its {what} is infinite or not a number, which may show as black"
             yield blocks.part(number).warning(message, f"Make the {what} again")
 

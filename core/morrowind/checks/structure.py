@@ -3,6 +3,8 @@
 from functools import cache
 from math import isfinite
 
+import numpy as np
+
 from ...game import rules
 from ...game.rules import FILE, Findings
 from ...report import Finding
@@ -63,10 +65,9 @@ def link_classes(blocks: Blocks) -> Findings:
         cls: type = type(block)
         for field, wanted in _link_fields(cls):
             links = getattr(block, field)
-            if links != nif.NO_LINK:
-                for link in links if type(links) is list else (links,):
-                    if link != nif.NO_LINK and not isinstance(every[link], wanted):
-                        yield _wrong_class(blocks, number, field, link, wanted)
+            for link in links if isinstance(links, list) else [links]:
+                if link != nif.NO_LINK and not isinstance(every[link], wanted):
+                    yield _wrong_class(blocks, number, field, link, wanted)
 
 
 def texture_links(blocks: Blocks, number: int, block: nif.NiTexturingProperty) -> Findings:
@@ -92,12 +93,10 @@ def roots(blocks: Blocks) -> Findings:
 
 
 def transform(blocks: Blocks, number: int, node: nif.NiAVObject) -> Findings:
-    (a, b, c), (d, e, f), (g, h, i) = node.rotation
-    squares = a * a + b * b + c * c + d * d + e * e + f * f + g * g + h * h + i * i
-    if not isfinite(squares + node.scale + sum(node.translation)):
+    if not isfinite(sum(map(sum, (*node.rotation, node.translation))) + node.scale):
         yield rules.not_a_number(blocks.part(number), "transform")
         return
-    volume = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
+    squares, volume = np.square(node.rotation).sum(), np.linalg.det(node.rotation)
     # Only a rotation has both of these values.
     if abs(squares - 3) + abs(volume - 1) > ROTATION_TOLERANCE:
         message = "its matrix stretches or mirrors, which can upset lighting and collision"

@@ -7,7 +7,7 @@ from typing import TypeVar
 from ....binary import Record
 from .extra_data import NiStringExtraData
 from .header import HEADER, VERSION
-from .links import NO_LINK, links_to_any, no_items, owned_by, rewrite_links
+from .links import NO_LINK, no_items, owned_by, rewrite_links
 from .nodes import NiSequenceStreamHelper
 from .objects import NiObject
 
@@ -64,10 +64,8 @@ class Document(Record):
     def keep(self, numbers: Iterable[int]) -> dict[int, int]:
         """Keep these blocks, in this order, and empty the links to others. Returns old: new."""
         places = {old: new for new, old in enumerate(dict.fromkeys(numbers))}
-        moved = {old for old in range(len(self.blocks)) if places.get(old) != old}
         self.blocks = [self.blocks[old] for old in places]
         for block in self.blocks:
-            if links_to_any(block, moved):
-                rewrite_links(block, lambda link: places.get(link.target, NO_LINK))
+            rewrite_links(block, lambda link: places.get(link.target, NO_LINK))
         self.roots = [places[root] for root in self.roots if root in places]
         return places

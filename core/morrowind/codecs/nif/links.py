@@ -1,13 +1,12 @@
 """Links between blocks, and one way to list and rewrite those of any block."""
 
 import struct
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import field
 from functools import cache
 from typing import Annotated, Any, NamedTuple
 
 from ....binary import U32, Kind, ListOf, Reader, Record, Scalar, stored_fields
-from ....binary.compiler import compile_getter
 from ....binary.sequences import Counted, Shortcut
 from ....errors import FormatError
 
@@ -107,54 +106,8 @@ def links(block: Record) -> list[Link]:
     return found
 
 
-def _targets(cls: type, owning: bool, record: str = "record") -> str:
-    """Source that lists the targets of one sort of link, the empty ones included."""
-    single, listed, nested = _link_fields(cls)
-    source = [f"{record}.{name}," for name, owns in single if owns == owning]
-    source += [f"*{record}.{name}," for name, owns in listed if owns == owning]
-    for name, part in nested.items():
-        if inner := _targets(part, owning, "part"):
-            source.append(f"*[to for part in {record}.{name} if part for to in ({inner})],")
-    return " ".join(source)
-
-
-class _Getters(dict[type, tuple[Any, Any]]):
-    """By class, functions for what a block owns and what it points at, if it ever does."""
-
-    def __missing__(self, cls: type) -> tuple[Any, Any]:
-        owned, pointed_at = _targets(cls, owning=True), _targets(cls, owning=False)
-        self[cls] = compile_getter(f"({owned})"), compile_getter(pointed_at) if pointed_at else None
-        return self[cls]
-
-
-_GETTERS = _Getters()
-
-
 def owned_by(block: Record) -> list[int]:
-    """The targets of the owning ones among `links`, several times as quickly."""
-    return [target for target in _GETTERS[type(block)][0](block) if target != NO_LINK]
-
-
-def links_to_any(block: Record, numbers: set[int]) -> bool:
-    owned, pointed_at = _GETTERS[type(block)]
-    return not numbers.isdisjoint(owned(block) + (pointed_at(block) if pointed_at else ()))
-
-
-def backward_or_missing(blocks: Sequence[Record]) -> list[tuple[int, int]]:
-    """The few links that need checking, each as its block's number and its target.
-
-    They lead out of range, or own a block that does not come later.
-    """
-    found, count = [], len(blocks)
-    for number, block in enumerate(blocks):
-        owned, pointed_at = _GETTERS[type(block)]
-        for target in owned(block):
-            if target != NO_LINK and not number < target < count:
-                found.append((number, target))
-        for target in pointed_at(block) if pointed_at else ():
-            if not NO_LINK <= target < count and not isinstance(target, Address):
-                found.append((number, target))
-    return found
+    return [link.target for link in links(block) if link.owning]
 
 
 def rewrite_links(block: Record, new_target: Callable[[Link], int]) -> None:

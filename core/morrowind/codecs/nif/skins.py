@@ -56,8 +56,8 @@ class NiSkinData(NiObject):
     bones: Annotated[list[SkinBone], ListOf(SkinBone, count="bone_count")] = no_items()
 
     def all_weights(self) -> Rows:
-        """Those of each bone in turn. Joining bytes is far quicker than joining arrays of rows."""
-        return np.frombuffer(b"".join(bone.weights.tobytes() for bone in self.bones), VERTEX_WEIGHT)
+        """Those of each bone in turn."""
+        return np.concatenate([np.zeros(0, VERTEX_WEIGHT), *(bone.weights for bone in self.bones)])
 
 
 class Partition(Record):

@@ -3,7 +3,6 @@
 import copy
 from collections import Counter
 from collections.abc import Callable
-from itertools import compress
 from typing import Any
 
 from ....binary import U32, Reader, write
@@ -19,7 +18,6 @@ from .links import (
     Address,
     Link,
     LinkListKind,
-    backward_or_missing,
     links,
     owned_by,
     rewrite_links,
@@ -40,7 +38,6 @@ def _family(cls: type[NiObject]) -> list[type[NiObject]]:
 
 
 BLOCK_TYPES = {cls.__name__: cls for cls in _family(NiObject) if cls is not KeyedController}
-_EFFECTS = frozenset(_family(NiDynamicEffect))
 _STORED_NAMES = {
     cls: len(name).to_bytes(4, "little") + name.encode() for name, cls in BLOCK_TYPES.items()
 }
@@ -71,7 +68,7 @@ def _new_reader(reader: Reader, stored_name: bytes) -> Callable[[Reader, None], 
 
 def _mark_addresses(blocks: list[Any]) -> None:
     count = len(blocks)
-    for block in compress(blocks, map(_EFFECTS.__contains__, map(type, blocks))):
+    for block in (each for each in blocks if isinstance(each, NiDynamicEffect)):
         block.affected_nodes = [
             node if NO_LINK <= node < count else Address(node) for node in block.affected_nodes
         ]
@@ -118,16 +115,17 @@ def _check_links(document: Document, offsets: list[int] | None = None) -> None:
     """Refuse links to blocks that do not exist, and blocks that own themselves."""
     count = len(document.blocks)
     owned_by_later: set[int] = set()
-    for number, target in backward_or_missing(document.blocks):
-        if not 0 <= target < count:
-            block = document.blocks[number]
-            link = next(link for link in links(block) if link.target == target)
-            raise FormatError(
-                f'"{link.field}" links to block {target:,}, but there are {count:,} blocks',
-                offset=offsets[number] + _place_of(link, block) if offsets else None,
-                part=_part(document, number),
-            )
-        owned_by_later.add(target)
+    for number, block in enumerate(document.blocks):
+        for link in links(block):
+            if not 0 <= link.target < count:
+                raise FormatError(
+                    f'"{link.field}" links to block {link.target:,}, '
+                    f"but there are {count:,} blocks",
+                    offset=offsets[number] + _place_of(link, block) if offsets else None,
+                    part=_part(document, number),
+                )
+            if link.owning and link.target <= number:
+                owned_by_later.add(link.target)
     _check_cycles(document, owned_by_later, offsets)
     for place, root in enumerate(document.roots):
         if not NO_LINK <= root < count:
