@@ -1,7 +1,6 @@
 """The box and the sphere round a model."""
 
 from collections.abc import Mapping, Sequence
-from operator import attrgetter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -29,7 +28,7 @@ class Bounds(NamedTuple):
     @classmethod
     def stated_by(cls, component: Any) -> "Bounds":
         """An A3D's component has fields of the same names."""
-        return cls._make(_STATED(component))
+        return cls._make(getattr(component, name) for name in cls._fields)
 
     @classmethod
     def from_numbers(cls, row: Sequence[float]) -> "Bounds":
@@ -42,7 +41,7 @@ class Bounds(NamedTuple):
 
     @property
     def properties(self) -> dict[str, Any]:
-        return dict(zip(_KEYS, self, strict=True))
+        return {each.key: value for each, value in zip(BOUNDS, self, strict=True)}
 
     @property
     def numbers(self) -> tuple[float, ...]:
@@ -72,10 +71,6 @@ class Bounds(NamedTuple):
             return bounds
         centre, size = _box(np.where(below, least, low), np.where(above, most, high))
         return bounds._replace(box_centre=centre, box_size=size)
-
-
-_KEYS = [each.key for each in BOUNDS]
-_STATED = attrgetter(*Bounds._fields)
 
 
 def as_balls(points: Floats, radius: float = 0.0) -> Floats:

@@ -29,8 +29,7 @@ def _rings(segments: int) -> Floats:
 
 
 def _in_world(points: Floats, matrices: list[Any]) -> Floats:
-    numbers = [number for matrix in matrices for row in matrix for number in row]
-    worlds = np.array(numbers, np.float32).reshape(-1, 4, 4)
+    worlds = np.array(matrices, np.float32)
     placed = points.astype(np.float32) @ worlds[:, :3, :3].swapaxes(1, 2) + worlds[:, None, :3, 3]
     return placed.reshape(-1, 3)
 

@@ -11,11 +11,11 @@ from ...scene.transforms import inverse
 from ..bounds import Bounds
 from ..codecs import a3d
 from ..shapes import Surface
-from .attributes import OBJECT_ROWS, SHAPE_ROWS, read_rows
-from .compiling import Compiler
-from .components import write_components
-from .nodes import SceneBuilder, box_corners, shifted, sphere, triangles_of
-from .poses import matrices
+from .compiling.a3d import write_components
+from .compiling.compiler import Compiler
+from .reading.nodes import SceneBuilder, shifted, sphere
+from .rows.attributes import OBJECT_ROWS, SHAPE_ROWS, read_rows
+from .rows.poses import matrices
 
 
 def to_scene(document: a3d.Document, context: Context) -> Scene:
@@ -23,12 +23,11 @@ def to_scene(document: a3d.Document, context: Context) -> Scene:
     parents = a3d.resolve_parents(components)
     builder = SceneBuilder(context.path.stem, len(components))
     places = _in_parents(matrices(components), parents)
-    shifts = iter(shifted([shape.position for each in components for shape in each.shapes]))
     meshes: dict[Hashable, Mesh] = {}
     for index, (component, parent) in enumerate(zip(components, parents, strict=True)):
         name = component.name
         shapes = [
-            _shape(builder, shape, next(shifts), (name.lower(), at), meshes)
+            _shape(builder, shape, (name.lower(), at), meshes)
             for at, shape in enumerate(component.shapes)
         ]
         properties = read_rows(component.attributes, OBJECT_ROWS)
@@ -47,22 +46,18 @@ def _in_parents(worlds: Floats, parents: list[int | None]) -> list[Floats]:
 
 
 def _shape(
-    builder: SceneBuilder,
-    shape: a3d.ShapeValues,
-    matrix: Floats,
-    place: Hashable,
-    meshes: dict[Hashable, Mesh],
+    builder: SceneBuilder, shape: a3d.ShapeValues, place: Hashable, meshes: dict[Hashable, Mesh]
 ) -> Node:
     """Equal shapes at the same `place` in repeats of a model share their mesh."""
-    surface = Surface.of(read_rows(shape.attributes, SHAPE_ROWS))
+    surface, matrix = Surface.of(read_rows(shape.attributes, SHAPE_ROWS)), shifted(shape.position)
     if shape.kind is a3d.ColSphere:
         return sphere(shape.name, matrix, shape.radius, surface)
     is_box = shape.kind is a3d.ColBox
     key = place, surface, is_box, shape.size, shape.vertices.tobytes(), shape.faces.tobytes()
     if key not in meshes and is_box:
-        meshes[key] = builder.box(box_corners([shape.size])[0], surface)
+        meshes[key] = builder.box(shape.size, surface)
     elif key not in meshes:
-        meshes[key] = builder.mesh(shape.vertices, triangles_of(shape.faces), [surface])
+        meshes[key] = builder.mesh(shape.vertices, shape.faces, [surface])
     return Node(0, shape.name, "box" if is_box else "mesh", matrix=matrix, mesh=meshes[key])
 
 

@@ -6,17 +6,16 @@ from ...changes import Changes
 from ...context import Context
 from ...scene import Scene
 from ..codecs import col
-from .col_shapes import bounds_of, shapes_of
-from .compiling import Compiler
-from .nodes import SceneBuilder
+from .compiling.compiler import Compiler
+from .reading.col import bounds_of, shapes_of
+from .reading.nodes import SceneBuilder
 
 
 def to_scene(document: col.Document, context: Context) -> Scene:
-    models = document.models
-    builder = SceneBuilder(context.path.stem, len(models))
-    rows = zip(models, bounds_of(models), shapes_of(models, builder), strict=True)
-    for index, (model, bounds, shapes) in enumerate(rows):
-        builder.add_component(index, model.name, bounds.properties, shapes)
+    builder = SceneBuilder(context.path.stem, len(document.models))
+    for index, model in enumerate(document.models):
+        shapes = shapes_of(model, builder)
+        builder.add_component(index, model.name, bounds_of(model).properties, shapes)
     return builder.scene
 
 

@@ -6,9 +6,9 @@ from ...changes import Changes
 from ...context import Context
 from ...scene import Scene
 from ..codecs import ide
-from .attributes import read_definition
-from .compiling import Compiler
-from .nodes import SceneBuilder
+from .compiling.compiler import Compiler
+from .reading.nodes import SceneBuilder
+from .rows.attributes import read_definition
 
 
 def to_scene(document: ide.Document, context: Context) -> Scene:

@@ -1,7 +1,5 @@
 """An IPL as a map, with the attributes and collision of the IDE and COL files beside it."""
 
-from copy import copy
-from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -10,34 +8,29 @@ from ...context import Context
 from ...scene import Node, Scene
 from ..codecs import ipl
 from ..properties import ID
-from .attributes import read_definition
-from .col_shapes import bounds_of, shapes_of
-from .companions import find_companions, records_by_name
-from .compiling import Compiler
-from .nodes import SceneBuilder
-from .poses import matrices
+from .compiling.compiler import Compiler
+from .reading.col import bounds_of, shapes_of
+from .reading.companions import find_companions, records_by_name
+from .reading.nodes import SceneBuilder
+from .rows.attributes import read_definition
+from .rows.poses import matrices
 
 
 def to_scene(document: ipl.Document, context: Context) -> Scene:
     instances = document.instances
-    names = dict.fromkeys(instance.model.lower() for instance in instances)
-    definitions = records_by_name(find_companions(".ide", set(names), context))
-    records = records_by_name(find_companions(".col", set(names), context))
+    names = {instance.model.lower() for instance in instances}
+    definitions = records_by_name(find_companions(".ide", names, context))
+    records = records_by_name(find_companions(".col", names, context))
     builder = SceneBuilder(context.path.stem, len(instances))
-    placed = {name: records[name] for name in names if name in records}
-    models = list(placed.values())
-    bounds = dict(zip(placed, bounds_of(models), strict=True))
-    shapes = dict(zip(placed, shapes_of(models, builder), strict=True))
 
     @cache
     def model(name: str, id: int) -> tuple[dict[str, Any], list[Node]]:
         """A name with another id is another model, and so does not share its meshes."""
         properties = read_definition(definitions[name]) if name in definitions else {}
         properties[ID.key] = id
-        if name not in placed:
+        if name not in records:
             return properties, []
-        own = [replace(shape, mesh=copy(shape.mesh)) for shape in shapes[name]]
-        return properties | bounds[name].properties, own
+        return properties | bounds_of(records[name]).properties, shapes_of(records[name], builder)
 
     for index, (instance, world) in enumerate(zip(instances, matrices(instances), strict=True)):
         properties, own = model(instance.model.lower(), instance.id)

@@ -10,7 +10,7 @@ from ...context import Context
 from ...game.rules import Findings, Part
 from ...scene import Floats, Ints
 from ...text import shown
-from ..adapter.names import SUFFIX, without_suffix
+from ..adapter.rows.names import SUFFIX, without_suffix
 from ..bounds import Bounds
 from ..codecs import a3d
 from ..codecs.a3d.parts import NULL, OBJECT_ATTRIBUTES, ROOT, SHAPE_ATTRIBUTES

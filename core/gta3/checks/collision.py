@@ -8,7 +8,6 @@ import numpy as np
 from ...game import rules
 from ...game.rules import Findings, Part
 from ...scene import Floats, Ints
-from ..codecs.col import joined
 
 LAST_SURFACE = 32
 MANY_VERTICES = 1 << 16
@@ -28,9 +27,8 @@ class Shapes(NamedTuple):
     @classmethod
     def of(cls, tables: Sequence[Floats], like: Floats) -> "Shapes":
         """One table a model, all with the type and the columns of `like`."""
-        rows = joined(tables, like.dtype)
         owners = np.repeat(np.arange(len(tables)), np.fromiter(map(len, tables), np.intp))
-        return cls(rows.reshape(-1, *like.shape[1:]), owners)
+        return cls(np.concatenate([like, *filter(len, tables)]), owners)
 
 
 class Collision(NamedTuple):
@@ -53,7 +51,7 @@ def unknown_surface(part: Part, surface: int) -> Findings:
 
 
 def check(collision: Collision) -> Findings:
-    def culprits(owners: Ints, wrong: Floats) -> Iterator[Part]:
+    def parts_where(owners: Ints, wrong: Floats) -> Iterator[Part]:
         rows = np.nonzero(wrong)[0]
         return (collision.parts[index] for index in sorted(set(owners[rows].tolist())))
 
@@ -61,13 +59,13 @@ def check(collision: Collision) -> Findings:
     models = np.arange(len(bounds))
     tables = {"bounds": Shapes(bounds, models), "spheres": spheres, "boxes": boxes}
     for what, table in (tables | {"vertices": vertices}).items():
-        for part in culprits(table.owners, ~np.isfinite(table.rows)):
+        for part in parts_where(table.owners, ~np.isfinite(table.rows)):
             yield rules.not_a_number(part, what)
-    for part in culprits(spheres.owners, spheres.rows[:, 0] < 0):
+    for part in parts_where(spheres.owners, spheres.rows[:, 0] < 0):
         yield part.error("a collision sphere has a negative radius", "Make it positive")
-    for part in culprits(boxes.owners, boxes.rows[:, :3] > boxes.rows[:, 3:]):
+    for part in parts_where(boxes.owners, boxes.rows[:, :3] > boxes.rows[:, 3:]):
         yield part.error("a collision box has a negative size", "Swap its corners")
-    for part in culprits(models, (bounds[:, 4:7] > bounds[:, 7:]) | (bounds[:, :1] < 0)):
+    for part in parts_where(models, (bounds[:, 4:7] > bounds[:, 7:]) | (bounds[:, :1] < 0)):
         yield part.warning("its bounds have a negative size", "Fit the bounds")
     counts = np.bincount(vertices.owners)
     for index in np.flatnonzero(counts > MANY_VERTICES):
@@ -77,7 +75,7 @@ def check(collision: Collision) -> Findings:
     for index in np.flatnonzero(reach > BOUNDS_TOLERANCE):
         message = f"a shape reaches {reach[index]:.3g} m past its bounds, where nothing collides"
         yield collision.parts[index].warning(message, "Fit the bounds")
-    for part in culprits(models, _is_upside_down(collision)):
+    for part in parts_where(models, _is_upside_down(collision)):
         message = "nearly all of its collision mesh faces down, so things fall through from above"
         yield part.warning(message, "Flip the faces, unless it is a ceiling")
 
@@ -93,11 +91,9 @@ def _reach_past_bounds(collision: Collision) -> Floats:
     ):
         if len(points):
             own = bounds.take(owners, axis=0)
-            x, y, z = np.maximum(own[:, 4:7] - points, points - own[:, 7:]).T
-            past = np.maximum(np.maximum(x, y), z)
+            past = np.maximum(own[:, 4:7] - points, points - own[:, 7:]).max(axis=1)
             if is_round:
-                x, y, z = (points - own[:, 1:4]).T
-                past = np.maximum(past, np.sqrt(x * x + y * y + z * z) - own[:, 0])
+                past = np.maximum(past, np.linalg.norm(points - own[:, 1:4], axis=1) - own[:, 0])
             outside = np.flatnonzero((past := past + radii) > BOUNDS_TOLERANCE)
             np.maximum.at(reach, owners[outside], past[outside])
     return reach
@@ -108,6 +104,6 @@ def _is_upside_down(collision: Collision) -> Floats:
     firsts = np.searchsorted(vertices.owners, np.arange(count))
     a, b, c = vertices.rows.take(faces.rows.T + firsts[faces.owners], axis=0)
     # Faces are clockwise, so this product points out of their backs.
-    x, y, z = np.cross(b - a, c - a).T
-    area = np.bincount(faces.owners, np.sqrt(x * x + y * y + z * z), count)
-    return np.bincount(faces.owners, z, count) > UPSIDE_DOWN_SHARE * area
+    backs = np.cross(b - a, c - a)
+    area = np.bincount(faces.owners, np.linalg.norm(backs, axis=1), count)
+    return np.bincount(faces.owners, backs[:, 2], count) > UPSIDE_DOWN_SHARE * area

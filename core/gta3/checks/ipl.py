@@ -19,11 +19,9 @@ def check(document: ipl.Document, context: Context) -> Findings:
     placed: dict[object, int] = {}
     for line, row in numbered_rows(document):
         lines[row.id, row.model].append(line)
-        if not objects.is_sound(row.quaternion, row.scale):
-            part = rules.at_line("model", row.model, line)
-            yield from objects.placement(part, row.quaternion, row.scale)
+        part = rules.at_line("model", row.model, line)
+        yield from objects.placement(part, row.quaternion, row.scale)
         if (first := placed.setdefault((row.id, *row.position, *row.quaternion), line)) != line:
-            part = rules.at_line("model", row.model, line)
             yield part.warning(f"line {first} puts it in the very same place", "Remove one")
     if lines:
         yield from _ids(lines, context)

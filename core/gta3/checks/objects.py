@@ -33,10 +33,6 @@ def visibility(part: Part, distances: Sequence[float], hours: Sequence[float] | 
         yield part.error(message, f"Use hours from 0 to {LAST_HOUR}")
 
 
-def is_sound(quaternion: Sequence[float], scale: Sequence[float]) -> bool:
-    return abs(hypot(*quaternion) - 1) <= _UNIT_TOLERANCE and 0 not in scale
-
-
 def placement(part: Part, quaternion: Sequence[float], scale: Sequence[float]) -> Findings:
     length = hypot(*quaternion)
     if length == 0:

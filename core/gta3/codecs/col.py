@@ -1,11 +1,9 @@
 """COL, version 1: collision models, one after another."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from ...binary import (
     F32,
@@ -23,7 +21,7 @@ from ...binary import (
     empty,
     write,
 )
-from ...binary.arrays import check_indices, converted
+from ...binary.arrays import check_indices
 from ...binary.kinds import kind_of
 from ...errors import FormatError
 
@@ -96,33 +94,15 @@ class Document:
     """Padding, as a file taken from an IMG archive has."""
 
 
-def make_rows(dtype: np.dtype[np.void], **columns: ArrayLike) -> Rows:
-    """Spheres, boxes or faces: `make_rows(FACE, indices=triangles, surface=2)`.
-
-    The first column has a value for each row. Columns that are left out are 0.
-    """
-    rows = np.zeros(len(np.asarray(next(iter(columns.values())))), dtype)
-    if len(rows):
-        for name, values in columns.items():
-            rows[name] = converted(values, dtype[name].base, f'the values of "{name}"')
-    return rows
-
-
-def joined(tables: Iterable[NDArray[Any]], dtype: np.dtype[Any]) -> NDArray[Any]:
-    """The rows of many models. `np.concatenate` would compare the columns of each table anew."""
-    return np.frombuffer(b"".join([table.tobytes() for table in tables]), dtype)
-
-
 def parse(data: bytes) -> Document:
     reader = Reader(data)
     if data.count(SIGNATURE) > MAX_MODELS:
         raise FormatError(f"the file has more than {MAX_MODELS:,} models. Split it")
     models: list[Model] = []
-    read_size, read_model = kind_of(U32).read, kind_of(Model).read
     while data.startswith(SIGNATURE, reader.offset):
         reader.skip(len(SIGNATURE))
-        body = reader.section(read_size(reader, None), f"model {len(models) + 1}")
-        models.append(read_model(body, None))
+        body = reader.section(kind_of(U32).read(reader, None), f"model {len(models) + 1}")
+        models.append(kind_of(Model).read(body, None))
     start, rest = reader.offset, reader.rest()
     if rest.startswith(_LATER_VERSIONS):
         cause = f"this is {rest[:4].decode()}, from San Andreas. Save it as version 1 (COLL)"

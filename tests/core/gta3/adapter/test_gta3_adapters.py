@@ -12,7 +12,7 @@ from oldbones.core import FormatError
 from oldbones.core.changes import Changes
 from oldbones.core.context import Context, Edit
 from oldbones.core.formats import file_type, parse, serialise
-from oldbones.core.gta3.adapter.poses import Pose, matrices
+from oldbones.core.gta3.adapter.rows.poses import Pose, matrices
 from oldbones.core.scene import Mesh, Morph, Node, Scene
 from oldbones.core.scene.transforms import affine
 from support.gta3_samples import SAMPLES, SAVED_AS

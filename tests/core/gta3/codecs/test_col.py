@@ -35,10 +35,10 @@ def test_another_reader_opens_a_file_built_from_nothing():
     model = col.Model(
         name="ramp",
         radius=4,
-        spheres=col.make_rows(col.SPHERE, radius=[2], centre=[(1, 2, 3)], surface=7),
-        boxes=col.make_rows(col.BOX, minimum=[(0, 0, 0)], maximum=[(1, 2, 3)]),
+        spheres=np.array([(2, (1, 2, 3), 7, 0, 0, 0)], col.SPHERE),
+        boxes=np.array([((0, 0, 0), (1, 2, 3), 0, 0, 0, 0)], col.BOX),
         vertices=np.eye(3),
-        faces=col.make_rows(col.FACE, indices=[(0, 2, 1)], surface=2),
+        faces=np.array([((0, 2, 1), 2, 0, 0, 0)], col.FACE),
     )
     data = col.serialise(col.Document([col.Model(name="empty"), model]))
     empty, ramp = rwfury.Col.from_bytes(data).models
@@ -71,5 +71,3 @@ def test_what_does_not_fit_is_refused():
         col.serialise(col.Document([col.Model(name="n" * 22)]))
     with pytest.raises(FormatError, match="no collision model"):
         col.serialise(col.Document())
-    with pytest.raises(FormatError, match="300"):
-        col.make_rows(col.FACE, indices=[(0, 1, 2)], surface=300)

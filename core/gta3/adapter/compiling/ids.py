@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from itertools import count
 
-from ...context import Context
-from ...errors import FormatError
-from ...game.rules import listed
-from ..codecs import ide
-from ..properties import FIRST_ID, ID, IDS_FROM
-from .companions import parse
-from .district import Model
+from ....context import Context
+from ....errors import FormatError
+from ....game.rules import listed
+from ...codecs import ide
+from ...properties import FIRST_ID, ID, IDS_FROM
+from ..district.models import Model
+from ..reading.companions import parse
 
 DEFAULT_FIRST_ID = 4000
 

@@ -4,13 +4,13 @@ from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ...report import Report
-from ..codecs import ide
-from ..properties import TXD
+from ....report import Report
+from ...codecs import ide
+from ...properties import TXD
+from ..district.models import Model
+from ..rows.attributes import distances_of, flags_of, hours_of
+from ..rows.names import for_row
 from . import effects
-from .attributes import distances_of, flags_of, hours_of
-from .district import Model
-from .names import for_row
 
 
 def edit_definition(row: ide.Definition, model: Model, id: int, report: Report) -> None:

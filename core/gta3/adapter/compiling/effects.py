@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from ..codecs import ide
-from ..codecs.sections import Section
+from ...codecs import ide
+from ...codecs.sections import Section
 
 Heirs = Mapping[int, Sequence[ide.Definition]]
 """For an old id, the definitions that now have its rows."""

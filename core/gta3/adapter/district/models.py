@@ -7,17 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from ...changes import Changes
-from ...context import Context, Edit
-from ...game.rules import listed
-from ...report import Report
-from ...scene import Floats, Node
-from ...scene.arrays import finite
-from ...scene.transforms import IDENTITY, is_sheared, transform_points
-from ..codecs import a3d, ipl
-from .names import for_row, without_suffix
+from ....changes import Changes
+from ....context import Context, Edit
+from ....game.rules import listed
+from ....report import Report
+from ....scene import Floats, Node
+from ....scene.arrays import finite
+from ....scene.transforms import IDENTITY, is_sheared, transform_points
+from ...codecs import a3d, ipl
+from ..rows.names import for_row, without_suffix
+from ..rows.poses import Pose, matrices
 from .placements import Placement, find_placements, signature
-from .poses import Pose, matrices
 
 NO_COMPONENT = (
     "there is no component to write. Export shapes together with their empty, "

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...scene import Floats
+from ....scene import Floats
 
 _DIGITS = 7
 LENGTH_NOISE = 5e-6

@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, ClassVar
 
-from ...game.rules import listed
-from ..codecs import col, ide, ipl
-from ..properties import ALL_THREE
+from ....game.rules import listed
+from ...codecs import col, ide, ipl
+from ...properties import ALL_THREE
+from ..district.models import District, Model
+from ..district.placements import Placement
+from ..reading.companions import named_records
 from . import effects
-from .collision import edit_collision, new_collision
-from .companions import named_records
-from .definitions import add_definition, edit_definition
-from .district import District, Model
-from .placements import Placement
+from .col import edit_collision, new_collision
+from .ide import add_definition, edit_definition
 
 
 class Library(ABC):

@@ -5,16 +5,16 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import FormatError
-from ...report import Report
-from ...scene import Floats
-from ...scene.transforms import IDENTITY
-from ..codecs import col
-from ..shapes import Surface
-from . import geometry
-from .col_shapes import bounds_of
-from .district import Model
-from .placements import Placement, Shape
+from ....errors import FormatError
+from ....report import Report
+from ....scene import Floats
+from ....scene.transforms import IDENTITY
+from ...codecs import col
+from ...shapes import Surface
+from ..district import geometry
+from ..district.models import Model
+from ..district.placements import Placement, Shape
+from ..reading.col import bounds_of
 
 _NOISE = 1e-7
 """A box's corners come back from its centre and size with less error than this share."""
@@ -116,7 +116,7 @@ def _write_meshes(record: col.Model, shapes: list[tuple[Shape, int | None]]) -> 
 def _write_bounds(
     record: col.Model, placement: Placement, report: Report, *, in_file: bool
 ) -> None:
-    old, new = bounds_of([record])[0], geometry.grown_bounds(placement, report, in_file=in_file)
+    old, new = bounds_of(record), geometry.grown_bounds(placement, report, in_file=in_file)
     if (new.box_centre, new.box_size) != (old.box_centre, old.box_size):
         low, high = new.corners
         noise = _NOISE * float(np.abs(new.corners).max())

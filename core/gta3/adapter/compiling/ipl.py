@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from ..codecs import ipl
-from .district import District, Model
+from ...codecs import ipl
+from ..district.models import District, Model
 
 
 def write_instances(district: District, ids: Mapping[Model, int]) -> ipl.Document:

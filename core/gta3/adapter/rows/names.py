@@ -2,8 +2,8 @@
 
 import re
 
-from ... import text
-from ...report import Report
+from .... import text
+from ....report import Report
 
 SUFFIX = "_l0"
 _NOT_IN_QUOTES = re.compile(r'["\0-\x1f\u0100-\U0010ffff]')

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...changes.values import FLOAT32_NOISE
-from ...scene import Floats
-from ...scene.arrays import finite
-from ...scene.transforms import compose, determinant, from_matrix, normalised, to_matrix
+from ....changes.values import FLOAT32_NOISE
+from ....scene import Floats
+from ....scene.arrays import finite
+from ....scene.transforms import compose, determinant, from_matrix, normalised, to_matrix
 from .rounding import settled, vector
 
 _SIGNS = np.array(list(product((1, -1), repeat=3)))

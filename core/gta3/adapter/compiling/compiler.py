@@ -4,19 +4,19 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ...changes import Changes
-from ...context import Context
-from ...errors import FormatError
-from ...game.rules import listed
-from ..codecs import col, ide, ipl
-from ..codecs.sections import SectionFile
-from ..properties import ALL_THREE
-from .collision import save_collision
-from .companions import stored_companions
-from .definitions import save_definitions
-from .district import NO_COMPONENT, District, Model
+from ....changes import Changes
+from ....context import Context
+from ....errors import FormatError
+from ....game.rules import listed
+from ...codecs import col, ide, ipl
+from ...codecs.sections import SectionFile
+from ...properties import ALL_THREE
+from ..district.models import NO_COMPONENT, District, Model
+from ..reading.companions import stored_companions
+from .col import save_collision
+from .ide import save_definitions
 from .ids import assign_ids
-from .instances import write_instances
+from .ipl import write_instances
 from .library import Collisions, Definitions, Library
 from .overwriting import overwrite
 

@@ -2,12 +2,12 @@
 
 import numpy as np
 
-from ...report import Report
-from ...scene import Floats, Ints
-from ...scene.arrays import finite
-from ...scene.transforms import determinant
-from ..bounds import Bounds, as_balls
-from ..shapes import Surface, reversed_faces
+from ....report import Report
+from ....scene import Floats, Ints
+from ....scene.arrays import finite
+from ....scene.transforms import determinant
+from ...bounds import Bounds, as_balls
+from ...shapes import Surface, reversed_faces
 from .placements import Placement, Shape
 
 _TOLERANCE = 1e-3

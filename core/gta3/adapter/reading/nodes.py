@@ -1,17 +1,18 @@
 """Components and their shapes as the nodes of a Scene."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...errors import FormatError
-from ...scene import Floats, Ints, Mesh, Node, Scene
-from ...scene.arrays import finite
-from ...scene.limits import MAX_NODES
-from ...scene.transforms import IDENTITY
-from ..shapes import BOX_CORNERS, BOX_SIDES, COMPONENT_SIZE, Surface, reversed_faces
+from ....errors import FormatError
+from ....scene import Floats, Ints, Mesh, Node, Scene
+from ....scene.arrays import finite
+from ....scene.limits import MAX_NODES
+from ....scene.transforms import IDENTITY
+from ...shapes import BOX_CORNERS, BOX_SIDES, COMPONENT_SIZE, Surface, reversed_faces
 
 _BOX_TRIANGLES = BOX_SIDES[:, (0, 1, 2, 0, 2, 3)].reshape(-1, 3)
 
@@ -43,8 +44,7 @@ class SceneBuilder:
             parent, name, matrix=matrix, radius=COMPONENT_SIZE, properties=properties
         )
         for id, shape in enumerate(shapes, self._last_id + 1):
-            node = nodes[id] = Node(id, shape.name, shape.kind, parent, shape.matrix)
-            node.mesh, node.radius, node.properties = shape.mesh, shape.radius, shape.properties
+            nodes[id] = replace(shape, id=id, parent=parent)
         self._last_id += len(shapes)
         return nodes[parent]
 
@@ -54,11 +54,13 @@ class SceneBuilder:
             self.scene.materials[id] = surface.material(id)
         return self._materials[surface]
 
-    def mesh(self, vertices: Floats, triangles: Ints, surfaces: Sequence[Surface]) -> Mesh:
+    def mesh(self, vertices: Floats, faces: Ints, surfaces: Sequence[Surface]) -> Mesh:
+        triangles = reversed_faces(faces).astype(np.int32)
         return Mesh(vertices, triangles, materials=[self._material(each) for each in surfaces])
 
-    def box(self, corners: Floats, surface: Surface) -> Mesh:
-        return self.mesh(corners, _BOX_TRIANGLES, [surface])
+    def box(self, size: ArrayLike, surface: Surface) -> Mesh:
+        corners = BOX_CORNERS * np.abs(finite(np.asarray(size)))
+        return Mesh(corners, _BOX_TRIANGLES, materials=[self._material(surface)])
 
 
 def sphere(name: str, matrix: Floats, radius: float, surface: Surface) -> Node:
@@ -66,18 +68,7 @@ def sphere(name: str, matrix: Floats, radius: float, surface: Surface) -> Node:
     return Node(0, name, "sphere", matrix=matrix, radius=radius, properties=surface.properties)
 
 
-def triangles_of(faces: Ints) -> Ints:
-    return reversed_faces(faces).astype(np.int32)
-
-
-def box_corners(sizes: ArrayLike) -> Floats:
-    """Eight for each size, round the origin."""
-    return BOX_CORNERS * np.abs(finite(np.asarray(sizes)))[:, None]
-
-
-def shifted(positions: ArrayLike) -> Floats:
-    """A matrix for each position."""
-    shifts = finite(np.reshape(positions, (-1, 3)))
-    matrices = np.tile(IDENTITY, (len(shifts), 1, 1))
-    matrices[:, :3, 3] = shifts
-    return matrices
+def shifted(position: ArrayLike) -> Floats:
+    matrix = IDENTITY.copy()
+    matrix[:3, 3] = finite(np.asarray(position))
+    return matrix

@@ -7,14 +7,14 @@ from functools import cached_property
 
 import numpy as np
 
-from ...changes import Changes
-from ...game.rules import listed
-from ...report import Report
-from ...scene import Floats, Mesh, Node, Scene
-from ...scene.transforms import IDENTITY, affine, decompose, inverse, to_matrix
-from ..bounds import Bounds
-from ..properties import ATTRIBUTES, ID
-from ..shapes import Surface
+from ....changes import Changes
+from ....game.rules import listed
+from ....report import Report
+from ....scene import Floats, Mesh, Node, Scene
+from ....scene.transforms import IDENTITY, affine, decompose, inverse, to_matrix
+from ...bounds import Bounds
+from ...properties import ATTRIBUTES, ID
+from ...shapes import Surface
 
 _SHAPES = ("mesh", "box", "sphere")
 
@@ -129,8 +129,6 @@ class _Finder:
         self.spaces: dict[int, tuple[Placement | None, Floats]] = {0: (None, IDENTITY)}
         """For each node, the component that it is in and its matrix there."""
         self.variants: dict[str, dict[Hashable, int]] = defaultdict(dict)
-        self.surfaces_now = _Surfaces(changes.after)
-        self.surfaces_before = _Surfaces(changes.before)
         self.loose: dict[str, None] = {}
         self.abandoned: list[str] = []
         self.faceless: list[str] = []
@@ -165,11 +163,11 @@ class _Finder:
         return self.placements[-1]
 
     def _shape(self, owner: Placement, node: Node, was: Node | None, matrix: Floats) -> None:
-        surfaces = self.surfaces_now.of(node)
+        surfaces = _surfaces(node, self.changes.after)
         repainted = (
             was is None
             or was.kind != node.kind
-            or surfaces != self.surfaces_before.of(was)
+            or surfaces != _surfaces(was, self.changes.before)
             or bool(node.mesh and was.mesh and node.mesh.face_slots is not was.mesh.face_slots)
         )
         at_home = was is not None and was.parent == _old_id(owner) and was.kind == node.kind
@@ -223,14 +221,8 @@ def _is_faceless(node: Node) -> bool:
     return node.kind != "sphere" and not (node.mesh and len(node.mesh.triangles))
 
 
-class _Surfaces:
-    """Those of a Scene's shapes, which share a few materials."""
-
-    def __init__(self, scene: Scene) -> None:
-        self._by_id = {id: Surface.of(each.properties) for id, each in scene.materials.items()}
-        self._by_id[0] = Surface()
-
-    def of(self, node: Node) -> tuple[Surface, ...]:
-        if node.mesh is None:
-            return (Surface.of(node.properties),)
-        return tuple(map(self._by_id.__getitem__, node.mesh.materials or [0]))
+def _surfaces(node: Node, scene: Scene) -> tuple[Surface, ...]:
+    if node.mesh is None:
+        return (Surface.of(node.properties),)
+    slots = node.mesh.materials or [0]
+    return tuple(Surface.of(scene.materials[id].properties if id else {}) for id in slots)

@@ -3,10 +3,10 @@
 from collections.abc import Mapping
 from typing import Any
 
-from ...scene.properties import Property
-from .. import properties as declared
-from ..codecs.a3d.fields import View
-from ..codecs.ide import Definition
+from ....scene.properties import Property
+from ... import properties as declared
+from ...codecs.a3d.fields import View
+from ...codecs.ide import Definition
 from .rounding import tidy
 
 Values = Mapping[str, Any]

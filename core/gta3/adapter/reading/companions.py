@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from ...context import Context, by_extension
-from ...errors import FormatError
-from ...game.rules import listed
-from ..codecs import a3d, col, ide, ipl
+from ....context import Context, by_extension
+from ....errors import FormatError
+from ....game.rules import listed
+from ...codecs import a3d, col, ide, ipl
 
 parse = by_extension(a3d=a3d.parse, ide=ide.parse, ipl=ipl.parse, col=col.parse)
 

@@ -6,20 +6,20 @@ from functools import cache
 
 import numpy as np
 
-from ...errors import FormatError
-from ...game.rules import listed
-from ...report import Report
-from ...scene import Floats, Ints
-from ..bounds import Bounds
-from ..codecs import a3d
-from ..properties import FURTHER_DISTANCES, OTHER_FLAGS, TXD
-from ..shapes import Surface
-from . import geometry
-from .attributes import OBJECT_ROWS, SHAPE_ROWS, Values, read_rows, write_rows
-from .district import NO_COMPONENT, District
-from .names import SUFFIX, for_a3d, for_row
-from .placements import Placement, Shape
-from .rounding import settled, tidy, vector
+from ....errors import FormatError
+from ....game.rules import listed
+from ....report import Report
+from ....scene import Floats, Ints
+from ...bounds import Bounds
+from ...codecs import a3d
+from ...properties import FURTHER_DISTANCES, OTHER_FLAGS, TXD
+from ...shapes import Surface
+from ..district import geometry
+from ..district.models import NO_COMPONENT, District
+from ..district.placements import Placement, Shape
+from ..rows.attributes import OBJECT_ROWS, SHAPE_ROWS, Values, read_rows, write_rows
+from ..rows.names import SUFFIX, for_a3d, for_row
+from ..rows.rounding import settled, tidy, vector
 
 _BLOCKS = {"mesh": a3d.ColMesh, "box": a3d.ColBox, "sphere": a3d.ColSphere}
 

@@ -4,13 +4,13 @@ from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from ...errors import FormatError
-from ...game.rules import listed
-from ..codecs import a3d, col, ide, ipl
+from ....errors import FormatError
+from ....game.rules import listed
+from ...codecs import a3d, col, ide, ipl
+from ..district.models import District
+from ..reading.companions import parse
+from ..rows.attributes import NAMED_BITS
 from . import effects
-from .attributes import NAMED_BITS
-from .companions import parse
-from .district import District
 
 
 def overwrite(path: Path, new: Any, district: District) -> Any:

@@ -1,0 +1,1 @@
+"""A district into the files of a map. A format's writer is named after it."""

@@ -1,0 +1,1 @@
+"""Attributes, names and poses as the rows of an A3D, IDE or IPL spell them."""
