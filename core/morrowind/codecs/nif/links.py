@@ -7,7 +7,7 @@ from functools import cache
 from typing import Annotated, Any, NamedTuple
 
 from ....binary import U32, Kind, ListOf, Reader, Record, Scalar, stored_fields
-from ....binary.sequences import Counted, Shortcut
+from ....binary.sequences import Counted
 from ....errors import FormatError
 
 NO_LINK = -1
@@ -35,11 +35,6 @@ class LinkListKind(Counted):
     def __init__(self, owning: bool, count: object = U32) -> None:
         super().__init__(count)
         self.owning = owning
-
-    def shortcut(self) -> Shortcut:
-        # In the processor's byte order, which is the file's wherever Blender runs.
-        numbers = "view[offset:stop].cast('i').tolist() if count else []"
-        return Shortcut(4, numbers, {}, written=("not len(value)", "b''"))
 
     def read(self, reader: Reader, record: Any) -> list[int]:
         count = self.read_count(reader, record, 4)
