@@ -15,13 +15,11 @@ from ...scene.limits import MAX_MORPHS
 from ..codecs import mmb
 from ..codecs.mmb import Document
 from ..compiled_properties import LAYER
-from .compiled.axes import sane, swapped
+from .compiled.axes import bounded, swapped
 from .compiled.edits import check_same_parts, imported
 from .compiled.materials import MaterialList
 from .compiled.mesh import MeshEdit, apply_mesh, set_vertex_normals, shifted, to_mesh
 from .frames import check_size, frame_times, in_turn, playable_rate
-
-"""Blender's time for a new shape key grows with their number."""
 
 _MESH = 1
 _MILLISECONDS = 1000
@@ -113,7 +111,7 @@ def _blended(animation: Animation, edit: MeshEdit, times: Floats) -> Floats:
         if curve := animation.tracks.get(Target(_MESH, "morph", morph.name)):
             weights = curve.sample(times)[:, 0]
             frames = np.flatnonzero(weights)
-            offsets[frames] += weights[frames, None, None] * sane(morph.offsets)
+            offsets[frames] += weights[frames, None, None] * bounded(morph.offsets)
     return swapped(offsets if edit.matrix is None else offsets @ edit.matrix[:3, :3].T)
 
 
@@ -159,7 +157,9 @@ def _set_samples(stored: mmb.Animation, offsets: Floats) -> None:
     frames, count, _ = offsets.shape
     if frames == len(stored.samples):
         old = _offsets(stored, count)
-        offsets = np.where(np.abs(offsets - sane(old)) > _SAME_OFFSET, offsets.astype("<f4"), old)
+        offsets = np.where(
+            np.abs(offsets - bounded(old)) > _SAME_OFFSET, offsets.astype("<f4"), old
+        )
     moving = np.flatnonzero(rows_differ(offsets.swapaxes(0, 1), np.zeros(1), _SAME_OFFSET))
     if len(np.setdiff1d(moving, stored.vertices)):
         stored.vertices = np.union1d(moving, stored.vertices).astype(np.uint32)

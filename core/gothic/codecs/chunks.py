@@ -7,7 +7,6 @@ from functools import cache
 from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from ...binary import U16, U32, Bytes, Derived, Kind, Reader, Record, stored_fields, write
-from ...binary.records import StoredField
 from ...errors import FormatError
 
 MAX_CHUNKS = 1000
@@ -73,15 +72,11 @@ def check_read(record: Record, offset: int) -> None:
         raise
 
 
-def _stored_fields(record: Record) -> tuple[StoredField, ...]:
-    cls: type = type(record)
-    return stored_fields(cls)
-
-
 def _present_fields(record: Record, names: Iterable[str] | None) -> list[tuple[str, Kind]]:
+    cls: type = type(record)
     return [
         (name, kind)
-        for name, kind, when in _stored_fields(record)
+        for name, kind, when in stored_fields(cls)
         if (names is None or name in names) and (when is None or when.holds(record))
     ]
 
@@ -144,7 +139,7 @@ class _ChunkLayout(Kind):
 
     def write(self, out: bytearray, value: Chunked, record: Any) -> None:
         value = copy.copy(value)
-        for name, kind, _ in _stored_fields(value):
+        for name, kind in _present_fields(value, None):
             if isinstance(kind, Derived):
                 setattr(value, name, kind.compute(value))
         value.check()

@@ -25,6 +25,8 @@ from ...text import shown
 
 ORIGIN = (0.0, 0.0, 0.0)
 
+_WELD_DISTANCE = 1e-3
+
 
 class Terminated(Kind):
     """Text up to one closing character."""
@@ -56,6 +58,13 @@ class Box(Record):
         if not len(points):
             return cls()
         return cls(minimum=tuple(points.min(0).tolist()), maximum=tuple(points.max(0).tolist()))
+
+    def refitted(self, points: Floats) -> "Box":
+        """A side that still fits stays: the compiler measured it before it welded the points."""
+        new = Box.around(points)
+        old, fitted = np.array([(box.minimum, box.maximum) for box in (self, new)])
+        low, high = np.where(np.abs(fitted - old) < _WELD_DISTANCE, old, fitted).tolist()
+        return Box(minimum=tuple(low), maximum=tuple(high))
 
 
 class OrientedBox(Record):

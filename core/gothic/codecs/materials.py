@@ -10,8 +10,6 @@ from ...text import shown
 from .fields import CString
 
 GOTHIC_1_MATERIAL, GOTHIC_2_MATERIAL = 0x4400, 0x9C03
-GROUPS = ("undefined", "metal", "stone", "wood", "earth", "water", "snow")
-ALPHA_FUNCTIONS = ("default", "none", "blend", "add", "subtract", "multiply", "multiply twice")
 
 _CLASS = "zCMaterial"
 _SIZE_BYTES = 4
@@ -34,7 +32,7 @@ class Material(Record):
     class_name: CString = _CLASS
     name: CString = "MATERIAL"
     group: U8 = 0
-    """One of `GROUPS`: what it sounds like underfoot."""
+    """What it sounds like underfoot."""
     colour: Annotated[tuple[int, ...], Vector(4, "B")] = (255, 255, 255, 255)
     """Blue, green, red and alpha."""
     smooth_angle: F32 = 60.0
@@ -58,7 +56,7 @@ class Material(Record):
     wave_grid_size: Annotated[F32, _IN_GOTHIC_2] = 100.0
     ignores_sun: Annotated[U8, _IN_GOTHIC_2] = 0
     alpha_function: Annotated[U8, _IN_GOTHIC_2] = 1
-    """One of `ALPHA_FUNCTIONS`."""
+    """From 0: default, none, blend, add, subtract, multiply, multiply twice."""
     default_mapping: Vector2 = (2.34375, 2.34375)
     unread: Annotated[bytes, Rest()] = b""
     listed_as: str | None = None

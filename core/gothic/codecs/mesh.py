@@ -129,7 +129,7 @@ class Mesh(Record):
 
     def refit(self) -> None:
         """Work out the bounds and the triangles' planes again, after vertices have moved."""
-        self.bounds = Box.around(self.positions)
+        self.bounds = self.bounds.refitted(self.positions)
         self.oriented_bounds = OrientedBox.around(self.positions)
         for submesh in self.submeshes:
             if len(submesh.planes):

@@ -70,8 +70,7 @@ def parse(data: bytes) -> Document:
     return parse_chunked(Document, data)
 
 
-def serialise(document: Document) -> bytes:
-    return serialise_chunked(document)
+serialise = serialise_chunked
 
 
 def summarise(document: Document) -> dict[str, object]:

@@ -32,10 +32,7 @@ def rest_worlds(nodes: tuple[asc.Node, ...]) -> Floats:
 
 def hierarchy(document: asc.Document) -> dict[int, Node]:
     """Each node as an empty, parents first."""
-    return _hierarchy(document, rest_worlds(document.nodes))
-
-
-def _hierarchy(document: asc.Document, worlds: Floats) -> dict[int, Node]:
+    worlds = rest_worlds(document.nodes)
     nodes, parents = document.nodes, document.parent_indices()
     above = np.append(worlds, [IDENTITY], axis=0)[[-1 if at is None else at for at in parents]]
     local = inverse(above) @ worlds
@@ -50,8 +47,8 @@ def own_nodes(document: asc.Document) -> dict[int, asc.Node]:
 
 
 def model_scene(document: asc.Document, name: str, report: Report) -> Scene:
-    own, at_rest = own_nodes(document), rest_worlds(document.nodes)
-    nodes, worlds = _hierarchy(document, at_rest), dict(zip(own, at_rest, strict=True))
+    own, nodes = own_nodes(document), hierarchy(document)
+    worlds = dict(zip(own, rest_worlds(document.nodes), strict=True))
     skins = {skin.mesh_name.upper(): skin for skin in reversed(document.skins)}
     bones = _bones(nodes, own, {bone.upper() for skin in skins.values() for bone in skin.bones})
     bone_ids = {nodes[id].name.upper(): id for id in sorted(bones, reverse=True)}

@@ -25,11 +25,11 @@ def swapped(vectors: Floats) -> Floats:
 
 
 def swapped_matrices(matrices: ArrayLike) -> Floats:
-    result = sane(matrices)[..., _AXES, :][..., _AXES]
+    result = bounded(matrices)[..., _AXES, :][..., _AXES]
     result[..., 3, :] = IDENTITY[3]
     return result
 
 
-def sane(numbers: ArrayLike) -> Floats:
+def bounded(numbers: ArrayLike) -> Floats:
     """Numbers that are safe to calculate with."""
     return finite(np.asarray(numbers), _LARGEST).astype(np.float64)

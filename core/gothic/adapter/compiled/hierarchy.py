@@ -13,8 +13,8 @@ from ....errors import FormatError
 from ....scene.transforms import inverse
 from ...codecs import asc, man, mdh, mdl, mdm
 from ...folders import find_source, in_game_folders, own_folder
-from .axes import HALF_TURN, sane, swapped_matrices
-from .outline import compiled_outlines
+from .axes import HALF_TURN, bounded, swapped_matrices
+from .node_order import compiled_orders
 
 MAX_ANIMATION_FILES = 300
 """The humans have thousands, which nobody wants all at once."""
@@ -56,12 +56,12 @@ def _as_hierarchy(document: Any, checksum: int) -> mdh.Document | None:
 def _compiled(source: asc.Document, checksum: int) -> mdh.Document | None:
     nodes, parents = source.nodes, source.parent_indices()
     listed = ((at, -1 if up is None else up, nodes[at].name) for at, up in enumerate(parents))
-    for outline, keys in compiled_outlines(listed, -1):
-        if keys and outline.has_checksum(checksum):
-            world = HALF_TURN @ sane(asc.matrices([nodes[key] for key in keys]))
-            above = np.concatenate([world, np.eye(4)[None]])[outline.parents]
+    for order, keys in compiled_orders(listed, -1):
+        if keys and order.has_checksum(checksum):
+            world = HALF_TURN @ bounded(asc.matrices([nodes[key] for key in keys]))
+            above = np.concatenate([world, np.eye(4)[None]])[order.parents]
             local = swapped_matrices(inverse(above) @ world)
-            made = zip(outline.names, outline.parents, local, strict=True)
+            made = zip(order.names, order.parents, local, strict=True)
             return mdh.Document(
                 nodes=[mdh.Node(name=name, parent=up, matrix=at) for name, up, at in made],
                 checksum=checksum,

@@ -10,7 +10,7 @@ from ....scene import Floats, Ints, Mesh, Node
 from ....scene.arrays import Flags, rows_differ, unit
 from ....scene.transforms import transform_normals, transform_points
 from ...codecs import mesh as codec
-from .axes import sane, swapped
+from .axes import bounded, swapped
 from .edits import displacement, needs_source, quoted
 from .materials import MaterialList, apply_materials
 
@@ -35,8 +35,8 @@ def to_mesh(stored: codec.Mesh, materials: MaterialList) -> Mesh:
     return Mesh(
         positions=swapped(stored.positions),
         triangles=wedges["vertex"].astype(np.int32)[corners].reshape(-1, 3),
-        normals=swapped(wedges["normal"]).take(corners, axis=0),
-        uvs=[wedges["uv"].take(corners, axis=0)],
+        normals=swapped(wedges["normal"])[corners],
+        uvs=[wedges["uv"][corners]],
         materials=materials.slots(stored),
         face_slots=np.repeat(np.arange(len(counts), dtype=np.int32), counts),
     )
@@ -66,11 +66,13 @@ def apply_mesh(stored: codec.Mesh, changes: Changes, id: int, report: Report) ->
         raise needs_source(f"{quoted(node)} would have to gain or lose its weights")
     apply_materials(stored, old.materials, _submesh_materials(node, old, new), changes, report)
     matrix = displacement(changes, id)
-    positions = new.positions if matrix is None else transform_points(matrix, sane(new.positions))
+    positions = (
+        new.positions if matrix is None else transform_points(matrix, bounded(new.positions))
+    )
     none = np.zeros(len(positions), bool)
     edit = MeshEdit(node, old, new, matrix, positions, none, none.copy())
     if positions is not old.positions:
-        edit.moved = rows_differ(sane(positions), sane(old.positions))
+        edit.moved = rows_differ(bounded(positions), bounded(old.positions))
     if matrix is not None or new.normals is not old.normals or new.uvs is not old.uvs:
         _apply_corners(stored, edit, report)
     if edit.moved.any():
@@ -84,8 +86,8 @@ def apply_mesh(stored: codec.Mesh, changes: Changes, id: int, report: Report) ->
 
 def shifted(points: Floats, edit: MeshEdit) -> Floats:
     """Points of the file, one a vertex, each moved as far as its vertex was."""
-    steps = swapped(sane(edit.positions) - sane(edit.old.positions))
-    return np.where(steps != 0, (sane(points) + steps).astype(np.float32), points)
+    steps = swapped(bounded(edit.positions) - bounded(edit.old.positions))
+    return np.where(steps != 0, (bounded(points) + steps).astype(np.float32), points)
 
 
 def report_shape_keys(edit: MeshEdit, report: Report) -> None:
@@ -113,7 +115,7 @@ def _apply_corners(stored: codec.Mesh, edit: MeshEdit, report: Report) -> None:
     elif new.uvs[0] is not old.uvs[0]:
         _apply_uvs(wedges, corners, edit)
     if edit.matrix is not None:
-        turned = transform_normals(edit.matrix, swapped(sane(wedges["normal"])))
+        turned = transform_normals(edit.matrix, swapped(bounded(wedges["normal"])))
         if rows_differ(edit.matrix[:3, :3], np.eye(3)).any():
             wedges["normal"], edit.reshaded[:] = swapped(turned), True
     if new.normals is not old.normals:
@@ -129,7 +131,7 @@ def _apply_corners(stored: codec.Mesh, edit: MeshEdit, report: Report) -> None:
 def _carry_uvs(submesh: codec.SubMesh, old_uvs: Floats) -> None:
     """Some wedges show only at a distance. Their UVs follow the wedges that collapse into them."""
     uvs, targets = submesh.wedges["uv"], submesh.wedge_map
-    steps = sane(uvs) - sane(old_uvs)
+    steps = bounded(uvs) - bounded(old_uvs)
     if not steps.any() or len(targets) != len(uvs):
         return
     settled = np.zeros(len(uvs), bool)
@@ -147,18 +149,18 @@ def _carry_uvs(submesh: codec.SubMesh, old_uvs: Floats) -> None:
 
 def _apply_uvs(wedges: Floats, corners: Ints, edit: MeshEdit) -> None:
     uvs = edit.new.uvs[0]
-    changed = rows_differ(sane(uvs), sane(edit.old.uvs[0]))
+    changed = rows_differ(bounded(uvs), bounded(edit.old.uvs[0]))
     wedges["uv"][corners[changed]] = uvs[changed]
     # A new wedge has no place in the order in which the game reduces the detail.
-    if rows_differ(sane(wedges["uv"][corners]), sane(uvs), _UV_NOISE).any():
+    if rows_differ(bounded(wedges["uv"][corners]), bounded(uvs), _UV_NOISE).any():
         raise needs_source(f"{quoted(edit.node)} has a new UV seam, so it would have to be rebuilt")
 
 
 def _apply_normals(wedges: Floats, corners: Ints, edit: MeshEdit, report: Report) -> None:
     if edit.new.normals is None or edit.old.normals is None:
         return
-    normals = sane(edit.new.normals)
-    changed = np.unique(corners[rows_differ(normals, sane(edit.old.normals))])
+    normals = bounded(edit.new.normals)
+    changed = np.unique(corners[rows_differ(normals, bounded(edit.old.normals))])
     if edit.matrix is not None:
         normals = transform_normals(edit.matrix, normals)
     means = unit(np.stack([np.bincount(corners, axis, len(wedges)) for axis in normals.T], axis=1))
@@ -178,7 +180,7 @@ def set_vertex_normals(stored: codec.Mesh, which: Flags, axes: Floats | None = N
     # The compiler takes that of the vertex's last wedge.
     wedges, _ = _wedges(stored)
     normals = np.zeros((len(which), 3))
-    normals[wedges["vertex"]] = sane(wedges["normal"])
+    normals[wedges["vertex"]] = bounded(wedges["normal"])
     normals = normals[which]
     stored.normals = stored.normals.copy()
     stored.normals[which] = normals if axes is None else np.einsum("nji,nj->ni", axes, normals)

@@ -10,7 +10,7 @@ from ....scene.transforms import IDENTITY, inverse, transform_points
 from ...codecs import mdh, mdm
 from ...codecs.fields import Box
 from ...compiled_properties import TURNED
-from .axes import sane, swapped_matrices
+from .axes import bounded, swapped_matrices
 from .edits import changes_nodes, check_same_parts, needs_source, quoted
 from .materials import MaterialList
 from .mesh import apply_mesh, report_shape_keys, to_mesh
@@ -97,20 +97,20 @@ def apply_bones(changes: Changes, hierarchy: mdh.Document, meshes: mdm.Document)
         node = hierarchy.nodes[index]
         if node.parent == mdh.NO_PARENT:
             if sum(each.parent == mdh.NO_PARENT for each in hierarchy.nodes) == 1:
-                hierarchy.root_translation = tuple(matrix[:3, 3] - sane(node.matrix)[:3, 3])
-            matrix[:3, 3] -= sane(hierarchy.root_translation)
+                hierarchy.root_translation = tuple(matrix[:3, 3] - bounded(node.matrix)[:3, 3])
+            matrix[:3, 3] -= bounded(hierarchy.root_translation)
         node.matrix = tuple(map(tuple, matrix.tolist()))
 
 
 def refit(hierarchy: mdh.Document, meshes: mdm.Document) -> None:
     """The hierarchy's bounds, which are round the model with its root at the origin."""
     with np.errstate(all="ignore"):
-        matrices = sane(hierarchy.model_matrices())
+        matrices = bounded(hierarchy.model_matrices())
         clouds = [skin.posed(matrices) for skin in meshes.skins]
     places = {node.name.upper(): at for node, at in zip(hierarchy.nodes, matrices, strict=True)}
     for name, each in zip(meshes.attached_to, meshes.attachments, strict=True):
         matrix = places.get(name.upper(), IDENTITY)
-        clouds.append(transform_points(matrix, sane(each.mesh.positions)))
+        clouds.append(transform_points(matrix, bounded(each.mesh.positions)))
     if clouds:
-        box = hierarchy.bounds = Box.around(sane(np.concatenate(clouds)))
+        box = hierarchy.bounds = Box.around(bounded(np.concatenate(clouds)))
         hierarchy.collision_bounds = Box.around(_COLLISION_SHARE * (box.minimum, box.maximum))

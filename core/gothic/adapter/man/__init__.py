@@ -16,7 +16,7 @@ from ...codecs import man, mdh
 from ...codecs.fields import check_indices
 from ...codecs.man import Document
 from ...compiled_properties import LAYER, NEXT
-from ..compiled.axes import sane, swapped
+from ..compiled.axes import bounded, swapped
 from ..compiled.edits import imported, needs_source, quoted
 from ..compiled.hierarchy import candidates, hierarchy_in, mismatch, named
 from ..frames import check_size, frame_times, playable_rate
@@ -81,12 +81,12 @@ def to_scene(document: Document, context: Context) -> Scene:
     if document.samples.size:
         rotations = _rotations(document)[..., _TO_SCENE]
         with np.errstate(all="ignore"):
-            positions = swapped(sane(man.positions(document)))
+            positions = swapped(bounded(man.positions(document)))
         matrices = compose(positions, rotations, np.ones(3)).swapaxes(0, 1)
         local = rig.local_matrices(dict(zip(document.nodes.tolist(), matrices, strict=True)))
         times = np.arange(len(document.samples)) / rate
         for id, matrix in local.items():
-            translation, rotation, _ = decompose(sane(matrix))
+            translation, rotation, _ = decompose(bounded(matrix))
             animation.tracks[Target(id, "translation")] = Curve(times, translation)
             animation.tracks[Target(id, "rotation")] = Curve(times, continuous(rotation))
     return Scene(context.path.stem, animations={_ID: animation})
@@ -136,7 +136,7 @@ def _apply_samples(document: Document, changes: Changes, new: Animation, report:
 
 
 def _pack(document: Document, samples: dict[int, Floats], report: Report) -> None:
-    positions, rotations = sane(man.positions(document)), _rotations(document)
+    positions, rotations = bounded(man.positions(document)), _rotations(document)
     for column, index in enumerate(document.nodes.tolist()):
         if index in samples:
             translation, rotation, _ = decompose(samples[index])

@@ -8,7 +8,7 @@ from ....scene.posing import world_matrices
 from ....scene.transforms import IDENTITY, inverse
 from ...codecs.mdh import NO_PARENT
 from ..compiled.axes import HALF_TURN, is_turned
-from ..compiled.outline import HUMANS, Outline, compiled_outlines
+from ..compiled.node_order import HUMANS, NodeOrder, compiled_orders
 
 
 @dataclass(eq=False)
@@ -16,7 +16,7 @@ class Rig:
     """Matrices are [frames, 4, 4] in the Scene's axes; samples are by index in the hierarchy."""
 
     model: Scene
-    outline: Outline
+    order: NodeOrder
     ids: list[int]
     """For each node of the hierarchy, the model's; 0 for a slot that it lacks."""
 
@@ -33,7 +33,7 @@ class Rig:
         return Scene(nodes=nodes)
 
     def _above(self, index: int, world: dict[int, Floats]) -> Floats:
-        parent = self.outline.parents[index]
+        parent = self.order.parents[index]
         return self._turn if parent == NO_PARENT else world[self.ids[parent]]
 
     def local_matrices(self, samples: dict[int, Floats]) -> dict[int, Floats]:
@@ -65,14 +65,14 @@ def rig_for(checksum: int, model: Scene) -> Rig | None:
     parents = [places.get(bone.parent, NO_PARENT) for bone in bones]
     ways = []
     if all(parent < index for index, parent in enumerate(parents)):
-        ways.append((Outline([bone.name for bone in bones], parents), list(places)))
+        ways.append((NodeOrder([bone.name for bone in bones], parents), list(places)))
     listed = (
         (each.id, each.parent, "" if each.kind == "armature" else each.name) for each in nodes
     )
-    ways += compiled_outlines(listed, 0)
-    for outline, ids in ways:
-        if ids and outline.has_checksum(checksum):
-            return Rig(model, outline, ids)
+    ways += compiled_orders(listed, 0)
+    for order, ids in ways:
+        if ids and order.has_checksum(checksum):
+            return Rig(model, order, ids)
     if not HUMANS.has_checksum(checksum):
         return None
     widest, keys = ways[-1]

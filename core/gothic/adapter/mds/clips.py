@@ -110,7 +110,7 @@ def read_clips(clips: dict[int, Clip], model: Scene) -> dict[int, Animation]:
             animations[id] = Animation(
                 id,
                 clip.definition.name,
-                {at: Curve(times, curve.values.take(rows, 0)) for at, curve in whole.items()},
+                {at: Curve(times, curve.values[rows]) for at, curve in whole.items()},
                 read_markers(clip.definition, clip.time_at),
                 clip.fps,
                 properties=read_properties(clip.definition),

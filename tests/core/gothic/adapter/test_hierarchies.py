@@ -3,7 +3,7 @@ import pytest
 from oldbones.core import read
 from oldbones.core.context import Context
 from oldbones.core.gothic.adapter import mdm
-from oldbones.core.gothic.adapter.compiled.outline import compiled_outlines
+from oldbones.core.gothic.adapter.compiled.node_order import compiled_orders
 from oldbones.core.gothic.adapter.compiled.skin import bind_matrices
 from oldbones.core.gothic.codecs import mdh, skin
 from oldbones.core.scene.transforms import affine, compose, from_axis_angle
@@ -13,8 +13,8 @@ from support.corpus import corpus_file
 def test_a_mill_compiles_to_its_real_hierarchy_without_the_mesh_of_its_root():
     real = read(corpus_file("hierarchy0.mdh"))
     nodes = [(at, node.parent, node.name) for at, node in enumerate(real.nodes)]
-    outlines = compiled_outlines([*nodes, (len(nodes), 0, "zm_Frill")], -1)
-    assert any(outline.has_checksum(real.checksum) for outline, _ in outlines)
+    outlines = compiled_orders([*nodes, (len(nodes), 0, "zm_Frill")], -1)
+    assert any(order.has_checksum(real.checksum) for order, _ in outlines)
 
 
 def test_an_asc_that_stands_in_for_a_hierarchy_is_stored_without_its_samples():

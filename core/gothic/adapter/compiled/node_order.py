@@ -20,7 +20,7 @@ A skin's mesh mostly has no parent.
 """
 
 
-class Outline(NamedTuple):
+class NodeOrder(NamedTuple):
     names: list[str]
     parents: list[int]
     """Indices into `names`."""
@@ -46,7 +46,7 @@ def _leg(side: str) -> dict[str, str]:
     return _chain("BIP01 PELVIS", *(f"BIP01 {side} {part}" for part in parts))
 
 
-def _humans() -> Outline:
+def _humans() -> NodeOrder:
     trunk = ("PELVIS", "SPINE", "SPINE1", "SPINE2", "NECK", "HEAD")
     parents = {
         **_chain("", "BIP01", *(f"BIP01 {part}" for part in trunk), "ZS_HELMET"),
@@ -61,16 +61,16 @@ def _humans() -> Outline:
         **_leg("R"),
     }
     names = list(parents)
-    return Outline(names, [names.index(each) if each else NO_PARENT for each in parents.values()])
+    return NodeOrder(names, [names.index(each) if each else NO_PARENT for each in parents.values()])
 
 
 HUMANS = _humans()
 """The skeleton of every human in both games. An armour's source holds only a part of it."""
 
 
-def compiled_outlines(
+def compiled_orders(
     nodes: Iterable[tuple[int, int, str]], top: int
-) -> Iterator[tuple[Outline, list[int]]]:
+) -> Iterator[tuple[NodeOrder, list[int]]]:
     """What a source's nodes, as key, parent's key and name, may compile to, and each one's key.
 
     A mesh is a node of the hierarchy unless it is a skin, so the caller's checksum has to decide.
@@ -83,18 +83,18 @@ def compiled_outlines(
 
 def _walk(
     children: dict[int, list[tuple[int, str]]], top: int, way: tuple[Prefixes, ...]
-) -> tuple[Outline, list[int]]:
+) -> tuple[NodeOrder, list[int]]:
     roots, others, merged = way
-    outline, keys = Outline([], []), list[int]()
+    order, keys = NodeOrder([], []), list[int]()
     waiting = [(*child, NO_PARENT) for child in reversed(children[top])]
     while waiting:
         key, name, parent = waiting.pop()
         kinds = roots if parent == NO_PARENT else others
-        joins = parent != NO_PARENT and (name == outline.names[parent] or name.startswith(merged))
+        joins = parent != NO_PARENT and (name == order.names[parent] or name.startswith(merged))
         if name.startswith(kinds) and not name.endswith("FOOTSTEPS") and not joins:
-            outline.names.append(name)
-            outline.parents.append(parent)
+            order.names.append(name)
+            order.parents.append(parent)
             parent = len(keys)
             keys.append(key)
         waiting += [(*child, parent) for child in reversed(children[key])]
-    return outline, keys
+    return order, keys
