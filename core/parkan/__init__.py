@@ -8,10 +8,7 @@ GAME = Game(
     label="Parkan",
     formats=(
         Format((".wea",), "WEAR material table"),
-        Format(
-            (".lib", ".rlb", ".dlb", ".res", ".trf"),
-            "NRes archive",
-        ),
+        Format((".lib", ".rlb", ".dlb", ".res", ".trf"), "NRes archive"),
     ),
     sections=properties.SECTIONS,
     import_options=properties.IMPORT_OPTIONS,

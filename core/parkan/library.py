@@ -27,7 +27,7 @@ def handle(table: int, row: int) -> int:
     return table << 16 | row
 
 
-class Shelf:
+class LibraryFile:
     """One library's entries of one type, by name. Without a path it is empty."""
 
     def __init__(self, path: Path | None, kind: bytes, lookup: Lookup) -> None:
@@ -73,9 +73,9 @@ class Resolved:
 
 @dataclass
 class Library:
-    materials: Shelf
-    textures: Shelf
-    lightmaps: Shelf
+    materials: LibraryFile
+    textures: LibraryFile
+    lightmaps: LibraryFile
     _read_materials: dict[int, mat0.Material] = field(default_factory=dict, init=False)
 
     @classmethod
@@ -84,7 +84,7 @@ class Library:
         folders, lookup = [*context.path.resolve().parents, *context.data_folders], context.lookup
         kinds = (MATERIALS, nres.MAT0), (TEXTURES, nres.TEXM), (LIGHTMAPS, nres.TEXM)
         return cls(
-            *(Shelf(lookup.first_file(folders, [name]), kind, lookup) for name, kind in kinds)
+            *(LibraryFile(lookup.first_file(folders, [name]), kind, lookup) for name, kind in kinds)
         )
 
     def material(self, name: str) -> Resolved | None:
@@ -111,9 +111,8 @@ class Library:
         return NO_LIGHTMAP if row is None else row
 
     def describe(self) -> dict[str, object]:
-        shelves = {MATERIALS: self.materials, TEXTURES: self.textures, LIGHTMAPS: self.lightmaps}
-        paths = {name: shelf.path and str(shelf.path) for name, shelf in shelves.items()}
-        return {"libraries": paths}
+        files = {MATERIALS: self.materials, TEXTURES: self.textures, LIGHTMAPS: self.lightmaps}
+        return {"libraries": {name: file.path and str(file.path) for name, file in files.items()}}
 
     def describe_table(self, table: wear.Document, number: int = 0) -> dict[str, object]:
         """Each row's handle, were this the game's table `number`, and what it resolves to."""

@@ -5,6 +5,6 @@ from .library import library_of
 
 
 def find(name: str, context: Context) -> FoundImage | None:
-    shelf = library_of(context).textures
-    data = shelf.image_file(name)
-    return FoundImage(shelf.path, data) if shelf.path and data else None
+    textures = library_of(context).textures
+    data = textures.image_file(name)
+    return FoundImage(textures.path, data) if textures.path and data else None

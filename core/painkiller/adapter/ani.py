@@ -55,8 +55,8 @@ def model_file(document: ani.Document | None, context: Context) -> Path | None:
 def to_scene(document: ani.Document, context: Context) -> Scene:
     model = context.model or Scene()
     nodes = _nodes_of_tracks(document, model)
-    strays = [track.name for track, node in zip(document.tracks, nodes, strict=True) if not node]
-    _report_strays(strays, len(nodes), context)
+    boneless = [track.name for track, node in zip(document.tracks, nodes, strict=True) if not node]
+    _report_boneless(boneless, len(nodes), context)
     stem = context.path.stem
     prefix = f"{model.name.lower()}."
     name = stem[len(prefix) :] if stem.lower().startswith(prefix) else stem.partition(".")[2]
@@ -84,12 +84,12 @@ def _curve(times: Floats, values: Floats, channel: str) -> Curve:
     return Curve(times[:1], values[:1]) if is_constant else Curve(times, values)
 
 
-def _report_strays(strays: list[str], total: int, context: Context) -> None:
+def _report_boneless(boneless: list[str], total: int, context: Context) -> None:
     model = f'"{context.model.name}"' if context.model and context.model.name else "the armature"
-    problem = f"{len(strays)} of its {total} tracks have no bone in {model} ({listed(strays)})"
-    if len(strays) > total * (1 - _LEAST_FIT):
+    problem = f"{len(boneless)} of its {total} tracks have no bone in {model} ({listed(boneless)})"
+    if len(boneless) > total * (1 - _LEAST_FIT):
         raise FormatError(f"this animation is for another skeleton: {problem}. Open its own model")
-    if strays:
+    if boneless:
         context.report.warn(f"{context.path.name}: {problem}. They are kept, but not shown")
 
 
@@ -120,7 +120,7 @@ def _applied(changes: Changes, document: ani.Document | None, context: Context) 
     keyed = {target.node for target in old.tracks} if old else set()
     skeleton = game_joints(scene, context.report, keyed)
     names = dict(zip(skeleton, joint_names(skeleton, context.report), strict=True))
-    _report_unheld(animation, context)
+    _report_left_out(animation, context)
     _report_still_objects(scene, animation, skeleton, context)
     if document is not None and old is not None:
         return _edited(document, changes, old, animation, names, context)
@@ -163,11 +163,8 @@ def _edited(
     for joint in unwritten.values():
         if any(curves_of(node, animation) for node in joint.chain):
             tracks = [track for track in tracks if track.name != names[joint]]
-            tracks.append(
-                ani.Track(
-                    name=names[joint], keys=new_keys(joint, animation, frame_times(animation))
-                )
-            )
+            keys = new_keys(joint, animation, frame_times(animation))
+            tracks.append(ani.Track(name=names[joint], keys=keys))
     growth = _last_time(tracks) - _last_time(document.tracks)
     duration = max(document.duration + growth, 0.0) if growth else document.duration
     return ani.Document(duration=duration, tracks=tracks, trailing=document.trailing)
@@ -177,7 +174,7 @@ def _last_time(tracks: list[ani.Track]) -> float:
     return max((float(finite(t.keys["time"]).max()) for t in tracks if len(t.keys)), default=0.0)
 
 
-def _report_unheld(animation: Animation, context: Context) -> None:
+def _report_left_out(animation: Animation, context: Context) -> None:
     channels = {target.channel for target in animation.tracks}
     extras = {
         "shape key curves": "morph" in channels,

@@ -7,24 +7,21 @@ import numpy as np
 from ...scene import Floats
 
 _ORDER = [0, 2, 1, 3]
-_CELLS = [4 * column + row for row in _ORDER for column in _ORDER]
 _TO_SCENE = np.array([1, -1, 1, 1], np.float32)
 _TO_FILE = np.array([1, 1, -1, 1], np.float32)
 
 
 def vectors_to_scene(vectors: Floats) -> Floats:
-    return vectors.take(_ORDER[:3], axis=-1) * _TO_SCENE[:3]
+    return vectors.take(_ORDER[:3], -1) * _TO_SCENE[:3]
 
 
 def vectors_to_file(vectors: Floats) -> Floats:
-    return vectors.take(_ORDER[:3], axis=-1) * _TO_FILE[:3]
+    return vectors.take(_ORDER[:3], -1) * _TO_FILE[:3]
 
 
 def _turned(matrices: Any, signs: Floats) -> Floats:
-    matrices = np.asarray(matrices)
-    cells = matrices.reshape(-1, 16).take(_CELLS, axis=1).astype(np.float64, copy=False)
-    cells *= np.outer(signs, signs).ravel()
-    return cells.reshape(matrices.shape)
+    transposed = np.asarray(matrices, np.float64).swapaxes(-1, -2)
+    return transposed.take(_ORDER, -1).take(_ORDER, -2) * np.outer(signs, signs)
 
 
 def matrices_to_scene(matrices: Any) -> Floats:

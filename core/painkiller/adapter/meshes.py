@@ -34,9 +34,9 @@ class MeshWriter:
         self.report = report
 
     def records(self, shape: Shape) -> list[pkmdl.Mesh]:
-        mesh, name = self._storable(shape), shape.node.name
+        mesh, name = self._without_extras(shape), shape.node.name
         if mesh is shape.old and shape.stored and len(self._normal_maps(mesh)) <= 1:
-            return [self._dressed(replace(shape.stored, name=name), mesh)]
+            return [self._with_textures(replace(shape.stored, name=name), mesh)]
         if not len(mesh.triangles) and not (shape.stored and mesh.in_file_order):
             self.report.warn(f'"{name}" has no faces and is left out', name)
             return []
@@ -54,7 +54,7 @@ class MeshWriter:
             for number, (part, split) in enumerate(parts, 1)
         ]
 
-    def _storable(self, shape: Shape) -> Mesh:
+    def _without_extras(self, shape: Shape) -> Mesh:
         mesh = shape.mesh
         extras = {
             "shape keys": mesh.morphs,
@@ -112,7 +112,7 @@ class MeshWriter:
             record.indices = split.triangles[order].astype(np.uint16).ravel()
             record.strip = np.zeros(0, np.uint16)
             record.runs, mesh = _runs(mesh)
-        return self._dressed(record, mesh)
+        return self._with_textures(record, mesh)
 
     def _carry_tangents(self, record: pkmdl.Mesh, split: Split, *, lined_up: bool) -> None:
         for field in ("tangents", "tangent_frames"):
@@ -126,8 +126,8 @@ class MeshWriter:
                     record.name,
                 )
 
-    def _dressed(self, record: pkmdl.Mesh, mesh: Mesh) -> pkmdl.Mesh:
-        """With the textures of its materials. The file's own way of saying "none" is kept."""
+    def _with_textures(self, record: pkmdl.Mesh, mesh: Mesh) -> pkmdl.Mesh:
+        """The file's own way of saying "none" is kept."""
         names = [self._texture(id, "base") for id in mesh.materials] or [""]
         record.runs = [
             replace(run, texture=name or NO_TEXTURE) if name or is_texture(run.texture) else run

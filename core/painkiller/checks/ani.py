@@ -5,7 +5,6 @@ import numpy as np
 from ...context import Context, by_extension
 from ...game import rules
 from ...game.rules import FILE, Findings, Part
-from ...scene import Floats
 from ...text import shown
 from ..codecs import ani, pkmdl
 
@@ -19,27 +18,9 @@ def check(document: ani.Document, context: Context) -> Findings:
         yield FILE.warning("it lasts 0 seconds", "Give it a duration above 0")
     for name in rules.repeated(track.name for track in document.tracks):
         yield Part("track", name).warning("the bone has several tracks", "Remove all but one")
-    if not _all_in_order(document):
-        for track in document.tracks:
-            yield from _keys(Part("track", track.name), track, document.duration)
+    for track in document.tracks:
+        yield from _keys(Part("track", track.name), track, document.duration)
     yield from _fit(document, context)
-
-
-def _all_in_order(document: ani.Document) -> bool:
-    """Whether `_keys` would find nothing, which is quicker to tell for all tracks at once."""
-    lengths = np.array([len(track.keys) for track in document.tracks], np.intp)
-    if not (len(lengths) and lengths.all()):
-        return False
-    numbers = np.concatenate([_numbers(track) for track in document.tracks])
-    times = numbers.view(ani.KEY)["time"].astype(float)
-    steps = np.diff(times, append=np.inf)
-    steps[lengths.cumsum() - 1] = 0
-    within = 0 <= times.min() <= times.max() <= document.duration + _TIME_TOLERANCE
-    return bool(within and steps.min() >= 0 and np.isfinite(numbers).all())
-
-
-def _numbers(track: ani.Track) -> Floats:
-    return np.ascontiguousarray(track.keys).view("<f4")
 
 
 def _keys(part: Part, track: ani.Track, duration: float) -> Findings:
@@ -47,7 +28,7 @@ def _keys(part: Part, track: ani.Track, duration: float) -> Findings:
     if not len(times):
         yield part.warning("it has no keys", "Add one, or remove the track")
         return
-    yield from rules.finite(part, keys=_numbers(track))
+    yield from rules.finite(part, keys=np.ascontiguousarray(track.keys).view("<f4"))
     yield from rules.times_in_order(part, times)
     if times[0] < -_TIME_TOLERANCE or times[-1] > duration + _TIME_TOLERANCE:
         message = f"its keys run from {times[0]:g} s to {times[-1]:g} s"

@@ -55,10 +55,9 @@ def _vertices(part: Part, mesh: pkmdl.Mesh) -> Findings:
     vertices, count = mesh.vertices, len(mesh.vertices)
     if count > pkmdl.MAX_VERTICES:
         yield part.error(f"{count:,} vertices; the limit is {pkmdl.MAX_VERTICES:,}", "Split it")
-    if not np.isfinite(np.ascontiguousarray(vertices).view("<f4")).all():
-        yield from rules.finite(
-            part, positions=vertices["position"], normals=vertices["normal"], UVs=vertices["uv"]
-        )
+    yield from rules.finite(
+        part, positions=vertices["position"], normals=vertices["normal"], UVs=vertices["uv"]
+    )
     for tangents in (mesh.tangents, mesh.tangent_frames):
         if len(tangents) not in (0, count):
             message = f"it has tangents for {len(tangents):,} vertices, but {count:,} vertices"
