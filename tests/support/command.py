@@ -67,7 +67,8 @@ def sabotaged(folder):
     """An environment in which opening crash.pkmdl kills a Python, and hang.pkmdl stalls it."""
     (folder / "scratch").mkdir(parents=True)
     (folder / "sitecustomize.py").write_text(_SABOTAGE)
-    names = {"PYTHONPATH": folder, "HANGING_PID": folder / "pid", "TMPDIR": folder / "scratch"}
+    modules = os.pathsep.join(filter(None, (str(folder), os.environ.get("PYTHONPATH"))))
+    names = {"PYTHONPATH": modules, "HANGING_PID": folder / "pid", "TMPDIR": folder / "scratch"}
     return os.environ | {name: str(path) for name, path in names.items()}
 
 
