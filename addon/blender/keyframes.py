@@ -45,7 +45,7 @@ def read_keys(curves: Sequence[FCurve]) -> Keys | None:
     keys = Keys(_points(lists, "co", shape), np.empty(shape, np.uint8))
     for each, modes in zip(lists, keys.modes, strict=True):
         each.foreach_get("interpolation", modes)
-    if shape[1] > 1 and BEZIER in keys.modes.tobytes():
+    if shape[1] > 1 and BEZIER in keys.modes:
         keys.handles = _points(lists, "handle_left", shape), _points(lists, "handle_right", shape)
     return keys
 

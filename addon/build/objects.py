@@ -1,6 +1,5 @@
 """A Scene's nodes as the objects of a collection."""
 
-from bisect import bisect_right
 from collections import defaultdict
 
 import bpy
@@ -22,21 +21,6 @@ from .mesh import add_shape_keys, add_weights, fill_mesh
 from .sprites import ensure_camera, new_sprite_object, show_sprites
 
 _EMPTY_SIZE = 0.1
-_TAIL = 500
-
-
-def _quickest_order(by_name: list[Node]) -> list[tuple[str, Node]]:
-    """The nodes with their names in Blender, which keeps its datablocks sorted.
-
-    To place a new one it steps 512 back from the end and compares names from there on. So the last
-    ones are made first, backwards, and each of the others then belongs where the comparing starts.
-    """
-    named = [(shown_name(node.name, "Unnamed"), node) for node in by_name]
-    keys = [name.lower() for name, _ in named]
-    # Equal names stay together and in order, so that the later ones get the suffixes.
-    cut = bisect_right(keys, keys[-_TAIL]) if len(keys) > _TAIL else 0
-    tail = sorted(range(cut, len(keys)), key=keys.__getitem__, reverse=True)
-    return [*(named[index] for index in tail), *named[:cut]]
 
 
 class ObjectBuilder:
@@ -62,10 +46,11 @@ class ObjectBuilder:
         # Armatures first: Edit Mode evaluates the whole scene, so it should still be small.
         self._build_armatures(collection)
         new = [node for node in nodes if node.id not in self.objects]
+        # Blender keeps datablocks sorted by name, and adds one soonest at the end.
         by_name = sorted(new, key=lambda node: node.name.lower())
         # Meshes before objects: giving a mesh a material visits every object of the file.
         self._build_meshes(by_name)
-        made = {node.id: self._object(node, name) for name, node in _quickest_order(by_name)}
+        made = {node.id: self._object(node) for node in by_name}
         for node in new:
             self.objects[node.id] = made[node.id]
             collection.objects.link(made[node.id])
@@ -91,13 +76,12 @@ class ObjectBuilder:
                 self._armatures[node.id] = self._armatures.get(node.parent, node.parent)
                 bones[self._armatures[node.id]].append(node)
         for id, members in bones.items():
-            node = self.scene.nodes[id]
-            self.objects[id] = self._object(node, shown_name(node.name, "Unnamed"))
+            self.objects[id] = self._object(self.scene.nodes[id])
             collection.objects.link(self.objects[id])
             self._bones |= build_bones(self.objects[id], members, self.scale)
 
-    def _object(self, node: Node, name: str) -> Object:
-        made = self.images.transaction.made
+    def _object(self, node: Node) -> Object:
+        made, name = self.images.transaction.made, shown_name(node.name, "Unnamed")
         if node.mesh is not None:
             obj = self._mesh_object(node.mesh, name)
         elif node.kind == "sprites":
@@ -123,18 +107,14 @@ class ObjectBuilder:
         return obj
 
     def _build_meshes(self, by_name: list[Node]) -> None:
-        first_users: dict[Mesh, Node] = {}
+        names: dict[Mesh, str] = {}
         for node in by_name:
             if node.mesh is not None:
-                first_users.setdefault(node.mesh, node)
-        # Materials go forwards, so that of two with one name the later gets the suffix.
-        slots = {mesh: [self.material(id) for id in mesh.materials] for mesh in first_users}
-        ordered = _quickest_order(list(first_users.values()))
-        names = {node.mesh: name for name, node in ordered if node.mesh}
+                names.setdefault(node.mesh, shown_name(node.name, "Unnamed"))
         for mesh, shown in zip(names, shown_meshes(list(names), weld=self.weld), strict=True):
             data = self.images.transaction.made(bpy.data.meshes.new(names[mesh]))
-            for material in slots[mesh]:
-                data.materials.append(material)
+            for id in mesh.materials:
+                data.materials.append(self.material(id))
             self._meshes[mesh] = data, shown, fill_mesh(data, shown, self.scale)
 
     def _mesh_object(self, mesh: Mesh, name: str) -> Object:

@@ -14,7 +14,7 @@ from ...core.scene.posing import local_matrices
 from ...core.scene.transforms import IDENTITY, continuous, decompose, in_units, inverse
 from ..animation.clips import Clip, Holder, holders
 from ..animation.placement import Placement
-from .matrices import as_array, read_matrices
+from .matrices import read_matrices
 from .mesh import read
 from .temporary_scene import Stage
 
@@ -140,12 +140,12 @@ def _sample(stage: Stage, clip: Clip, needing: set[Holder], frames: Floats) -> d
 
 def local_matrix(evaluated: Object) -> Floats:
     """Relative to the parent, or to the head of the parent bone."""
-    world, parent = as_array(evaluated.matrix_world), evaluated.parent
+    world, parent = np.array(evaluated.matrix_world), evaluated.parent
     if parent is None:
         return world
-    above = as_array(parent.matrix_world)
+    above = np.array(parent.matrix_world)
     if evaluated.parent_type == "BONE" and (bone := parent.pose.bones.get(evaluated.parent_bone)):
-        above = above @ as_array(bone.matrix)
+        above = above @ np.array(bone.matrix)
     return inverse(above) @ world
 
 

@@ -16,19 +16,16 @@ def as_stack(keys: Keys, width: int, rate: float) -> Curve | None:
         rows = points[:, :, 1].astype(np.float64)
         return rows.reshape(-1, width, rows.shape[1]).swapaxes(1, 2)
 
-    frames, bits = keys.points[0, :, 0], keys.points[:, :, 0].view(np.int32)
-    if not len(frames) or np.count_nonzero(bits != bits[0]):
-        return None
-    if np.count_nonzero(frames[1:] <= frames[:-1]):
+    frames = keys.points[0, :, 0]
+    if not len(frames) or (keys.points[:, :, 0] != frames).any() or (np.diff(frames) <= 0).any():
         return None
     times, values = np.divide(frames, rate, dtype=np.float64), heights(keys.points)
-    modes = keys.modes[:, :-1].copy().tobytes()
-    linear = modes.count(LINEAR)
-    if linear == len(modes):
+    modes = set(keys.modes[:, :-1].tobytes())
+    if modes <= {LINEAR}:
         return Curve(times, values)
-    if modes.count(CONSTANT) == len(modes):
+    if modes == {CONSTANT}:
         return Curve(times, values, "step")
-    if linear + modes.count(BEZIER) == len(modes) and (reach := _hermite_tangents(keys)):
+    if modes <= {LINEAR, BEZIER} and (reach := _hermite_tangents(keys)):
         return Curve(times, values, "cubic", heights(reach[0]), heights(reach[1]))
     return None
 
@@ -38,7 +35,7 @@ def local_curves(keys: Keys, space: Space, channel: Channel, rate: float) -> lis
     width = 4 if channel == "rotation" else 3
     stack = as_stack(keys, width, rate)
     # Where some start straight and others bend, a cubic stack would not be true of all.
-    may_bend = channel != "rotation" and LINEAR not in keys.modes[:, :1].tobytes()
+    may_bend = channel != "rotation" and LINEAR not in keys.modes[:, :1]
     if stack is None or (stack.interpolation != "linear" and not may_bend):
         return [None] * (len(keys.points) // width)
     curves = unstacked(space.to_local(channel, stack))
@@ -55,13 +52,11 @@ def _hermite_tangents(keys: Keys) -> tuple[Floats, Floats] | None:
     points = keys.points.astype(np.float64)
     left, right = 3 * (points - keys.handles[0]), 3 * (keys.handles[1] - points)
     step, leaving, arriving = points[:, 1:] - points[:, :-1], right[:, :-1], left[:, 1:]
-    if np.count_nonzero(straight := keys.modes[:, :-1] == LINEAR):
-        leaving[straight] = arriving[straight] = step[straight]
+    straight = keys.modes[:, :-1] == LINEAR
+    leaving[straight] = arriving[straight] = step[straight]
     width = step[..., 0]
     astray = np.maximum(np.abs(leaving[..., 0] - width), np.abs(arriving[..., 0] - width))
     rounding = 1e-6 * max(abs(points[0, 0, 0]), abs(points[0, -1, 0]))
-    if np.count_nonzero(uneven := astray > 1e-3 * width + rounding):
-        slopes = (step[..., 1] != 0) | (leaving[..., 1] != 0) | (arriving[..., 1] != 0)
-        if (slopes & uneven).any():
-            return None
-    return left, right
+    uneven = astray > 1e-3 * width + rounding
+    slopes = (step[..., 1] != 0) | (leaving[..., 1] != 0) | (arriving[..., 1] != 0)
+    return None if (slopes & uneven).any() else (left, right)

@@ -12,14 +12,14 @@ from bpy.types import FCurve, Object, Text
 
 from ...core.errors import FormatError
 from ...core.report import Report
-from ...core.scene import Curve, Ints, Mesh, Morph, Node, NodeKind, Scene, Skin
+from ...core.scene import Curve, Floats, Ints, Mesh, Morph, Node, NodeKind, Scene, Skin
 from ...core.scene.transforms import IDENTITY, in_units
 from ...core.scene.tree import MAX_DEPTH
 from ..animation.clips import Clip
 from ..animation.placement import Placement
 from ..blender.objects import SHAPED_TYPES, armature_of
 from ..stored.declared import declared, read_values
-from ..stored.names import name_for
+from ..stored.names import file_name
 from .animation import KeyReader
 from .armature import capture_bones
 from .baking import bake
@@ -51,7 +51,6 @@ class Capture:
         return stored.id if self.record is not None and stored.source == self.record else 0
 
     def _add_nodes(self, objects: list[Object]) -> None:
-        nodes, matrices = [], []
         for obj in objects:
             if (mode := obj.mode) == "EDIT":
                 obj.update_from_editmode()
@@ -62,33 +61,28 @@ class Capture:
             parent = self._ids.get((holder, bone.name if bone else ""), 0)
             if holder and not parent:
                 above = parent_world(stands)
-                matrix, offset = above @ matrix, above if offset is None else above @ offset
-            before = IDENTITY if offset is None else in_units(offset, 1 / self.scale)
-            node = self._object_node(obj, parent)
-            self._add(node, Placement(obj, "", before, IDENTITY))
-            if matrix is not IDENTITY:
-                nodes.append(node)
-                matrices.append(matrix)
+                matrix, offset = above @ matrix, above @ offset
+            node = self._object_node(obj, parent, self._scaled(matrix))
+            self._add(node, Placement(obj, "", self._scaled(offset)))
             if node.kind == "armature":
                 marked = bool(node.origin)
                 for pair in capture_bones(obj, node.id, node.id - 1, self.scale, marked=marked):
                     self._add(*pair)
-        local = in_units(np.array(matrices).reshape(-1, 4, 4), 1 / self.scale)
-        for node, matrix in zip(nodes, local, strict=True):
-            node.matrix = matrix
+
+    def _scaled(self, matrix: Floats) -> Floats:
+        return matrix if matrix is IDENTITY else in_units(matrix, 1 / self.scale)
 
     def _add(self, node: Node, placement: Placement) -> None:
         self.skeleton.add(node)
         self.placements[node.id] = placement
         self._ids[placement.object, placement.bone] = node.id
 
-    def _object_node(self, obj: Object, parent: int) -> Node:
-        stored, label = obj.oldbones, obj.name
-        kind = _kind(obj, stored)
-        node = Node(-1 - len(self.placements), name_for(label, stored), kind, parent, IDENTITY)
+    def _object_node(self, obj: Object, parent: int, matrix: Floats) -> Node:
+        stored = obj.oldbones
+        node = Node(-1 - len(self.placements), file_name(obj), node_kind(obj), parent, matrix)
         node.properties = read_values(stored, declared("node"))
-        node.origin, node.label = self._origin(stored), label
-        if kind == "sphere":
+        node.origin, node.label = self._origin(stored), obj.name
+        if node.kind == "sphere":
             node.radius = obj.empty_display_size / self.scale
         return node
 
@@ -118,7 +112,7 @@ class Capture:
 
     def _bone_ids(self, obj: Object) -> dict[str, int]:
         """Of the bones that deform the object, by name."""
-        return self._deforming_bones.get(armature_of(obj), {}) if self._deforming_bones else {}
+        return self._deforming_bones.get(armature_of(obj), {})
 
     @cached_property
     def _deforming_bones(self) -> dict[Object | None, dict[str, int]]:
@@ -157,8 +151,7 @@ class Capture:
                 for morph in mesh.morphs
             ]
         if mesh.face_slots is not None:
-            last = max(len(mesh.materials) - 1, 0)
-            mesh.face_slots = np.minimum(np.maximum(mesh.face_slots, 0), last)
+            mesh.face_slots = mesh.face_slots.clip(0, max(len(mesh.materials) - 1, 0))
         return mesh
 
     def animated(
@@ -183,10 +176,7 @@ def _same_for_same_shape(obj: Object, materials: list[Any]) -> Any:
 
 
 def node_kind(obj: Object) -> NodeKind:
-    return _kind(obj, obj.oldbones)
-
-
-def _kind(obj: Object, stored: Any) -> NodeKind:
+    stored = obj.oldbones
     if stored.shows_sprites:
         return "sprites"
     kind = obj.type
@@ -201,12 +191,9 @@ def _parents_first(objects: Sequence[Object]) -> list[Object]:
     members = set(objects)
     ordered: dict[Object, None] = {}
     for obj in objects:
-        if (parent := obj.parent) in ordered or parent not in members:
-            ordered[obj] = None
-            continue
         waiting = []
-        ancestor: bpy.types.Object | None = obj
-        while ancestor in members and ancestor is not None and ancestor not in ordered:
+        ancestor = obj
+        while ancestor in members and ancestor not in ordered:
             waiting.append(ancestor)
             ancestor = ancestor.parent
         if len(waiting) > MAX_DEPTH:

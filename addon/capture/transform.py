@@ -2,6 +2,7 @@
 
 from typing import Any, NamedTuple
 
+import numpy as np
 from bpy.types import Object
 from mathutils import Euler, Matrix, Quaternion
 
@@ -12,7 +13,6 @@ from ..blender.versions import fcurves
 from .armature import tail_to_node
 from .baking import is_constrained, local_matrix
 from .curves import quaternions, rotation_property
-from .matrices import Rows, as_array, rows_of
 from .temporary_scene import Stage
 
 _UNMOVED = Matrix.Identity(4)
@@ -23,45 +23,40 @@ class Standing(NamedTuple):
 
     parent: Object | None
     bone: Any
-    offset: Floats | None
+    offset: Floats
     """What stands between the parent node and the object's own transform."""
-    rows: Rows
-    """Of its matrix relative to the parent node."""
+    matrix: Floats
+    """Relative to the parent node."""
 
 
 def standing(obj: Object) -> Standing:
-    parent, bone, offset, rides = obj.parent, None, None, False
+    parent, bone, offset = obj.parent, None, IDENTITY
     if parent is not None:
-        kind, inverted = obj.parent_type, obj.matrix_parent_inverse
-        rides = _rides(kind, parent)
-        if kind == "BONE" and parent.type == "ARMATURE":
+        if obj.parent_type == "BONE" and parent.type == "ARMATURE":
             bone = parent.data.bones.get(obj.parent_bone)
+        if obj.matrix_parent_inverse != _UNMOVED:
+            offset = np.array(obj.matrix_parent_inverse)
         if bone:
-            offset = _to_node(bone) @ as_array(inverted)
-        elif inverted != _UNMOVED:
-            offset = as_array(inverted)
-    if rides or (obj.constraints and is_constrained(obj)):
+            offset = _to_node(bone) @ offset
+    if rides_on_shape(obj) or is_constrained(obj):
         return Standing(parent, bone, offset, _evaluated(obj, bone))
     basis = _rest_basis(obj) if obj.animation_data or obj.oldbones.actions else obj.matrix_basis
-    rows = IDENTITY if basis == _UNMOVED else rows_of(basis)
-    return Standing(parent, bone, offset, rows if offset is None else offset @ rows)
+    return Standing(parent, bone, offset, offset if basis == _UNMOVED else offset @ np.array(basis))
 
 
 def _to_node(bone: Any) -> Floats:
     if bone.use_relative_parent:
         # The child is then placed in the armature's space, and follows only the bone's change.
-        return _axes(bone) @ inverse(as_array(bone.matrix_local))
+        return _axes(bone) @ inverse(np.array(bone.matrix_local))
     return tail_to_node(bone)
 
 
 def rides_on_shape(obj: Object) -> bool:
     """Whether it hangs on its parent's vertices or path, rather than on its origin."""
     parent = obj.parent
-    return parent is not None and _rides(obj.parent_type, parent)
-
-
-def _rides(kind: str, parent: Object) -> bool:
-    return kind.startswith("VERTEX") or (parent.type == "CURVE" and parent.data.use_path)
+    return parent is not None and (
+        obj.parent_type.startswith("VERTEX") or (parent.type == "CURVE" and parent.data.use_path)
+    )
 
 
 def parent_world(child: Standing) -> Floats:
@@ -69,9 +64,9 @@ def parent_world(child: Standing) -> Floats:
     if child.parent is None:
         return IDENTITY
     parent = standing(child.parent)
-    world = parent_world(parent) @ parent.rows
+    world = parent_world(parent) @ parent.matrix
     if child.bone:
-        world = world @ as_array(child.bone.matrix_local) @ inverse(_axes(child.bone))
+        world = world @ np.array(child.bone.matrix_local) @ inverse(_axes(child.bone))
     return world
 
 

@@ -37,11 +37,7 @@ def remember(part: Any, name: str, id: int, source: Any) -> Any:
 
 def file_name(part: Any) -> str:
     """The name that the file gave to a datablock, unless the user has renamed it."""
-    return name_for(part.name, part.oldbones)
-
-
-def name_for(name: str, stored: Any) -> str:
-    """The same, from the datablock's name and our group of its properties."""
+    name, stored = part.name, part.oldbones
     given = stored.given_name
     if name == given:
         return stored.file_name

@@ -57,13 +57,12 @@ def _match(
 
 def _node_likeness(node: Node, old: Node, ids: Ids) -> tuple[bool, ...]:
     mesh, old_mesh = node.mesh, old.mesh
-    both = mesh is not None and old_mesh is not None
     return (
         ids[node.parent] == old.parent,
         bool(mesh and old_mesh and np.array_equal(mesh.triangles, old_mesh.triangles)),
         node.kind == "bone" and node.label == old.label,
         np.allclose(node.matrix, old.matrix, atol=1e-4),
-        bool(both and mesh and old_mesh and np.array_equal(mesh.positions, old_mesh.positions)),
+        bool(mesh and old_mesh and np.array_equal(mesh.positions, old_mesh.positions)),
         node.label == old.label,
         node.name == old.name,
     )

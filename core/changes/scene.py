@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from operator import attrgetter
 from typing import overload
 
 import numpy as np
 
 from ..scene import Animation, Floats, Material, Mesh, Node, Scene, Target, Texture
-from ..scene.arrays import same_bits
 from ..scene.tree import parents_first
 from .animation import merged_curve, merged_markers
 from .identity import identified
@@ -17,9 +15,6 @@ from .values import FLOAT32_NOISE, kept_dict, merged, merged_numbers, merged_pro
 
 _BONE_NOISE = 1e-4
 """Every visit to Edit Mode rounds a bone anew: in radians, and as a share of the skeleton."""
-_NODE_VALUES = attrgetter(
-    "id", "origin", "name", "kind", "parent", "radius", "deforms", "properties"
-)
 _MATERIAL_VALUES = (
     "name",
     "colour",
@@ -106,9 +101,6 @@ class _Merge:
         own, old = self.original.nodes.get(id), self.baseline.nodes.get(id)
         if own is None or old is None:
             return replace(node, origin=0)
-        if _is_as_it_was(node, old) and self.mesh(own.mesh, old.mesh, node.mesh) is own.mesh:
-            own.label = node.label
-            return own
         pose = node.pose
         if own.pose is not None and old.pose is not None and pose is not None:
             pose = self.matrix(own.pose, old.pose, pose, old)
@@ -227,15 +219,6 @@ class _Merge:
             source._replace(morph=own.mesh.morphs[origin].name),
             source._replace(morph=old.mesh.morphs[origin].name),
         )
-
-
-def _is_as_it_was(node: Node, old: Node) -> bool:
-    """To the bit, leaving its mesh aside. Most nodes of most exports are."""
-    return (
-        _NODE_VALUES(node) == _NODE_VALUES(old)
-        and same_bits(node.matrix, old.matrix)
-        and same_bits(node.pose, old.pose)
-    )
 
 
 def _merged_texture(own: Texture, old: Texture, new: Texture) -> Texture:

@@ -116,9 +116,7 @@ class Animation:
 
 def even_rate(times: Floats) -> float | None:
     """The rate at which evenly spaced times all fall on whole frames, if there is one."""
-    # A stable sort merges the runs that are sorted already, as each curve's times are.
-    times = np.sort(times, kind="stable")
-    times = np.append(times[:1], times[1:][times[1:] != times[:-1]]).astype(np.float64)
+    times = np.unique(times).astype(np.float64)
     if len(times) < 3 or not np.isfinite(times).all():
         return None
     rate = (len(times) - 1) / (times[-1] - times[0])

@@ -47,15 +47,10 @@ def _words(table: NDArray[Any]) -> Ints:
 
 def rank_in_group(groups: Ints) -> Ints:
     """How many earlier elements have the same group."""
-    if (groups[1:] < groups[:-1]).any():
-        order = np.argsort(groups, kind="stable")
-        rank = np.empty(len(groups), np.intp)
-        rank[order] = rank_in_group(groups[order])
-        return rank
-    index = np.arange(len(groups))
-    start = index.copy()
-    start[1:] *= groups[1:] != groups[:-1]
-    return index - np.maximum.accumulate(start)
+    order = np.argsort(groups, kind="stable")
+    ordered, rank = groups[order], np.empty(len(groups), np.intp)
+    rank[order] = np.arange(len(groups)) - np.searchsorted(ordered, ordered)
+    return rank
 
 
 def dots(a: Floats, b: Floats) -> Floats:
@@ -77,5 +72,5 @@ def finite(values: Floats, limit: float = LARGEST) -> Floats:
 
 
 def same_bits(a: NDArray[Any] | None, b: NDArray[Any] | None) -> bool:
-    """Much quicker than comparing numbers, for the usual case that nothing was edited."""
+    """Unlike comparing numbers, this finds NaN equal to itself."""
     return a is b or (a is not None and b is not None and a.tobytes() == b.tobytes())

@@ -8,8 +8,8 @@ from math import copysign, hypot
 import numpy as np
 
 from .animation import TRANSFORM_CHANNELS, Channel, Curve
-from .arrays import Floats, Ints, dots, unit
-from .transforms import conjugate, cross, decompose, inverse, multiply, to_matrix
+from .arrays import Floats, Ints, unit
+from .transforms import conjugate, decompose, inverse, multiply, to_matrix
 
 _ORDERS = np.array(list(permutations(range(3))))
 
@@ -92,14 +92,14 @@ def aimed_bones(rest: Floats, parents: Ints) -> tuple[Floats, Floats]:
     # Taking the roll from the file's axes makes the two sets coincide wherever they can.
     across = np.abs(np.einsum("ni,nij->nj", y, frames))
     x = frames[np.arange(len(y)), :, np.where(across[:, 0] < 0.75, 0, 1)]
-    z = unit(cross(x, y))
-    return np.stack([cross(y, z), y, z], axis=2), np.sqrt(dots(aims, aims))
+    z = unit(np.cross(x, y))
+    return np.stack([np.cross(y, z), y, z], axis=2), np.linalg.norm(aims, axis=1)
 
 
 def _aims_at_children(heads: Floats, parents: Ints, shortest: float) -> Floats:
     """The way to the child that leads the longest chain; zero for a bone with none apart."""
     steps = heads - heads[parents]
-    lengths = np.sqrt(dots(steps, steps)).tolist()
+    lengths = np.linalg.norm(steps, axis=1).tolist()
     chain, best, leads = [0.0] * len(heads), [-1.0] * len(heads), {}
     for bone, parent in reversed(list(enumerate(parents.tolist()))):
         if parent < 0:

@@ -23,7 +23,7 @@ def playable_stacks(tracks: Mapping[Target, Curve]) -> Stacks:
         stack = _in_order(stack)
         if targets[0].channel == "rotation":
             stack.values = continuous(normalised(stack.values))
-            if np.count_nonzero(is_wide := needs_more_keys(stack)):
+            if (is_wide := needs_more_keys(stack)).any():
                 curves = dict(zip(targets, unstacked(stack), strict=True))
                 for index in np.flatnonzero(is_wide):
                     curves[targets[index]] = with_more_keys(curves[targets[index]])
@@ -60,5 +60,4 @@ def _in_order(stack: Curve) -> Curve:
     sane = Curve(times, finite(stack.values), stack.interpolation)
     if stack.incoming is not None and stack.outgoing is not None:
         sane.incoming, sane.outgoing = finite(stack.incoming), finite(stack.outgoing)
-    is_disordered = np.count_nonzero(times[1:] < times[:-1])
-    return sane.select(np.argsort(times, kind="stable")) if is_disordered else sane
+    return sane.select(np.argsort(times, kind="stable")) if (np.diff(times) < 0).any() else sane

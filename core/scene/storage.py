@@ -7,10 +7,9 @@ Class and field names are part of the stored format. A field added later goes la
 """
 
 import json
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
-from itertools import accumulate, chain, count, islice, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from math import prod
 from operator import attrgetter
 from typing import Any
@@ -31,15 +30,13 @@ PARTS = {
 }
 _FIELDS = {cls: [each.name for each in fields(cls)] for cls in PARTS.values()}
 _PLAIN = {str, int, float, bool, type(None)}
-_FEW = 8
-"""So many values are quicker to spell out than to store in a shorter way."""
 _SEQUENCES: dict[str, Any] = {"list": list, "tuple": tuple, "Target": Target._make}
 
 
 def pack(scene: Scene) -> tuple[bytes, bytes]:
     """The JSON, and the arrays that it points into."""
     packer = _Packer()
-    text = json.dumps(packer.column([scene]), separators=(",", ":"), check_circular=False)
+    text = json.dumps(packer.column([scene]), separators=(",", ":"))
     return text.encode(), b"".join(packer.pieces)
 
 
@@ -55,11 +52,8 @@ class _Packer:
 
     def column(self, values: Sequence[Any]) -> Column:
         kinds = set(map(type, values))
-        if kinds == {float} and len(values) > _FEW:
-            return ["floats", self.arrays([np.array(values)])]
         if kinds <= _PLAIN:
-            is_one = len(kinds) == 1 and values.count(values[0]) == len(values) > _FEW
-            return ["same", len(values), values[0]] if is_one else ["plain", values]
+            return ["plain", values]
         if len(kinds) > 1:
             return self.mixed(values, map(type, values))
         kind = kinds.pop()
@@ -98,15 +92,15 @@ class _Packer:
 
 def _numbered(keys: Iterable[Any]) -> list[int]:
     """Equal keys get the same number, in the order in which they first appear."""
-    numbers: dict[Any, int] = defaultdict(count().__next__)
-    return [*map(numbers.__getitem__, keys)]
+    numbers: dict[Any, int] = {}
+    return [numbers.setdefault(key, len(numbers)) for key in keys]
 
 
 def _values(column: Column, arrays: bytes) -> list[Any]:
     tag, head, *rest = column
     if tag == "plain":
         return head
-    if tag == "same":
+    if tag == "same":  # This and the next were written by version 0.2.
         return rest * head
     if tag == "floats":
         return _values(head, arrays)[0].tolist()

@@ -19,19 +19,12 @@ class Parts(NamedTuple):
 
 def multiply(a: Floats, b: Floats) -> Floats:
     """The rotation `b`, then `a`."""
-    # As pairs of complex numbers, which takes a quarter of the steps.
-    a, b = (np.ascontiguousarray(each, np.float64).view(np.complex128) for each in (a, b))
-    p, q, r, s = a[..., 0], a[..., 1], b[..., 0], b[..., 1]
-    first = p * r - q * s.conj()
-    product = np.empty((*first.shape, 2), np.complex128)
-    product[..., 0] = first
-    product[..., 1] = p * s + q * r.conj()
-    return product.view(np.float64)
-
-
-def cross(a: Floats, b: Floats) -> Floats:
-    """What `np.cross` gives, without its long way in."""
-    return a.take(_NEXT, -1) * b.take(_LAST, -1) - a.take(_LAST, -1) * b.take(_NEXT, -1)
+    (aw, ax, ay, az), (bw, bx, by, bz) = np.moveaxis(a, -1, 0), np.moveaxis(b, -1, 0)
+    w = aw * bw - ax * bx - ay * by - az * bz
+    x = aw * bx + ax * bw + ay * bz - az * by
+    y = aw * by - ax * bz + ay * bw + az * bx
+    z = aw * bz + ax * by - ay * bx + az * bw
+    return np.stack([w, x, y, z], axis=-1, dtype=np.float64)
 
 
 def conjugate(rotation: Floats) -> Floats:
@@ -42,16 +35,12 @@ def normalised(rotation: Floats) -> Floats:
     """Unit quaternions. One of length zero becomes no rotation."""
     rotation = np.asarray(rotation, np.float64)
     length = np.sqrt(dots(rotation, rotation))[..., None]
-    if length.all():
-        return rotation / length
-    return np.where(length == 0, IDENTITY[0], unit(rotation))
+    return rotation / length if length.all() else np.where(length == 0, IDENTITY[0], unit(rotation))
 
 
 def continuous(rotations: Floats) -> Floats:
     """The same rotations, each with the sign that is nearer to the one before."""
     flips = dots(rotations[..., 1:, :], rotations[..., :-1, :]) < 0
-    if not np.count_nonzero(flips):
-        return rotations
     signs = np.ones(rotations.shape[:-1])
     signs[..., 1:][np.logical_xor.accumulate(flips, axis=-1)] = -1
     return rotations * signs[..., None]
@@ -91,49 +80,25 @@ def from_euler(angles: Floats, order: str = "XYZ") -> Floats:
     return multiply(third, multiply(second, first))
 
 
-def _product_table() -> Floats:
-    """Maps the 16 products of a quaternion's components to the 9 entries of its matrix."""
-    basis = np.eye(4)
-    turned = multiply(basis[:, None, None], basis[None, None, 1:])
-    table = multiply(turned, conjugate(basis)[None, :, None])[..., 1:].swapaxes(2, 3)
-    return ((table + table.swapaxes(0, 1)) / 2).reshape(16, 9)
-
-
-_PRODUCTS = _product_table()
-
-
 def to_matrix(rotation: Floats) -> Floats:
     rotation = normalised(rotation)
-    batch = rotation.shape[:-1]
-    products = (rotation[..., :, None] * rotation[..., None, :]).reshape(*batch, 16)
-    return (products @ _PRODUCTS).reshape(*batch, 3, 3)
-
-
-def _entries(matrix: Floats) -> Floats:
-    """The upper 3 x 3 as [3, 3, matrices], since numpy is slow along a short last axis."""
-    linear = matrix.reshape(-1, *matrix.shape[-2:])[:, :3, :3]
-    return np.array(linear.transpose(1, 2, 0), np.float64, order="C")
+    w, vector = rotation[..., :1, None], rotation[..., 1:]
+    skew = np.zeros((*rotation.shape[:-1], 3, 3))
+    skew[..., _LAST, _NEXT], skew[..., _NEXT, _LAST] = vector, -vector
+    return IDENTITY[:3, :3] + 2 * (w * skew + skew @ skew)
 
 
 def from_matrix(matrix: Floats) -> Floats:
     """The quaternion of a 3 x 3 rotation, with w >= 0."""
-    return _quaternions(_entries(matrix)).reshape(*matrix.shape[:-2], 4)
-
-
-def _quaternions(entries: Floats) -> Floats:
-    count = entries.shape[2]
-    trace = entries[0, 0] + entries[1, 1] + entries[2, 2]
+    linear = np.asarray(matrix[..., :3, :3], np.float64).reshape(-1, 3, 3)
+    trace = linear.trace(axis1=1, axis2=2)
     # Row i is the quaternion times four times its component i: take the best-conditioned one.
-    rows = np.empty((4, 4, count))
-    rows[0, 0] = 1 + trace
-    rows[0, 1:] = rows[1:, 0] = entries[_LAST, _NEXT] - entries[_NEXT, _LAST]
-    np.add(entries, entries.swapaxes(0, 1), out=rows[1:, 1:])
-    diagonal = rows.reshape(16, count)[::5]
-    diagonal[1:] += 1 - trace
-    rotation = rows[diagonal.argmax(axis=0), :, np.arange(count)]
-    length = np.sqrt(dots(rotation, rotation))
-    rotation /= np.where(rotation[:, 0] < 0, -length, length)[:, None]
-    return rotation
+    rows = np.empty((len(linear), 4, 4))
+    rows[:, 0, 0] = 1 + trace
+    rows[:, 0, 1:] = rows[:, 1:, 0] = linear[:, _LAST, _NEXT] - linear[:, _NEXT, _LAST]
+    rows[:, 1:, 1:] = linear + linear.swapaxes(1, 2) + (1 - trace)[:, None, None] * IDENTITY[:3, :3]
+    rotation = unit(rows[np.arange(len(rows)), rows.diagonal(0, 1, 2).argmax(axis=1)])
+    return np.where(rotation[:, :1] < 0, -rotation, rotation).reshape(*matrix.shape[:-2], 4)
 
 
 def compose(translation: Floats, rotation: Floats, scale: Floats) -> Floats:
@@ -151,16 +116,11 @@ def affine(linear: Floats, translation: Floats | float = 0.0) -> Floats:
 
 def decompose(matrix: Floats) -> Parts:
     """Shear is dropped. A mirroring matrix gets three negative scales."""
-    matrix = np.asarray(matrix)
-    batch, entries = matrix.shape[:-2], _entries(matrix)
-    scale = np.sqrt(np.einsum("ijn,ijn->jn", entries, entries))
-    np.negative(scale, out=scale, where=_volumes(entries) < 0)
-    entries /= scale + (scale == 0)
-    return Parts(
-        np.array(matrix[..., :3, 3], np.float64),
-        _quaternions(entries).reshape(*batch, 4),
-        np.ascontiguousarray(scale.T).reshape(*batch, 3),
-    )
+    matrix = np.array(matrix, np.float64)
+    linear = matrix[..., :3, :3]
+    scale = np.linalg.norm(linear, axis=-2) * np.where(determinant(linear) < 0, -1, 1)[..., None]
+    rotation = from_matrix(linear / (scale + (scale == 0))[..., None, :])
+    return Parts(matrix[..., :3, 3], rotation, scale)
 
 
 def is_sheared(matrix: Floats, cosine: float = 2e-4) -> Flags:
@@ -174,23 +134,16 @@ def is_sheared(matrix: Floats, cosine: float = 2e-4) -> Flags:
 
 def determinant(matrix: Floats) -> Floats:
     """Of the upper 3 x 3. Negative for a matrix that mirrors."""
-    return _volumes(_entries(matrix)).reshape(matrix.shape[:-2])
-
-
-def _volumes(entries: Floats) -> Floats:
-    a, b, c = entries
-    return np.einsum("in,in->n", a, b[_NEXT] * c[_LAST] - b[_LAST] * c[_NEXT])
+    with np.errstate(invalid="ignore", over="ignore"):
+        return np.linalg.det(np.asarray(matrix[..., :3, :3], np.float64))
 
 
 def inverse(matrix: Floats) -> Floats:
     """Of a 3 x 3 or an affine 4 x 4, or the nearest thing to it for a matrix that flattens."""
-    # By cofactors, since LAPACK takes far longer to wake its threads than to do this.
-    linear = np.asarray(matrix[..., :3, :3], np.float64)
-    cofactors = cross(linear.take(_NEXT, -2), linear.take(_LAST, -2))
-    volume = linear[..., :1, :] @ cofactors[..., 0, :, None]
-    if not volume.all():
+    try:
+        undo = np.linalg.inv(np.asarray(matrix[..., :3, :3], np.float64))
+    except np.linalg.LinAlgError:
         return np.linalg.pinv(finite(matrix))
-    undo = cofactors.swapaxes(-1, -2) / volume
     return undo if matrix.shape[-1] == 3 else affine(undo, -(undo @ matrix[..., :3, 3:])[..., 0])
 
 

@@ -84,9 +84,6 @@ def parents_first(nodes: Iterable[Node]) -> dict[int, Node]:
     depth = {0: 0}
     ordered = {}
     for node in by_id.values():
-        if (above := depth.get(node.parent, MAX_DEPTH)) < MAX_DEPTH:
-            depth[node.id], ordered[node.id] = above + 1, node
-            continue
         waiting: list[Node] = []
         ancestor = node.id
         while ancestor not in depth and len(waiting) <= MAX_DEPTH:
