@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike, NDArray
 from ..errors import FormatError
 from .kinds import Reader
 from .numbers import U32
-from .sequences import Counted, Shortcut, from_record
+from .sequences import Counted, from_record
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.integer[Any]]
@@ -69,35 +69,14 @@ class Array(Counted):
         dtype = self._dtype(record) if callable(self._dtype) else self._dtype
         return dtype, tuple(from_record(size)(record) for size in self._shape)
 
-    def shortcut(self) -> Shortcut | None:
-        if any(map(callable, self._shape)):
-            return None
-        sizes = [f"record.{size}" if isinstance(size, str) else str(size) for size in self._shape]
-        names = {"array": np.ndarray, "dtype": self._dtype}
-        dtype = "dtype" if callable(self._dtype) else "{dtype}"
-        made = f"{{array}}((count, {', '.join(sizes)}), {dtype}"
-        expression = f"{made}, bytearray(view[offset:stop])) if count else {made})"
-        tests = ["type(value) is {array}", f"value.dtype is {dtype}"]
-        tests.append(f"value.shape == (len(value), {', '.join(sizes)})")
-        written = " and ".join(tests), "value.tobytes()"
-        if self._constant_row:
-            row_type, shape = self._constant_row
-            return Shortcut(row_type.itemsize * prod(shape), expression, names, written=written)
-        setup = "dtype = {dtype}(record); " * callable(self._dtype)
-        setup += " * ".join([f"size = {dtype}.itemsize", *sizes])
-        return Shortcut("size", expression, names, setup, written)
-
     def read(self, reader: Reader, record: Any) -> NDArray[Any]:
         dtype, shape = self._constant_row or self._row(record)
         row_size = dtype.itemsize * prod(shape)
         if row_size < 0:
             raise reader.error(f"{self.noun or 'items'} have a negative size")
         count = self.read_count(reader, record, row_size)
-        if not count:
-            return np.empty((0, *shape), dtype)
-        start = reader.offset
-        reader.offset = end = start + count * row_size
-        return np.ndarray((count, *shape), dtype, bytearray(reader.view[start:end]))
+        start = reader.skip(count * row_size)
+        return np.ndarray((count, *shape), dtype, bytearray(reader.view[start : reader.offset]))
 
     def write(self, out: bytearray, value: Any, record: Any) -> None:
         dtype, shape = self._constant_row or self._row(record)

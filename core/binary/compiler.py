@@ -1,7 +1,13 @@
 """Turns a layout into straight functions that read and write it, as dataclasses makes __init__.
 
-A loop over the fields would spend longer on dispatch than on the work. The source holds nothing but
-the names of declared fields; no byte of a file ever reaches it.
+A plain loop over the fields adds a tenth to the import of NIF files, and a quarter to their export.
+The source holds nothing but the names of declared fields; no byte of a file ever reaches it. For a
+record with `flags: U16`, `scale: F32` and a `name`, the heart of the reader is:
+
+    n0, n1 = step0(data, offset)            # one struct for neighbouring numbers: a Run
+    record.flags = n0
+    record.scale = n1
+    record.name = step1(reader, record)     # any other field, through its Kind
 """
 
 import struct
@@ -14,7 +20,6 @@ from typing import Any
 from ..errors import FormatError
 from .kinds import Kind
 from .numbers import Matrix, Run, Scalar
-from .sequences import Counted, Shortcut
 
 #: A field's name, its kind and its condition; or no name and a Run.
 Step = tuple[str, Any, str | Callable[[Any], object] | None]
@@ -37,11 +42,6 @@ def _function(
 ) -> Callable[..., Any]:
     exec("\n".join([f"def {name}({parameters}):", *_indented(lines)]), scope)
     return scope[name]
-
-
-def compile_getter(expression: str) -> Callable[[Any], Any]:
-    """A function of `record`. Naming its fields is several times as quick as `getattr`."""
-    return _function("get", "record", [f"return {expression}"], {})
 
 
 def _body(
@@ -81,49 +81,12 @@ def _read_run(run: Run, step: str, scope: dict[str, Any]) -> list[str]:
     return [*lines, f"offset += {size}"]
 
 
-def _shortcut_of(kind: Kind, method: str) -> Shortcut | None:
-    owner = next(cls for cls in type(kind).__mro__ if method in vars(cls))
-    return kind.shortcut() if isinstance(kind, Counted) and "shortcut" in vars(owner) else None
-
-
-def _shared_names(shortcut: Shortcut, step: str, scope: dict[str, Any]) -> dict[str, str]:
-    scope |= {f"{step}_{key}": value for key, value in shortcut.names.items()}
-    return {key: f"{step}_{key}" for key in shortcut.names}
-
-
-def _stated_count(kind: Counted, step: str, scope: dict[str, Any]) -> str:
-    """Of a field without a prefix."""
-    scope[f"{step}_count"] = kind.count_of
-    return f"record.{kind.count_field}" if kind.count_field else f"{step}_count(record)"
-
-
 def _read_field(name: str, kind: Any, step: str, scope: dict[str, Any]) -> list[str]:
     scope[step] = kind.read
-    call = [
+    return [
         "reader.offset = offset",
         f"record.{name} = {step}(reader, record)",
         "offset = reader.offset",
-    ]
-    shortcut = _shortcut_of(kind, "read")
-    if shortcut is None:
-        return call
-    if kind.prefix is None:
-        size, count = 0, _stated_count(kind, step, scope)
-    else:
-        size, scope[f"{step}_count"] = kind.prefix.size, kind.prefix.unpack_from
-        count = f"{step}_count(data, offset)[0] if offset + {size} <= end else -1"
-    names = _shared_names(shortcut, step, scope)
-    value = shortcut.expression.format_map(names)
-    size_is_sound = f" and {shortcut.item_size} > 0" * isinstance(shortcut.item_size, str)
-    return [
-        shortcut.setup.format_map(names),
-        f"count = {count}",
-        f"stop = offset + {size} + count * {shortcut.item_size}",
-        f"if count >= 0 and stop <= end{size_is_sound}:",
-        *[f"    offset += {size}"] * bool(size),
-        f"    record.{name} = {value}; offset = stop",
-        "else:",  # the kind's own reader words the refusal
-        *_indented(call),
     ]
 
 
@@ -163,7 +126,7 @@ def compile_reader(
         body.append(f"if record.{name} != (usual := usual_{name}(record)):")
         body.append(f"    record.{name} = unusual(record.{name}, usual)")
     lines = [
-        "data = reader.data; view = reader.view; start = offset = reader.offset; end = reader.end",
+        "data = reader.data; start = offset = reader.offset; end = reader.end",
         "record = new(cls)",
         "try:",
         *_indented(body + ["record.check()"] * checked),
@@ -193,24 +156,7 @@ def _write_run(run: Run, step: str, scope: dict[str, Any]) -> list[str]:
 
 def _write_field(name: str, kind: Any, step: str, scope: dict[str, Any]) -> list[str]:
     scope[step] = kind.write
-    shortcut = _shortcut_of(kind, "write")
-    if shortcut is None or shortcut.written is None:
-        return [f"{step}(out, record.{name}, record)"]
-    names = _shared_names(shortcut, step, scope)
-    is_plain, items = (source.format_map(names) for source in shortcut.written)
-    if kind.prefix is None:
-        fits, prefix = f"len(value) == {_stated_count(kind, step, scope)}", []
-    else:
-        scope[f"{step}_count"] = kind.prefix.pack
-        fits, prefix = f"len(value) <= {kind.most}", [f"out += {step}_count(len(value))"]
-    return [
-        f"value = record.{name}",
-        shortcut.setup.format_map(names),
-        f"if {is_plain} and {fits}:",
-        *_indented([*prefix, f"out += {items}"]),
-        "else:",
-        f"    {step}(out, value, record)",
-    ]
+    return [f"{step}(out, record.{name}, record)"]
 
 
 def compile_writer(

@@ -2,7 +2,7 @@
 
 import dataclasses
 from collections.abc import Callable
-from functools import cache, cached_property
+from functools import cache
 from itertools import groupby
 from typing import Any, ClassVar, NamedTuple, dataclass_transform, get_args, get_type_hints
 
@@ -171,27 +171,21 @@ class Layout(Kind):
         self.cls = cls
         fields = stored_fields(cls)
         self.min_size = sum(field.kind.min_size for field in fields if field.when is None)
-        self.derived = {f.name: f.kind.compute for f in fields if isinstance(f.kind, Derived)}
+        derived = {f.name: f.kind.compute for f in fields if isinstance(f.kind, Derived)}
         stated = {f.name: f.kind.usual for f in fields if isinstance(f.kind, Stated)}
-        self.checked = cls.check is not Record.check
+        checked = cls.check is not Record.check
         always = {field.name for field in fields if field.when is None}
         factories = [
             (field.name, field.default_factory)
             for field in dataclasses.fields(cls)
             if field.name not in always and field.default_factory is not dataclasses.MISSING
         ]
-        self.steps: list[Step] = []
+        steps: list[Step] = []
         for fixed, group in groupby(fields, lambda f: isinstance(f.kind, Fixed) and not f.when):
             if fixed:
                 run = [(f.name, f.kind) for f in group if isinstance(f.kind, Fixed)]
-                self.steps.append(("", Run(run), None))
+                steps.append(("", Run(run), None))
             else:
-                self.steps += [
-                    (f.name, f.kind, f.when.condition if f.when else None) for f in group
-                ]
-        self.read = compile_reader(cls, self.steps, factories, stated, self.checked)  # type: ignore[method-assign]
-
-    @cached_property
-    def write(self) -> Callable[..., None]:
-        """Compiled on first use, which never comes for a file that is only read."""
-        return compile_writer(self.steps, self.derived, self.checked)
+                steps += [(f.name, f.kind, f.when.condition if f.when else None) for f in group]
+        self.read = compile_reader(cls, steps, factories, stated, checked)  # type: ignore[method-assign]
+        self.write = compile_writer(steps, derived, checked)  # type: ignore[method-assign]

@@ -1,11 +1,10 @@
 """Fields with a count: text, bytes and lists."""
 
 import codecs
-import sys
 from collections.abc import Callable
 from functools import cached_property
 from operator import attrgetter
-from typing import Any, NamedTuple
+from typing import Any
 
 from ..errors import FormatError
 from .kinds import Kind, Reader, kind_of
@@ -21,21 +20,6 @@ def from_record(source: Any) -> Callable[[Any], Any]:
     return source if callable(source) else lambda _: source
 
 
-class Shortcut(NamedTuple):
-    """What `read` returns, as source that the compiler inlines once the bounds are checked.
-
-    It may use `count`, `data`, `view`, `offset`, `stop`, and each of `names` in braces. `setup` is
-    a statement that runs first, and may set a variable that `item_size` names.
-    """
-
-    item_size: int | str
-    expression: str
-    names: dict[str, object]
-    setup: str = ""
-    written: tuple[str, str] | None = None
-    """For `write`: a test that `value` needs no converting, and then the bytes of its items."""
-
-
 class Counted(Kind):
     """A kind whose count is a stored prefix, a constant, an earlier field or a function."""
 
@@ -49,27 +33,19 @@ class Counted(Kind):
             self.min_size = prefix.min_size
             self.most = largest(prefix.packing.codes, prefix.min_size)
         self.count_of = from_record(count)
-        self.count_field = count if isinstance(count, str) else ""
 
     def named(self, noun: str) -> None:
         self.noun = self.noun or noun
 
-    def shortcut(self) -> Shortcut | None:
-        """Used only if the class that defines `read`, or `write`, defines this too."""
-        return None
-
     def read_count(self, reader: Reader, record: Any, item_size: int) -> int:
         """The count, once it is certain that so many items of `item_size` bytes remain."""
-        start, prefix = reader.offset, self.prefix
-        if prefix is None:
+        start, noun = reader.offset, self.noun or "items"
+        if self.prefix is None:
             count = self.count_of(record)
-        elif start + prefix.size > reader.end:
-            raise reader.cut_off(prefix.size, f"the number of {self.noun or 'items'}")
         else:
-            (count,) = prefix.unpack_from(reader.data, start)
-            reader.offset = start + prefix.size
-        if count < 0 or count * item_size > reader.end - reader.offset:
-            reader.expect(count, item_size, self.noun or "items", start)
+            reader.skip(self.prefix.size, f"the number of {noun}")
+            (count,) = self.prefix.unpack_from(reader.data, start)
+        reader.expect(count, item_size, noun, start)
         return count
 
     def write_count(self, out: bytearray, count: int, record: Any) -> None:
@@ -118,11 +94,6 @@ class String(Counted):
         super().__init__(length, "characters")
         self.charset = charset
 
-    def shortcut(self) -> Shortcut:
-        names = {"decode": codecs.charmap_decode, "table": self.charset.table}
-        text = "{decode}(data[offset:stop], None, {table})[0] if count else ''"
-        return Shortcut(1, text, names, written=("value.isascii()", "value.encode()"))
-
     def read(self, reader: Reader, record: Any) -> str:
         return self.charset.decode(reader.take(self.read_count(reader, record, 1)))
 
@@ -164,10 +135,6 @@ class ListOf(Counted):
         super().__init__(count, noun)
         self._item = item
 
-    def shortcut(self) -> Shortcut:
-        """For the empty list alone: no file has room for an item of this size."""
-        return Shortcut(sys.maxsize, "[]", {}, written=("not len(value)", "b''"))
-
     @cached_property
     def item(self) -> Kind:
         deferred = getattr(self._item, "__name__", "") == "<lambda>"
@@ -183,8 +150,7 @@ class ListOf(Counted):
         try:
             if reader.depth >= MAX_NESTING:
                 raise reader.error(f"parts are nested more than {MAX_NESTING} deep")
-            read = item.read
-            return [read(reader, record) for _ in range(count)]
+            return [item.read(reader, record) for _ in range(count)]
         finally:
             reader.depth -= 1
 

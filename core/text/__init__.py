@@ -10,7 +10,7 @@ from .lines import (
     shown,
     split_lines,
 )
-from .numbers import parse_float, parse_int, spell_float
+from .numbers import parse_float, parse_floats, parse_int, respell_number, spell_float
 
 __all__ = [
     "count_lines",
@@ -19,8 +19,10 @@ __all__ = [
     "line_at",
     "line_end",
     "parse_float",
+    "parse_floats",
     "parse_int",
     "refuse_no_break_space",
+    "respell_number",
     "shown",
     "spell_float",
     "split_lines",

@@ -2,6 +2,8 @@
 
 import math
 import re
+from collections.abc import Sequence
+from contextlib import suppress
 
 from ..errors import FormatError
 from .lines import shown
@@ -16,6 +18,10 @@ def parse_float(word: str, line: int | None = None) -> float:
     if _FLOAT.fullmatch(word) and math.isfinite(value := float(word)):
         return value
     raise FormatError(f"expected a number such as 1.5, but found {shown(word)}", line=line)
+
+
+def parse_floats(words: Sequence[str]) -> tuple[float, ...]:
+    return tuple(map(parse_float, words))
 
 
 def parse_int(word: str, line: int | None = None) -> int:
@@ -34,3 +40,11 @@ def spell_float(value: float, like: str = "0.000000", decimals: int = 6) -> str:
     whole, fraction = f"{value:z.{places}f}".split(".")
     fraction = fraction.rstrip("0").ljust(least, "0")
     return f"{whole}.{fraction}" if fraction else whole
+
+
+def respell_number(value: float, old: str) -> str:
+    """The word `old` if it says `value` already, and else a word like it. An int has no point."""
+    with suppress(FormatError):
+        if (parse_int(old) if isinstance(value, int) else parse_float(old)) == value:
+            return old
+    return str(value) if isinstance(value, int) else spell_float(value, old)

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from ... import text
 from ...errors import FormatError
+from ...text.words import MAX_INTEGER, Value, Vector, whole
 from .sections import SectionFile, read_into, serialise
-from .words import MAX_INTEGER, Value, Vector, parse_floats, whole
 
 __all__ = ["Definition", "Document", "parse", "serialise", "summarise"]
 
@@ -85,7 +85,7 @@ class Document(SectionFile[Definition]):
         if count and text.parse_int(words[3]) != count:
             raise FormatError(f"the row declares {words[3]} draw distances, but has {count}")
         flags_at = 4 + count
-        distances = parse_floats(words[4:flags_at] if count else words[3:4])
+        distances = text.parse_floats(words[4:flags_at] if count else words[3:4])
         model_id, flags, *times = [
             whole(text.parse_int(word), "a value") for word in (words[0], *words[flags_at:])
         ]

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field
 
 from ... import text
 from ...errors import FormatError
+from ...text.words import Value, Vector, floats, whole
 from .sections import SectionFile, read_into, serialise
-from .words import Value, Vector, floats, parse_floats, whole
 
 __all__ = ["Document", "Instance", "parse", "serialise", "summarise"]
 
@@ -51,7 +51,7 @@ class Document(SectionFile[Instance]):
             game = _LATER_GAMES.get(len(words))
             found = f"{len(words)}, as in {game}, whose maps are not opened" if game else len(words)
             raise FormatError(f'an "inst" row of GTA III has {_COLUMNS} columns; this has {found}')
-        numbers = parse_floats(words[2:])
+        numbers = text.parse_floats(words[2:])
         model_id = whole(text.parse_int(words[0]), "the id")
         return Instance(model_id, words[1], numbers[:3], numbers[3:6], numbers[6:], spelling)
 

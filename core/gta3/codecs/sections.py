@@ -3,17 +3,18 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
 from typing import ClassVar, Generic, Protocol, TypeVar
 
 from ... import text
 from ...errors import FormatError
-from .words import Value, open_text, respell
+from ...text.words import Value, open_text, respell
 
 MAX_LINES = 200_000
 
-_WORD = re.compile(r"([^\t-\r\x1c- ,]+)")  # The spaces are those of str.split() in ASCII.
+_WORD = re.compile(r"([^\t-\r\x1c- ,]+)")
 _COMMENT = re.compile(r"(?<![^ \t,])(?:#|//)")
 NAME = re.compile(r"(?!#|//)[^\0- ,]+")
 """What one column can hold."""
@@ -80,7 +81,7 @@ class SectionFile(Generic[R]):
 
     def records(self) -> tuple[R, ...]:
         rows = chain.from_iterable(section.rows for section in self.sections)
-        return tuple([row for row in rows if not isinstance(row, str)])
+        return tuple(row for row in rows if not isinstance(row, str))
 
     def remove(self, *records: R) -> None:
         """Remove these very rows, and not others that equal them."""
@@ -101,9 +102,7 @@ def _comment_start(line: str) -> int:
 
 
 def _words(line: str, number: int | None = None) -> list[str]:
-    row = line[: _comment_start(line)] if "#" in line or "/" in line else line
-    if row.isascii():
-        return row.replace(",", " ").split()
+    row = line[: _comment_start(line)]
     text.refuse_no_break_space(row, line=number)
     return _WORD.findall(row)
 
@@ -185,18 +184,13 @@ def _template(section: Section[R]) -> str:
 
 
 def _spell(columns: list[Value], line: str) -> str:
-    if _says(line, columns):
-        return line
+    with suppress(ValueError):  # Nearly all rows are unedited.
+        if [
+            type(value)(word) for value, word in zip(columns, _words(line), strict=True)
+        ] == columns:
+            return line
     cut = _comment_start(line)
     return respell(line[:cut], _WORD, columns, _spell_name) + line[cut:]
-
-
-def _says(line: str, columns: list[Value]) -> bool:
-    pairs = zip(columns, _words(line), strict=True)
-    try:
-        return [type(value)(word) for value, word in pairs] == columns
-    except ValueError:
-        return False
 
 
 def _spell_name(name: str, old: str) -> str:

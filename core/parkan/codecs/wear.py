@@ -5,7 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from ...errors import FormatError
-from ...text import count_lines, decode, encode, line_end, parse_int, shown, split_lines
+from ...text import (
+    count_lines,
+    decode,
+    encode,
+    line_end,
+    parse_int,
+    respell_number,
+    shown,
+    split_lines,
+)
 
 MAX_ROWS = 1 << 16
 """The game refers to a row with 16 bits."""
@@ -169,8 +178,7 @@ def _section_lines(rows: list[Row], count: Spelling, kind: str, end: str) -> lis
 
 
 def _spelled(number: int, name: str, spelling: Spelling, end: str) -> str:
-    typed = spelling.first_word
-    word = typed if typed and int(typed) == number else str(number)
+    word = respell_number(number, spelling.first_word)
     return spelling.before + word + name + (spelling.after or end)
 
 

@@ -3,7 +3,7 @@
 import re
 
 from ....text import decode, encode, line_end
-from ..syntax import first_indent
+from ....text.spacing import first_indent
 from .consistency import check
 from .document import Document, Timing
 from .material import Material

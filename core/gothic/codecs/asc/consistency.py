@@ -1,7 +1,5 @@
 """What must agree within an ASC file: counts, indices and the hierarchy."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ....errors import FormatError
@@ -10,7 +8,7 @@ from .document import HEADER, Document
 from .layouts import LAYOUTS
 from .material import MaterialList
 from .mesh import Mesh
-from .node import NODE_KEYS, Node, matrices
+from .node import NODE_KEYS, Node
 from .rows import Table
 from .tree import Entry
 
@@ -21,22 +19,14 @@ def check(document: Document) -> None:
     if block and not _is_bare(block):
         _check_materials(MaterialList(block))
     nodes, material_count = document.nodes, len(document.materials)
-    try:
-        matrices(nodes)
-    except FormatError:
-        _check_each(nodes, lambda node: node.matrix)
-    _check_each(nodes, lambda node: _check_node(node, material_count))
-    _check_hierarchy(nodes, document.parent_indices())
-    _check_skins(document, nodes)
-
-
-def _check_each(nodes: tuple[Node, ...], test: Callable[[Node], object]) -> None:
     for node in nodes:
         try:
-            test(node)
+            _check_node(node, material_count)
         except FormatError as error:
             error.part = f"node {shown(node.name)}"
             raise
+    _check_hierarchy(nodes, document.parent_indices())
+    _check_skins(document, nodes)
 
 
 def _check_outline(document: Document) -> None:
@@ -74,6 +64,7 @@ def _check_materials(owner: MaterialList) -> None:
 
 
 def _check_node(node: Node, material_count: int) -> None:
+    _ = node.matrix  # Reading it refuses a bad number.
     index = node.material_index
     # KrxImpExp refers to material 0 even in a file without materials.
     if index is not None and not 0 <= index < max(material_count, 1):

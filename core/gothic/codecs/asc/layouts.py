@@ -4,8 +4,6 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from .digits import DECIMAL, WHOLE
-
 MAX_ROWS = 2_000_000
 ALL_SMOOTHING_GROUPS = 2**32 - 1
 
@@ -17,13 +15,6 @@ _COLUMNS = {
     "{float}": r"([-+.\de]++)",
     "{loose}": r"([-+.\de]++(?:#\w++)?)",
     "{groups}": r"(\d{1,10}+(?:, ?\d{1,10}+){0,31})",
-}
-# The usual spellings, which are read in bulk.
-_PLAIN_COLUMNS = _COLUMNS | {
-    "{int}": WHOLE,
-    "{float}": DECIMAL,
-    "{loose}": DECIMAL,
-    "{groups}": r"\d{1,2}",
 }
 FLOAT_COLUMNS = ("{float}", "{loose}")
 _COLUMN = re.compile(r"\{\w+\}")
@@ -51,17 +42,10 @@ class Layout:
 
     @cached_property
     def pattern(self) -> re.Pattern[str]:
-        return re.compile(self._source(_COLUMNS, "?"), re.ASCII | re.IGNORECASE)
-
-    @cached_property
-    def plain_line(self) -> re.Pattern[bytes]:
-        """A line that is blank, or has a whole row in the usual spelling."""
-        return re.compile(rf"[ \t\r]*+(?:{self._source(_PLAIN_COLUMNS, '')}[ \t\r]*+)?\n?".encode())
-
-    def _source(self, columns: dict[str, str], after_brackets: str) -> str:
         source = re.sub(r"\s+", " ", _BEFORE_KEYWORD.sub("~", self.template))
-        marks = {"*": r"\*", "[": "(?:", "]": ")" + after_brackets, "~": r"\s*+", " ": r"[ \t]++"}
-        return _COLUMN.sub(lambda kind: columns[kind[0]], source.translate(str.maketrans(marks)))
+        marks = {"*": r"\*", "[": "(?:", "]": ")?", "~": r"\s*+", " ": r"[ \t]++"}
+        source = _COLUMN.sub(lambda kind: _COLUMNS[kind[0]], source.translate(str.maketrans(marks)))
+        return re.compile(source, re.ASCII | re.IGNORECASE)
 
 
 _XYZ = "\t{float}\t{float}\t{float}"

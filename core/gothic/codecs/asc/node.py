@@ -10,7 +10,7 @@ from .layouts import LAYOUTS
 from .mesh import Mesh, as_rows, read_only
 from .rows import Floats
 from .skin import Integers
-from .tree import Entry, triples
+from .tree import Entry
 from .view import Integer, Text, View
 
 NODE_KEYS = ("GEOMOBJECT", "HELPEROBJECT", "SHAPEOBJECT", "LIGHTOBJECT", "CAMERAOBJECT")
@@ -18,10 +18,6 @@ BONE_PREFIX = "BIP01"
 
 _MESH_KEYS = ("MESH", "MESH_SOFTSKIN")
 _ROW_KEYS = ("TM_ROW0", "TM_ROW1", "TM_ROW2", "TM_ROW3")
-_UNMOVED = {
-    key: Entry(key, numbers)
-    for key, numbers in zip(_ROW_KEYS, (" 1 0 0", " 0 1 0", " 0 0 1", " 0 0 0"), strict=True)
-}
 _TRACK_KEYS = ("CONTROL_POS_TRACK", "CONTROL_ROT_TRACK", "CONTROL_SCALE_TRACK")
 
 
@@ -30,14 +26,6 @@ class Track(NamedTuple):
 
     ticks: Integers
     values: Floats
-
-
-def _track(block: Entry | None) -> Track | None:
-    if not block or not block.table or not len(rows := block.table.values):
-        return None
-    values = rows[:, 1:]
-    values.setflags(write=False)
-    return Track(read_only(rows[:, 0], np.int64), values)
 
 
 class _Part(View):
@@ -58,7 +46,10 @@ class _Samples:
         self.key = key
 
     def __get__(self, node: "Node", owner: type | None = None) -> Track | None:
-        return node.tracks[_TRACK_KEYS.index(self.key)]
+        block = node.entry.find("TM_ANIMATION")
+        if not block or not len(rows := View(block).table(self.key).values):
+            return None
+        return Track(read_only(rows[:, 0], np.int64), read_only(rows[:, 1:], np.float64))
 
     def __set__(self, node: "Node", track: tuple[ArrayLike, ArrayLike] | None) -> None:
         if track is not None:
@@ -129,7 +120,11 @@ class Node(View):
     @property
     def matrix(self) -> Floats:
         """4 by 4, for column vectors: *TM_ROW0 is the first column, *TM_ROW3 the position."""
-        return read_only(matrices([self])[0], np.float64)
+        matrix, block = np.identity(4), self.entry.find("NODE_TM")
+        for column, key in enumerate(_ROW_KEYS):
+            if row := block and block.find(key):
+                matrix[:3, column] = row.numbers(3)
+        return read_only(matrix, np.float64)
 
     @matrix.setter
     def matrix(self, matrix: ArrayLike) -> None:
@@ -148,10 +143,7 @@ class Node(View):
 
     @property
     def tracks(self) -> tuple[Track | None, ...]:
-        """`positions`, `rotations` and `scales`."""
-        block = self.entry.find("TM_ANIMATION")
-        own = block.by_key() if block else {}
-        return tuple([_track(own.get(key)) for key in _TRACK_KEYS])
+        return self.positions, self.rotations, self.scales
 
     @property
     def animated(self) -> bool:
@@ -201,15 +193,7 @@ class Node(View):
 
 def matrices(nodes: Sequence[Node]) -> Floats:
     """The `matrix` of each."""
-    rows: list[Entry] = []
-    for node in nodes:
-        block = node.entry.find("NODE_TM")
-        own = block.by_key() if block else {}
-        rows += [own.get(key, unmoved) for key, unmoved in _UNMOVED.items()]
-    result = np.zeros((len(nodes), 4, 4))
-    result[:, :3] = triples(rows).reshape(-1, 4, 3).swapaxes(1, 2)
-    result[:, 3, 3] = 1
-    return result
+    return np.array([node.matrix for node in nodes]).reshape(-1, 4, 4)
 
 
 def _decomposed(axes: Floats) -> dict[str, Floats]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ....errors import FormatError
 from ....text import spell_float
-from ..syntax import indent_of
+from ....text.spacing import indent_of
 from .layouts import ALL_SMOOTHING_GROUPS, FLOAT_COLUMNS, MAX_ROWS
 from .rows import Floats, Table
 

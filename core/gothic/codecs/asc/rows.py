@@ -1,24 +1,20 @@
 """The lists of an ASC file, such as vertices and samples, read as whole arrays."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from io import BytesIO
-from itertools import accumulate, islice, pairwise
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ....errors import FormatError
 from ....text import parse_float, shown
-from ..syntax import SPACE, count_line_ends
-from .digits import read_numbers, with_zeros
+from ....text.spacing import SPACE, count_line_ends
 from .layouts import LAYOUTS, MAX_ROWS, Layout
 
 Floats = NDArray[np.float64]
 
-_PIECE_LENGTH = 1 << 18
-"""Of text that is read at once. Its arrays then stay in the processor's cache."""
+_DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
 
 
 @dataclass(eq=False)
@@ -54,61 +50,36 @@ class Table:
         return self.first_line + count_line_ends(self.spelling[: found.start()])
 
 
-def read_tables(tables: Sequence[Table]) -> None:
-    """Give each the values that it spells. Frames repeat their faces, which are read once."""
-    kinds: dict[str, dict[str, None]] = defaultdict(dict)
-    for table in tables:
-        kinds[table.key][table.spelling] = None
-    read = {key: _read_plain(LAYOUTS[key], list(texts)) for key, texts in kinds.items()}
-    for table in tables:
-        known = read[table.key]
-        if table.spelling not in known:
-            known[table.spelling] = _read_any(table)
-        table.spelt_values = known[table.spelling]
-        table.values = table.spelt_values.copy()
+def read_table(key: str, text: str, line: int) -> Table:
+    table = Table.empty(key)
+    table.spelling, table.first_line = text, line
+    if text.count("*") > MAX_ROWS * table.layout.template.count("*"):
+        raise FormatError(f"*{key} has more than {MAX_ROWS:,} rows", line=line)
+    try:
+        table.spelt_values = _read_usual(table.layout, text)
+    except ValueError:
+        table.spelt_values = _read_any(table)
+    table.values = table.spelt_values.copy()
+    return table
 
 
-def _read_plain(layout: Layout, texts: list[str]) -> dict[str, Floats]:
-    """The rows of each text, if all have the usual spelling and no fault; else of none."""
-    spelt = [text.encode("latin-1") for text in texts]
-    counts = [_count(text, "*") // layout.template.count("*") for text in spelt]
-    if max(counts) > MAX_ROWS:
-        return {}
-    numbers, shapes = [np.empty(0)], set[bytes]()
-    for piece in _pieces(b"\n".join(spelt)):
-        # But for their digits most lines are alike, so few have to be matched.
-        new_shapes = set(BytesIO(with_zeros(piece))) - shapes
-        if not all(map(layout.plain_line.fullmatch, new_shapes)):
-            return {}
-        shapes |= new_shapes
-        numbers.append(read_numbers(piece))
-    rows = np.concatenate(numbers).reshape(-1, len(layout.columns))
-    if not np.isfinite(rows).all():
-        return {}
+def _read_usual(layout: Layout, text: str) -> Floats:
+    """Whole rows, one a line: a seventh off an import. Raises ValueError for anything else."""
+    # But for their digits most lines are alike, so few have to be matched.
+    shapes = {line.strip(SPACE) for line in set(text.translate(_DIGITS_TO_ZERO).split("\n"))} - {""}
+    if not shapes or not all(map(layout.pattern.fullmatch, shapes)):
+        raise ValueError
+    places = [at for at, word in enumerate(layout.blank_row.split()) if "{}" in word]
+    lines = text.replace(":", " ").split("\n")
+    rows = np.asarray_chkfinite(np.loadtxt(lines, comments=None, usecols=places, ndmin=2))
     if "{groups}" in layout.columns:
         groups = rows[:, layout.columns.index("{groups}")]
         groups[:] = np.where(groups, 1 << (groups.astype(np.int64) - 1) % 32, 0)
-    spans = pairwise(accumulate(counts, initial=0))
-    return {text: rows[start:end] for text, (start, end) in zip(texts, spans, strict=True)}
-
-
-def _count(text: bytes, letter: str) -> int:
-    """Several times as quick as `bytes.count`."""
-    return np.count_nonzero(np.frombuffer(text, np.uint8) == ord(letter))
-
-
-def _pieces(text: bytes) -> Iterator[bytes]:
-    start = 0
-    while start < len(text):
-        end = text.find(b"\n", start + _PIECE_LENGTH) + 1 or len(text)
-        yield text[start:end]
-        start = end
+    return rows
 
 
 def _read_any(table: Table) -> Floats:
     layout, text = table.layout, table.spelling
-    if text.count("*") > MAX_ROWS * layout.template.count("*"):
-        raise FormatError(f"*{table.key} has more than {MAX_ROWS:,} rows", line=table.first_line)
     stride = len(layout.columns) + 1
     parts = layout.pattern.split(text)
     if "".join(parts[::stride]).strip(SPACE):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from ....errors import FormatError
 from ....text import parse_float, parse_int, shown, spell_float
-from ..syntax import LEAD_AND_LINE, count_line_ends, indent_of, quoted, unquoted
+from ....text.spacing import LEAD_AND_LINE, count_line_ends, indent_of, quoted, unquoted
 from .layouts import MAX_ROWS
 from .rows import Floats
 

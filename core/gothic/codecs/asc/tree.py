@@ -2,17 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-
-import numpy as np
+from dataclasses import dataclass, field, replace
 
 from ....errors import FormatError
-from ....text import parse_float, parse_int, shown, spell_float
-from ..syntax import FILE_PADDING, SPACE, count_line_ends, indent_of
-from .digits import DECIMAL
+from ....text import parse_float, parse_int, respell_number, shown
+from ....text.spacing import FILE_PADDING, SPACE, count_line_ends, indent_of
 from .layouts import LAYOUTS
 from .row_writing import write_table
-from .rows import Floats, Table, read_tables
+from .rows import Table, read_table
 from .skin import Skin, read_skins, write_skin
 
 MAX_DEPTH = 48
@@ -26,8 +23,6 @@ _ENTRY = re.compile(
     rf"([ \t\r\n]*+)(?:\*(\w++)({_ARGUMENTS.pattern})(?:([ \t\r\n]*+)\{{)?|\}})", re.ASCII
 )
 _UP_TO_BRACE = re.compile(r'(?:"[^"\r\n]*+"|[^"}]++|")*+')
-_TRIPLES = re.compile(rf"(?:(?:[ \t]++{DECIMAL}){{3}}\n)*+", re.ASCII)
-_UNREAD = np.empty((0, 0))
 
 
 @dataclass(eq=False, slots=True)
@@ -78,10 +73,8 @@ class Entry:
         """Set the first values. One that stays the same keeps its spelling."""
         words = self.words
         for index, value in enumerate(values):
-            if index == len(words):
-                words.append(spell_float(value, like))
-            elif not _spells(words[index], value):
-                words[index] = spell_float(value, words[index])
+            old = words[index] if index < len(words) else like
+            words[index : index + 1] = [respell_number(float(value), old)]
         self.set_words(words)
 
     def find(self, *keys: str) -> "Entry | None":
@@ -89,10 +82,6 @@ class Entry:
             if child.keyword.upper() in keys:
                 return child
         return None
-
-    def by_key(self) -> dict[str, "Entry"]:
-        """What `find` gives for each keyword."""
-        return {child.keyword.upper(): child for child in reversed(self.children or ())}
 
     def find_all(self, *keys: str) -> list["Entry"]:
         return [child for child in self.children or () if child.keyword.upper() in keys]
@@ -104,37 +93,11 @@ class Entry:
             yield from child.walk()
 
 
-def triples(entries: Sequence[Entry]) -> Floats:
-    """The first three numbers of each entry."""
-    text = "".join([entry.arguments + "\n" for entry in entries])
-    if _TRIPLES.fullmatch(text):
-        numbers = np.array(list(map(float, text.split())))
-        if np.isfinite(numbers).all():
-            return numbers.reshape(-1, 3)
-    return np.array([entry.numbers(3) for entry in entries])
-
-
-def _spells(word: str, value: float) -> bool:
-    try:
-        return parse_float(word) == value
-    except FormatError:
-        return False
-
-
 def read_tree(text: str) -> Entry:
     """A nameless block that holds the whole file, and closes with what follows the last entry."""
-    tables: list[Table] = []
-    try:
-        return _read_entries(text, tables)
-    finally:
-        # Also after a fault, since one in a list before it is the likelier cause.
-        read_tables(tables)
-
-
-def _read_entries(text: str, tables: list[Table]) -> Entry:
-    """The lists that it meets join `tables`, with their values still to be read."""
     siblings: list[Entry] = []
     blocks = [Entry("", children=siblings)]
+    tables: dict[tuple[str, str], Table] = {}
     position, line = 0, 1
     for _ in range(MAX_ENTRIES):
         if not (found := _ENTRY.match(text, position)):
@@ -159,15 +122,15 @@ def _read_entries(text: str, tables: list[Table]) -> Entry:
             entry.children = siblings = []
             blocks.append(entry)
             line += count_line_ends(opening)
-            if rows := _read_rows(entry, text, position, line):
+            if rows := _read_rows(entry, text, position, line, tables):
                 position += len(rows)
                 line += count_line_ends(rows)
-            if entry.table:
-                tables.append(entry.table)
     raise FormatError(f"the file has more than {MAX_ENTRIES:,} entries", line=line)
 
 
-def _read_rows(entry: Entry, text: str, start: int, line: int) -> str:
+def _read_rows(
+    entry: Entry, text: str, start: int, line: int, tables: dict[tuple[str, str], Table]
+) -> str:
     """Take the body of a list in one go, and return its text. Other blocks have none."""
     key = entry.key
     if key in LAYOUTS:
@@ -181,8 +144,10 @@ def _read_rows(entry: Entry, text: str, start: int, line: int) -> str:
     rows = text[start:end].rstrip(SPACE)
     if key == SKINS:
         entry.skins = read_skins(rows, line)
+    elif same := tables.get((key, rows)):  # Each frame of a mesh repeats its faces.
+        entry.table = replace(same, values=same.values.copy(), first_line=line)
     else:
-        entry.table = Table(key, _UNREAD, rows, _UNREAD, line)
+        entry.table = tables[key, rows] = read_table(key, rows, line)
     return rows
 
 

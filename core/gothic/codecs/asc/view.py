@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import ClassVar, Generic, TypeVar
 
-from ..syntax import quoted
+from ....text.spacing import quoted
 from .layouts import LAYOUTS
 from .rows import Table
 from .tree import Entry

@@ -7,7 +7,7 @@ from typing import ClassVar, Self, TypeVar
 
 from ....errors import FormatError
 from ....text import decode, encode, line_end
-from ..syntax import first_indent, indent_of
+from ....text.spacing import first_indent, indent_of
 from .reading import read_statements
 from .statement import Definition, Statement
 

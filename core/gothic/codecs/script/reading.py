@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from ....errors import FormatError
-from ..syntax import count_line_ends, last_line_start
+from ....text.spacing import count_line_ends, last_line_start
 from .statement import NUMBER_PATTERN, Argument, Definition, Statement
 
 MAX_WORDS = 1_000_000

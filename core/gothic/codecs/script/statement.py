@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Generic, Self, TypeVar
 
 from ....errors import FormatError
 from ....text import parse_float, shown, spell_float
-from ..syntax import quoted, unquoted
+from ....text.spacing import quoted, unquoted
 
 T = TypeVar("T")
 
@@ -31,7 +31,6 @@ class Statement:
     tail: str = field(default="", repr=False)  # the ) and the rest of its last line
     block: list["Statement"] = field(default_factory=list)  # an animation's braces and events
     line: int | None = None
-    _placed: tuple[list[str], dict[str, int]] | None = field(default=None, init=False, repr=False)
 
     KEYWORD: ClassVar[str] = ""
     FIELDS: ClassVar[dict[str, "Value[Any]"]] = {}
@@ -66,13 +65,7 @@ class Statement:
 
     def places(self) -> dict[str, int]:
         """Which argument holds each of the values that are present."""
-        words = [argument.word for argument in self.arguments]
-        if self._placed is None or self._placed[0] != words:
-            self._placed = words, self._find_places(words)
-        return self._placed[1]
-
-    def _find_places(self, words: list[str]) -> dict[str, int]:
-        free = dict(enumerate(words))
+        free = {index: argument.word for index, argument in enumerate(self.arguments)}
         places = {}
         for name, value in sorted(self.FIELDS.items(), key=lambda item: not item[1].kind.anywhere):
             for index, word in free.items():

@@ -3,10 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import chain, repeat
 from typing import Any
 
 from ....errors import FormatError
-from ....text import parse_float, parse_int, shown, spell_float
+from ....text import parse_float, parse_int, respell_number, shown, spell_float
 
 NO_NAME = "%"
 NEW_HEADER = ("ZenGin Archive", "ver 1", "zCArchiverGeneric", "ASCII", "saveGame 0", "END")
@@ -78,8 +79,8 @@ class Field:
             return " ".join(self._spell_integer(number, 0, 255) for number in value)
         if kind in ("vec3", "rawfloat"):
             self._check_length(value)
-            known = {_number_or_none(word): word for word in _WORD.findall(self.text)}
-            return " ".join(known.get(number) or spell_float(number, "0") for number in value)
+            words = zip(value, chain(_WORD.findall(self.text), repeat("0")), strict=False)
+            return " ".join(respell_number(float(number), old) for number, old in words)
         return bytes(value).hex() if kind == "raw" else str(value)
 
     def _spell_integer(self, value: Any, low: int, high: int) -> str:
@@ -91,13 +92,6 @@ class Field:
         if len(numbers) != (length := _LENGTHS.get(self.kind, len(numbers))):
             cause = f"{shown(self.name)} needs {length} numbers, but has {len(numbers)}"
             raise FormatError(cause, line=self.line)
-
-
-def _number_or_none(word: str) -> float | None:
-    try:
-        return parse_float(word)
-    except FormatError:
-        return None
 
 
 @dataclass(eq=False)

@@ -4,7 +4,7 @@ import re
 
 from ....errors import FormatError
 from ....text import decode, line_end, shown
-from ..syntax import FILE_PADDING, LEAD_AND_LINE, count_line_ends, first_indent
+from ....text.spacing import FILE_PADDING, LEAD_AND_LINE, count_line_ends, first_indent
 from .archive import Document, Field, Object
 
 MAX_DEPTH = 64

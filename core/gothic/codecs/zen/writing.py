@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from ....errors import FormatError
 from ....text import encode, shown
-from ..syntax import indent_of
+from ....text.spacing import indent_of
 from .archive import NEW_HEADER, Document, Field, Object
 from .reading import MAX_DEPTH, OPENING
 

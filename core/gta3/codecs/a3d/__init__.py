@@ -2,7 +2,7 @@
 
 from .... import text
 from ....errors import FormatError
-from ..words import open_text
+from ....text.words import open_text
 from .document import Document
 from .hierarchy import depth_first, resolve_parents
 from .parts import ColBox, ColMesh, ColSphere, Component, Shape

@@ -1,7 +1,6 @@
 """`VertexArray` and `FaceArray`, whose rows are read in bulk."""
 
 import re
-import string
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -11,15 +10,13 @@ from numpy.typing import ArrayLike, NDArray
 
 from .... import text
 from ....errors import FormatError
-from ..words import MAX_INTEGER, respell
+from ....text.words import MAX_INTEGER, respell
 from .tree import Block, Run, spell_name
 
 _COMMENT = re.compile(r"(?:[#]|//)[^\r\n]*+")
 TAIL = rf"[ \t,]*+(?:{_COMMENT.pattern})?(?:\r\n?+|\n)"
 """What may follow the last word of a line."""
 
-_COMMAS_TO_SPACES = bytes.maketrans(b",", b" ")
-_LETTERS = string.ascii_letters.encode()
 _ROW_END = re.compile(r"[#/\r\n]")
 _NUMBER = re.compile(r"(?<=[ \t,])([-+.0-9eE]+)")
 
@@ -40,22 +37,17 @@ class ArrayKind:
             text.refuse_no_break_space(row, offset=start)
             raise FormatError(f"a {self.key} row needs {self.wanted}", offset=start)
         rows = found[0]
-        bare = _COMMENT.sub("", rows) if "#" in rows or "/" in rows else rows
+        words = (
+            (_COMMENT.sub("", rows) if "#" in rows or "/" in rows else rows)
+            .replace(",", " ")
+            .split()
+        )
+        del words[::4]
         try:
-            values = self._numbers(bare.encode("ascii")).reshape(-1, 3)
+            values = np.asarray_chkfinite(words, self.dtype).reshape(-1, 3)
         except ValueError:
             raise _bad_number(rows, start) from None
         return Run(values, rows, indent, start)
-
-    def _numbers(self, rows: bytes) -> NDArray[Any]:
-        if self.dtype is np.int64:
-            return np.fromstring(rows.translate(_COMMAS_TO_SPACES, _LETTERS), np.int64, sep=" ")
-        words = rows.replace(b",", b" ").split()
-        del words[::4]
-        values = np.array(words, np.float64)
-        if not np.isfinite(values).all():
-            raise ValueError
-        return values
 
     def get(self, mesh: Block) -> NDArray[Any]:
         return self.joined(runs_of(mesh.block(self.block)))
@@ -63,7 +55,7 @@ class ArrayKind:
     def joined(self, runs: list[Run]) -> NDArray[Any]:
         """The numbers, read-only, so that an edit which would be lost fails instead."""
         tables = [run.values for run in runs] or [np.empty((0, 3), self.dtype)]
-        values = tables[0].view() if len(tables) == 1 else np.concatenate(tables)
+        values = np.concatenate(tables)
         values.setflags(write=False)
         return values
 

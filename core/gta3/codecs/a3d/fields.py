@@ -6,7 +6,7 @@ from typing import Generic, TypeVar
 
 from .... import text
 from ....errors import FormatError
-from ..words import Value, Vector, floats, parse_floats, whole
+from ....text.words import Value, Vector, floats, whole
 from .tree import Block, Row, spell_name
 
 Attribute = bool | int | float | str
@@ -57,7 +57,7 @@ class Field(Generic[T]):
                 raise FormatError(f"{self.key} needs {wanted}, but has {len(words)} values")
             if isinstance(self.default, str):
                 return words[0]
-            numbers = parse_floats(words)
+            numbers = text.parse_floats(words)
         except FormatError as error:
             raise FormatError(error.cause, offset=row.offset) from None
         return numbers if isinstance(self.default, tuple) else numbers[0]
@@ -97,7 +97,6 @@ class Attributes(MutableMapping[str, Attribute]):
         raise KeyError(name)
 
     def to_dict(self) -> dict[str, Attribute]:
-        """All of them at once, which is faster than one by one."""
         values: dict[str, Attribute] = {}
         for name, value in map(read_attribute, self._rows()):
             values.setdefault(name, value)

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..words import Vector
+from ....text.words import Vector
 from .arrays import FACES, VERTICES
 from .fields import Attribute, Field, View, attribute_row
 from .tree import Block, Row

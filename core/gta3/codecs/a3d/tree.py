@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from .... import text
 from ....errors import FormatError
-from ..words import Value, respell
+from ....text.words import Value, respell
 
 # Groups are atomic, not possessive: Python before 3.11.5 matches possessive groups wrongly.
 BARE_WORD = r'(?!#)(?>(?:[^ \t\r\n,{}"/]++|/(?!/))+)'
@@ -44,8 +44,7 @@ class Row:
     @property
     def words(self) -> list[str]:
         """The values, without their quotes."""
-        words = _WORD.findall(self.body)
-        return [word.strip('"') for word in words] if '"' in self.body else words
+        return [word.strip('"') for word in _WORD.findall(self.body)]
 
     def set(self, values: Sequence[Value]) -> None:
         """Rewrite those words that differ from `values`."""
@@ -71,10 +70,6 @@ class Block:
     closing: str = "}"
     indent: str | None = None
     offset: int | None = field(default=None, compare=False)
-
-    def rows(self, key: str) -> list[Row]:
-        key = key.lower()
-        return [node for node in self.children if type(node) is Row and node.key.lower() == key]
 
     def blocks(self, key: str) -> list["Block"]:
         key = key.lower()
@@ -111,7 +106,7 @@ class Block:
         return block
 
     def copy(self) -> "Block":
-        """Many times quicker than `deepcopy`. Arrays are shared, as an edit replaces them whole."""
+        """Arrays are shared, as an edit replaces them whole."""
         children = copies(self.children)
         return Block(self.key, children, self.opening, self.closing, self.indent, self.offset)
 

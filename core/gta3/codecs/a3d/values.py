@@ -1,6 +1,7 @@
 """All that the components say, read and checked in one pass over the tree.
 
-A view looks its row up each time that it is asked, which suits an edit and not a whole map.
+A view looks its row up each time that it is asked, which suits an edit. For a whole map, that
+makes an export half as long again.
 """
 
 from collections.abc import Hashable, Iterable, Mapping
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from .... import text
 from ....errors import FormatError
-from ..words import Vector
+from ....text.words import Vector
 from .arrays import FACES, VERTICES, ArrayKind, row_offset, runs_of
 from .fields import Attribute, Field, read_attribute, typed_rows
 from .parts import ORIGIN, SHAPES, ColMesh, Component, Part, Shape
@@ -55,13 +56,6 @@ class ComponentValues(NamedTuple):
 def read_values(blocks: Iterable[Block]) -> list[ComponentValues]:
     """Refuses what cannot be read. Errors give offsets in the text."""
     return list(map(_Reader().component, blocks))
-
-
-def check_part(part: Part) -> None:
-    if isinstance(part, Shape):
-        _Reader().shape(type(part), part.block)
-    else:
-        _Reader().component(part.block)
 
 
 class _Layout(NamedTuple):
@@ -165,7 +159,7 @@ def _counted_runs(mesh: Block, kind: ArrayKind) -> list[Run]:
     array = mesh.block(kind.block)
     runs = runs_of(array)
     if array and (row := array.row("Number")):
-        stated, count = " ".join(row.words), sum([len(run.values) for run in runs])
+        stated, count = " ".join(row.words), sum(len(run.values) for run in runs)
         if stated.lstrip("+0") != str(count).lstrip("0"):
             cause = f"Number is {text.shown(stated)}, but {count:,} {kind.key} rows follow"
             raise FormatError(f"{cause}. Correct it", offset=row.offset)
@@ -174,10 +168,8 @@ def _counted_runs(mesh: Block, kind: ArrayKind) -> list[Run]:
 
 def _check_indices(faces: list[Run], count: int, name: str) -> None:
     for run in faces:
-        # Without its sign, a negative index is too large as well.
-        indices = run.values.view(np.uint64)
-        if indices.item(indices.argmax()) >= count:
-            first = int((indices >= count).argmax())
+        if run.values.min() < 0 or run.values.max() >= count:
+            first = int(((run.values < 0) | (run.values >= count)).argmax())
             raise FormatError(
                 f"a face of {text.shown(name)} uses vertex {run.values.item(first)}, but "
                 f"the mesh has {count:,} vertices, counted from 0",

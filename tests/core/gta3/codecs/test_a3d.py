@@ -6,7 +6,6 @@ import pytest
 from oldbones import core
 from oldbones.core import FormatError
 from oldbones.core.gta3.codecs import a3d
-from oldbones.core.gta3.codecs.a3d.values import check_part
 from support.corpus import corpus_file
 from support.gta3_samples import A3D, SAVED_AS, changed_lines
 
@@ -265,10 +264,11 @@ def test_values_read_at_once_are_those_of_the_views(document):
             assert read.attributes == {name.lower(): each for name, each in view.attributes.items()}
 
 
-def test_a_script_can_check_one_part():
+def test_a_mesh_that_lost_a_used_vertex_is_not_written():
     mesh = a3d.ColMesh.new("deck", vertices=[(0, 0, 0)] * 3, faces=[(0, 1, 2)])
-    check_part(mesh)
-    check_part(a3d.Component.new("pier"))
+    document = a3d.Document()
+    document.add(a3d.Component.new("pier"))
+    document.components[0].add(mesh)
     mesh.vertices = [(0, 0, 0)]
     with pytest.raises(FormatError, match="uses vertex 1"):
-        check_part(mesh)
+        a3d.serialise(document)

@@ -1,10 +1,10 @@
-"""What the syntaxes of Gothic's text formats share: spacing and quoted names."""
+"""The spacing that a part of a file keeps before it, called its lead, and quoted names."""
 
 import re
 from collections.abc import Iterable
 
-from ...errors import FormatError
-from ...text import shown
+from ..errors import FormatError
+from .lines import shown
 
 SPACE = " \t\r\n"
 # Old editors end a file with Ctrl-Z, and some tools pad it with zeros.

@@ -1,11 +1,11 @@
-"""Rows of words between commas or spaces, which A3D, IDE and IPL are all made of."""
+"""Rows of words between commas or spaces."""
 
-import math
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from ... import text
-from ...errors import FormatError
+from ..errors import FormatError
+from .lines import decode, line_at, line_end
+from .numbers import respell_number
 
 Value = int | float | str
 Vector = tuple[float, ...]
@@ -15,23 +15,11 @@ MAX_INTEGER = 2**32 - 1
 
 def open_text(data: bytes) -> tuple[str, bool, bool]:
     """The text with every line ended; whether it had a BOM; whether its last line had an end."""
-    source, bom = text.decode(data)
+    source, bom = decode(data)
     if (at := source.find("\0")) >= 0:
-        raise FormatError("this is binary data, not text", line=text.line_at(source, at))
+        raise FormatError("this is binary data, not text", line=line_at(source, at))
     ended = not source or source.endswith(("\r", "\n"))
-    return source if ended else source + text.line_end(source), bom, ended
-
-
-def parse_floats(words: Sequence[str]) -> Vector:
-    """As `parse_float` on each word, several times faster."""
-    try:
-        values = tuple(map(float, words))
-        spelled = "".join(words)
-        if math.isfinite(sum(values)) and spelled.isascii() and "_" not in spelled:
-            return values
-    except ValueError:
-        pass
-    return tuple(map(text.parse_float, words))
+    return source if ended else source + line_end(source), bom, ended
 
 
 def floats(values: Iterable[float], count: int, label: str) -> Vector:
@@ -57,16 +45,7 @@ def respell(
     gaps += [gaps[-1] if len(gaps) > 1 else ", "] * missing
     olds += [""] * missing
     spelled = (
-        gap + (spell_name(value, old) if isinstance(value, str) else _spell_number(value, old))
+        gap + (spell_name(value, old) if isinstance(value, str) else respell_number(value, old))
         for gap, old, value in zip(gaps, olds, values, strict=False)
     )
     return "".join(spelled) + pieces[-1]
-
-
-def _spell_number(value: float, old: str) -> str:
-    try:
-        if type(value)(old) == value:
-            return old
-    except ValueError:
-        old = ""
-    return str(value) if isinstance(value, int) else text.spell_float(value, old)
