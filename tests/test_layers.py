@@ -47,7 +47,8 @@ LAYERS = {
         "files",
         "changes",
         "scene",
-        "binary text",
+        "binary",
+        "text",
         "errors report",
     ],
 }
