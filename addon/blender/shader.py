@@ -19,8 +19,6 @@ def uv_name(index: int) -> str:
 def principled(material: Material) -> Any:
     tree = shader_nodes(material)
     shaders = [node for node in tree.nodes if node.type == "BSDF_PRINCIPLED"] if tree else []
-    if len(shaders) == 1:
-        return shaders[0]
     return max(shaders, key=lambda node: node.outputs[0].is_linked, default=None)
 
 

@@ -81,8 +81,7 @@ def _paint(made: bpy.types.Material, material: Material) -> None:
     sockets |= {n.label: n.inputs[_MIX_B] for n in made.node_tree.nodes if n.label in sockets}
     made.diffuse_color = _sane([*material.colour, material.opacity])
     for label, colour in ((_TINT, material.colour), (_OWN_LIGHT, material.emission)):
-        if sockets[label].default_value[:] != (value := (*_sane(colour), 1)):
-            sockets[label].default_value = value
+        sockets[label].default_value = (*_sane(colour), 1)
 
 
 def build_material(material: Material, images: Images) -> bpy.types.Material:

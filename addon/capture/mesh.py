@@ -18,8 +18,7 @@ def read(items: Any, name: str, width: int, dtype: Any = np.float32) -> Floats:
 
 def flip_v(uv: Floats) -> None:
     """In place. The games' v runs downwards, and Blender's upwards."""
-    v = uv[:, 1]
-    np.subtract(1, v, out=v)
+    uv[:, 1] = 1 - uv[:, 1]
 
 
 def corner_normals(data: bpy.types.Mesh) -> Floats:

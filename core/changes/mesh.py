@@ -165,11 +165,9 @@ def _skin(own: Skin | None, old: Skin | None, new: Skin | None, weld: Weld) -> S
         return own if old is None else None
     if own is None or old is None:
         return new.select(weld.shown)
-    if np.array_equal(old.bones, new.bones) and np.array_equal(old.weights, new.weights):
-        return own
     width = max(skin.bones.shape[1] for skin in (own, old, new))
-    old, new = old.widened(width).by_bone(), new.widened(width).by_bone()
-    changed = rows_differ(old.bones, new.bones) | rows_differ(old.weights, new.weights)
+    new = new.widened(width).by_bone()
+    changed = new.repainted_since(old.by_bone())
     if not changed.any():
         return own
     result = own.widened(width)

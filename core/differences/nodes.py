@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Hashable
+from functools import cache
 
 from ..scene import Node, Scene
 from .change import printable
@@ -28,7 +29,8 @@ class _Pairing:
         }
         self.pairs: dict[int, int] = {}
         self.taken: set[int] = set()
-        self._shapes: dict[int, int] = {}
+        # Many nodes can share one large mesh.
+        self._shape = cache(lambda mesh: hash(mesh.positions.tobytes()))
 
     def pair(self, old: int, new: int) -> None:
         """These two, and as many of their descendants as agree."""
@@ -53,10 +55,7 @@ class _Pairing:
                 waiting.append((rest[0].id, rest[1].id))
 
     def _content(self, node: Node) -> Hashable:
-        mesh = node.mesh
-        if mesh and id(mesh) not in self._shapes:
-            self._shapes[id(mesh)] = hash(mesh.positions.tobytes())
-        return node.kind, node.matrix.tobytes(), mesh and self._shapes[id(mesh)]
+        return node.kind, node.matrix.tobytes(), node.mesh and self._shape(node.mesh)
 
     def _if_renamed(self, node: Node) -> Hashable:
         """A renamed node is known by its mesh, or else by where it stands."""

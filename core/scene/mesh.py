@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..errors import FormatError
-from .arrays import Flags, Floats, Ints, rank_in_group, rows_differ, same_bits
+from .arrays import Flags, Floats, Ints, rank_in_group, rows_differ
 
 MAX_WEIGHT_TABLE = 1 << 25
 """Vertices times the most bones on any one vertex."""
@@ -27,19 +27,13 @@ class Skin:
         if width * count > MAX_WEIGHT_TABLE:
             raise FormatError(f"a vertex follows {width:,} bones, too many for {count:,} vertices")
         skin = cls(np.zeros((count, width), np.int32), np.zeros((count, width), np.float32))
-        cells = np.asarray(vertices, np.intp) * width + slot
-        skin.bones.ravel()[cells] = bones
-        skin.weights.ravel()[cells] = weights
+        skin.bones[vertices, slot], skin.weights[vertices, slot] = bones, weights
         return skin
 
     def influences(self) -> tuple[Ints, Ints, Floats]:
         """Vertices, bones and weights, with one entry an influence, in the order of the rows."""
-        cells = np.flatnonzero(self.bones != 0)
-        return (
-            cells // max(self.bones.shape[1], 1),
-            self.bones.take(cells),
-            self.weights.take(cells),
-        )
+        used = self.bones != 0
+        return used.nonzero()[0], self.bones[used], self.weights[used]
 
     def select(self, vertices: Ints) -> "Skin":
         return Skin(self.bones.take(vertices, axis=0), self.weights.take(vertices, axis=0))
@@ -59,8 +53,7 @@ class Skin:
     def by_bone(self) -> "Skin":
         """Each row in the order of its bones, padding last, so that rows can be compared."""
         order = np.argsort(self.bones.astype(np.uint32) - np.uint32(1), axis=1)
-        order += np.arange(len(order))[:, None] * order.shape[1]
-        return Skin(self.bones.ravel()[order], self.weights.ravel()[order])
+        return Skin(*(np.take_along_axis(each, order, 1) for each in (self.bones, self.weights)))
 
 
 @dataclass(eq=False)
@@ -123,16 +116,10 @@ class Mesh:
 
     def select(self, vertices: Ints, faces: Ints, triangles: Ints) -> "Mesh":
         """Some vertices and faces as a mesh. `triangles` are those faces in the new numbering."""
-        has_corners = self.normals is not None or self.uvs or self.colours is not None
-        is_whole = has_corners and same_bits(
-            faces, np.arange(len(self.triangles), dtype=faces.dtype)
-        )
 
         def of_faces(values: Floats) -> Floats:
             width = values.shape[1]
-            if is_whole:
-                return values
-            return values.reshape(-1, 3 * width).take(faces, axis=0).reshape(-1, width)
+            return values.reshape(-1, 3 * width)[faces].reshape(-1, width)
 
         return Mesh(
             positions=self.positions.take(vertices, axis=0),
