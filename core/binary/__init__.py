@@ -41,11 +41,11 @@ from .numbers import (
     Vector4,
 )
 from .records import Count, Derived, Flag, Record, Stated, When, stored_fields
-from .sequences import LATIN_1, WINDOWS_1252, Bytes, Charset, ListOf, Rest, String
+from .sequences import Bytes, ListOf, Rest, String
 
 __all__ = [
-    "F32", "I8", "I16", "I32", "LATIN_1", "U8", "U16", "U32", "WINDOWS_1252",
-    "Array", "Bytes", "Charset", "Count", "Derived", "Flag", "Floats", "Integers", "Kind", "ListOf",
+    "F32", "I8", "I16", "I32", "U8", "U16", "U32",
+    "Array", "Bytes", "Count", "Derived", "Flag", "Floats", "Integers", "Kind", "ListOf",
     "Matrix", "Matrix3", "Matrix4", "Reader", "Record", "Rest", "Rows", "Scalar", "Stated",
     "String",
     "Vector", "Vector2", "Vector3", "Vector4", "When",

@@ -1,12 +1,12 @@
 """Fields with a count: text, bytes and lists."""
 
-import codecs
 from collections.abc import Callable
 from functools import cached_property
 from operator import attrgetter
 from typing import Any
 
 from ..errors import FormatError
+from ..text import code_page
 from .kinds import Kind, Reader, kind_of
 from .numbers import U32, Scalar
 
@@ -64,42 +64,20 @@ def largest(code: str, size: int) -> int:
     return (1 << (8 * size - code.islower())) - 1
 
 
-class Charset:
-    """A one-byte code page in which every byte is a character, so that any name writes back."""
-
-    def __init__(self, name: str) -> None:
-        self.name = name
-        self.table = "".join(bytes([b]).decode(name, "ignore") or chr(b) for b in range(256))
-        self.reverse = codecs.charmap_build(self.table)
-
-    def decode(self, data: bytes) -> str:
-        return codecs.charmap_decode(data, "strict", self.table)[0]
-
-    def encode(self, text: str) -> bytes:
-        try:
-            return codecs.charmap_encode(text, "strict", self.reverse)[0]
-        except UnicodeEncodeError as error:
-            cause = f'"{text}" has "{text[error.start]}", which {self.name} cannot hold. Rename it'
-            raise FormatError(cause) from error
-
-
-LATIN_1 = Charset("Latin-1")
-WINDOWS_1252 = Charset("Windows-1252")
-
-
 class String(Counted):
-    """Text after its length in bytes."""
+    """Text after its length in bytes. `page` counts where the user has chosen no code page."""
 
-    def __init__(self, length: object = U32, charset: Charset = WINDOWS_1252) -> None:
+    def __init__(self, length: object = U32, page: str = code_page.WINDOWS_1252) -> None:
         super().__init__(length, "characters")
-        self.charset = charset
+        self.page = page
 
     def read(self, reader: Reader, record: Any) -> str:
-        return self.charset.decode(reader.take(self.read_count(reader, record, 1)))
+        return code_page.decode(reader.take(self.read_count(reader, record, 1)), self.page)
 
     def write(self, out: bytearray, value: str, record: Any) -> None:
-        self.write_count(out, len(value), record)
-        out += self.charset.encode(value)
+        data = code_page.encode(value, self.page)
+        self.write_count(out, len(data), record)
+        out += data
 
 
 class Bytes(Counted):

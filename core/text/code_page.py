@@ -136,7 +136,7 @@ class MissingLetterError(FormatError):
         letter = next(each for each in word[0] if _spelled(each, page) is None)
         super().__init__(
             f'"{before[-40:]}{after[:40]}" has the letter "{letter}", which the code page {page} '
-            "lacks. Rename it, or export with the Code Page that the game uses (`encoding`), "
+            "cannot hold. Rename it, or set Code Page to the one that the game uses, "
             "such as cp1250 for Polish or cp1251 for Russian"
         )
 

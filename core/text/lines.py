@@ -1,34 +1,34 @@
 """Bytes to text and back, and the lines of that text.
 
-Text is Latin-1, one character a byte, so that every code page survives. `str.splitlines`,
-`str.split` and `str.strip` take the letters 0x85 and 0xA0 of such text for spaces: avoid them.
+`str.splitlines`, `str.split` and `str.strip` take the letters 0x85 and 0xA0 for spaces: avoid them.
 """
 
 import codecs
 import re
 
 from ..errors import FormatError
+from . import code_page
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _LINE = re.compile(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+")
 _SHOWN_LENGTH = 40
-_NO_BREAK_SPACE = re.compile("\xc2?\xa0")
-"""As UTF-8 and the Windows code pages store it."""
+_NO_BREAK_SPACE = re.compile("[\xc2\u0412]?\xa0")
+"""Also its two bytes of UTF-8, as the Latin and the Cyrillic code pages read them."""
 
 
 def decode(data: bytes) -> tuple[str, bool]:
     """The text, and whether a UTF-8 byte order mark came before it."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 0 in data[:2]:
         raise FormatError("the file is UTF-16 or binary. Save it as ANSI or UTF-8 text")
-    return data.removeprefix(codecs.BOM_UTF8).decode("latin-1"), data.startswith(codecs.BOM_UTF8)
+    return code_page.decode(data.removeprefix(codecs.BOM_UTF8)), data.startswith(codecs.BOM_UTF8)
 
 
 def encode(text: str, bom: bool = False) -> bytes:
     try:
-        return (codecs.BOM_UTF8 if bom else b"") + text.encode("latin-1")
-    except UnicodeEncodeError as error:
-        cause = f'the file cannot hold the letter "{text[error.start]}". Use Latin letters'
-        raise FormatError(cause, line=line_at(text, error.start)) from None
+        return (codecs.BOM_UTF8 if bom else b"") + code_page.encode(text)
+    except code_page.MissingLetterError as error:
+        error.line = line_at(text, error.position)
+        raise
 
 
 def line_at(text: str, offset: int) -> int:

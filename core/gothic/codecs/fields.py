@@ -10,7 +10,6 @@ from numpy.typing import ArrayLike
 from ...binary import (
     U16,
     U32,
-    WINDOWS_1252,
     Floats,
     Kind,
     ListOf,
@@ -21,7 +20,7 @@ from ...binary import (
     Vector3,
 )
 from ...errors import FormatError
-from ...text import shown
+from ...text import code_page, shown
 
 ORIGIN = (0.0, 0.0, 0.0)
 
@@ -37,12 +36,12 @@ class Terminated(Kind):
         self.end = end
 
     def read(self, reader: Reader, record: Any) -> str:
-        return WINDOWS_1252.decode(reader.until(self.end.encode(), "a name"))
+        return code_page.decode(reader.until(self.end.encode(), "a name"), code_page.WINDOWS_1252)
 
     def write(self, out: bytearray, value: str, record: Any) -> None:
         if self.end in value:
             raise FormatError(f"{shown(value)} holds a line break or a zero. Rename it")
-        out += WINDOWS_1252.encode(value + self.end)
+        out += code_page.encode(value + self.end, code_page.WINDOWS_1252)
 
 
 Line = Annotated[str, Terminated("\n")]

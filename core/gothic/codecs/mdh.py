@@ -8,9 +8,9 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
-from ...binary import I16, U16, U32, WINDOWS_1252, ListOf, Matrix4, Record, Vector3
+from ...binary import I16, U16, U32, ListOf, Matrix4, Record, Vector3
 from ...errors import FormatError
-from ...text import shown
+from ...text import code_page, shown
 from .chunks import Chunk, Chunked, parse_chunked, serialise_chunked
 from .fields import ORIGIN, Box, Line, Source
 
@@ -65,7 +65,7 @@ class Document(Chunked):
 
 def checksum_of(node_names: Iterable[str]) -> int:
     """The checksum of a hierarchy with these nodes, in this order."""
-    return zlib.crc32(WINDOWS_1252.encode("".join(node_names)))
+    return zlib.crc32(code_page.encode("".join(node_names), code_page.WINDOWS_1252))
 
 
 def parse(data: bytes) -> Document:

@@ -7,7 +7,6 @@ import numpy as np
 
 from ...binary import (
     F32,
-    LATIN_1,
     U16,
     U32,
     Array,
@@ -24,6 +23,7 @@ from ...binary import (
 from ...binary.arrays import check_indices
 from ...binary.kinds import kind_of
 from ...errors import FormatError
+from ...text import code_page
 
 SIGNATURE = b"COLL"
 NAME_BYTES = 22
@@ -47,10 +47,10 @@ class _Name(Kind):
         stored = reader.take(NAME_BYTES, "the name")
         name = stored.partition(b"\0")[0]
         record.after_name = stored[len(name) :]
-        return LATIN_1.decode(name)
+        return code_page.decode(name)
 
     def write(self, out: bytearray, value: str, record: Any) -> None:
-        name, leftovers = LATIN_1.encode(value), record.after_name
+        name, leftovers = code_page.encode(value), record.after_name
         if b"\0" in name:
             raise FormatError("the name has a NUL character. Rename the model")
         if leftovers is not None and len(name + leftovers) == NAME_BYTES:

@@ -6,8 +6,8 @@ from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
-from ...binary import WINDOWS_1252
 from ...context import Context
+from ...text import code_page
 from ..codecs import nif
 from .tree import Block, chained
 
@@ -85,7 +85,8 @@ class Editor:
 
     def text(self, text: str) -> str:
         """The text in letters that the game has."""
-        written = "".join(letter if letter in WINDOWS_1252.table else "_" for letter in text)
+        known = code_page.decode(bytes(range(256)), code_page.WINDOWS_1252)
+        written = "".join(letter if letter in known else "_" for letter in text)
         if written != text:
             self.report.warn(f'"{text}" is written as "{written}": the game lacks some letters')
         return written

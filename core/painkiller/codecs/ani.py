@@ -8,7 +8,6 @@ import numpy as np
 
 from ...binary import (
     F32,
-    LATIN_1,
     U32,
     Array,
     ListOf,
@@ -20,6 +19,7 @@ from ...binary import (
     empty,
     write,
 )
+from ...text import code_page
 
 MAGIC = b"skel"
 
@@ -30,7 +30,7 @@ KEY = np.dtype([("time", "<f4"), ("matrix", "<f4", (4, 4))])
 class Track(Record):
     noun = "track"
 
-    name: Annotated[str, String(U32, LATIN_1)] = ""
+    name: Annotated[str, String(U32, code_page.LATIN_1)] = ""
     keys: Annotated[Rows, Array(KEY)] = empty(KEY)
 
 

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 import numpy as np
 
 from ...binary import (
-    LATIN_1,
     U8,
     U16,
     U32,
@@ -25,6 +24,7 @@ from ...binary import (
 )
 from ...binary.arrays import check_indices
 from ...errors import FormatError
+from ...text import code_page
 from .influences import Influences as Influences
 from .influences import InfluencesKind
 
@@ -60,7 +60,7 @@ class _ClosedString(String):
         super().write(out, value + getattr(value, "ending", "\0" if value else ""), record)
 
 
-Name = Annotated[str, _ClosedString(U32, LATIN_1)]
+Name = Annotated[str, _ClosedString(U32, code_page.LATIN_1)]
 
 
 class Bone(Record):

@@ -7,6 +7,7 @@ from typing import Annotated
 import numpy as np
 
 from ...binary import I8, U8, U16, U32, Array, Bytes, ListOf, Reader, Record, Rows, Vector, empty
+from ...text import code_page
 
 BLEND_MODES = ("opaque", "blend", "add", "multiply", "multiply twice")
 MAX_ANIMATIONS = 19
@@ -34,7 +35,7 @@ class Phase(Record):
     @property
     def texture(self) -> str:
         """Empty for a surface that is meant to have none."""
-        return self.texture_field.partition(b"\0")[0].decode("latin-1")
+        return code_page.decode(self.texture_field.partition(b"\0")[0])
 
 
 class Animation(Record):

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from ...errors import FormatError
-from ...text import encode, shown
+from ...text import code_page, shown
 
 MAX_ENTRIES = 100_000
 WEAR, MAT0, TEXM = b"WEAR", b"MAT0", b"Texm"
@@ -82,7 +82,7 @@ def parse(data: bytes) -> Document:
     for row, values in enumerate(_ENTRY.iter_unpack(data[directory:])):
         kind, first, second, size, third, name_field, offset, sort_index = values
         name, zero, after_name = name_field.partition(b"\0")
-        entry = Entry(name.decode("latin-1"), kind, attributes=(first, second, third))
+        entry = Entry(code_page.decode(name), kind, attributes=(first, second, third))
         entry.after_name = after_name.rstrip(b"\0")
         if not zero:
             raise _bad_entry(entry, "its name has no end", directory + row * _ENTRY.size)
@@ -163,7 +163,7 @@ def _sort_index(document: Document) -> list[int]:
     if names == document.sorted_for:
         return document.sort_index
     fold = case_folding(document) or bytes.lower
-    return sorted(range(len(names)), key=lambda row: fold(names[row].encode()))
+    return sorted(range(len(names)), key=lambda row: fold(code_page.encode(names[row])))
 
 
 def case_folding(document: Document) -> Callable[[bytes], bytes] | None:
@@ -174,14 +174,14 @@ def case_folding(document: Document) -> Callable[[bytes], bytes] | None:
     names, order = document.sorted_for, document.sort_index
     if sorted(order) == list(range(len(names))):
         for fold in (bytes.lower, bytes.upper):
-            keys = [fold(names[row].encode()) for row in order]
+            keys = [fold(code_page.encode(names[row])) for row in order]
             if keys == sorted(keys):
                 return fold
     return None
 
 
 def _directory_row(entry: Entry, offset: int, sort_index: int) -> bytes:
-    name = encode(entry.name)
+    name = code_page.encode(entry.name)
     if len(name) >= _NAME_BYTES or 0 in name:
         raise _bad_entry(entry, f"a name has at most {_NAME_BYTES - 1} letters. Shorten it")
     if len(entry.type) != len(WEAR):

@@ -7,7 +7,7 @@ from itertools import chain, repeat
 from typing import Any
 
 from ....errors import FormatError
-from ....text import parse_float, parse_int, respell_number, shown, spell_float
+from ....text import code_page, parse_float, parse_int, respell_number, shown, spell_float
 
 NO_NAME = "%"
 NEW_HEADER = ("ZenGin Archive", "ver 1", "zCArchiverGeneric", "ASCII", "saveGame 0", "END")
@@ -111,7 +111,7 @@ class Object:
 
     @classmethod
     def reference(cls, target: "Object", name: str = NO_NAME) -> "Object":
-        return cls(name, "\xa7", target=target)
+        return cls(name, code_page.decode(b"\xa7"), target=target)
 
     @property
     def objects(self) -> tuple["Object", ...]:

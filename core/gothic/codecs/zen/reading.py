@@ -3,7 +3,7 @@
 import re
 
 from ....errors import FormatError
-from ....text import decode, line_end, shown
+from ....text import code_page, decode, line_end, shown
 from ....text.spacing import FILE_PADDING, LEAD_AND_LINE, count_line_ends, first_indent
 from .archive import Document, Field, Object
 
@@ -24,7 +24,7 @@ _HEADER = re.compile(
 _CLOSING = re.compile(r"\[[ \t]*\]")
 _FIELD = re.compile(r"([^=]*+)=([ \t]*+)([^:]*+):(.*)", re.DOTALL)
 # The section sign, also as an editor saves it in UTF-8.
-_REFERENCE_MARKS = ("\xa7", "\xc2\xa7")
+_REFERENCE_MARKS = (b"\xa7", b"\xc2\xa7")
 
 
 def read_archive(data: bytes) -> Document:
@@ -103,7 +103,7 @@ def _read_opening(
         raise FormatError(cause, line=line)
     opened = Object(name, class_name, int(version), index=int(index), line=line)
     opened.lead, opened.opening = lead, content
-    if class_name in _REFERENCE_MARKS:
+    if code_page.encode(class_name) in _REFERENCE_MARKS:
         opened.target = instances.get(opened.index)
         if opened.target is None:
             raise FormatError(

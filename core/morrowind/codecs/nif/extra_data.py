@@ -18,6 +18,7 @@ from ....binary import (
     When,
     empty,
 )
+from ....text import code_page
 from .links import NO_LINK, Ref, no_items
 from .objects import ORIGIN, WHITE, NiObject, Text
 
@@ -45,7 +46,7 @@ class NiStringExtraData(NiExtraData):
     text: Text = ""
 
     def usual_size(self) -> int:
-        return 4 + len(self.text)
+        return 4 + len(code_page.encode(self.text, code_page.WINDOWS_1252))
 
 
 class TextKey(Record):

@@ -197,7 +197,7 @@ def test_other_files_are_refused_by_name(data, cause):
         (nif.NiTriShapeData(vertices=samples.CORNERS, triangles=[[0, 1, 4]]), "uses vertex 4"),
         (nif.NiFloatData(key_type=2, keys=samples.curve(nif.NiFloatData).keys), "columns"),
         (nif.NiNode(children=[5]), "links to block 5"),
-        (nif.NiNode(name="Ж"), "Windows-1252 cannot hold"),
+        (nif.NiNode(name="Ж"), "cp1252 cannot hold"),
     ],
 )
 def test_what_the_format_cannot_hold_is_refused_on_writing(block, cause):
