@@ -45,6 +45,8 @@ class Edit:
     companions: dict[str, tuple[Path, bytes]] = field(default_factory=dict)
     data: bytes | None = None
     """The file as it was imported."""
+    record: Any = None
+    """Where Blender keeps that."""
 
 
 @dataclass(eq=False)
@@ -67,7 +69,9 @@ class Context:
     animations: Callable[[], list[Edit]] = list
     """On export: one Edit for each animation that is not part of that file."""
     outputs: dict[Path, Any] = field(default_factory=dict)
-    """On export: further Documents to write, by path."""
+    """On export: the model's further files, as Documents or bytes. Saving decides their fate."""
+    originals: dict[Path, str] = field(default_factory=dict)
+    """On export: the digests of outputs that were read from there, but not stored."""
 
     def read(self, path: Path, parse: Parse) -> Any:
         return parse(self.lookup.read(path), path)

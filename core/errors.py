@@ -39,6 +39,10 @@ class MissingModelError(FormatError):
     """An animation has no model to go on."""
 
 
+class ConflictError(FormatError):
+    """Saving would destroy work that is not in Blender."""
+
+
 @contextmanager
 def about_file(path: str | PathLike[str]) -> Iterator[None]:
     """Name `path` in refusals from code that sees only bytes, and turn system errors into them."""

@@ -1,6 +1,7 @@
 """What an import, an export or a check has to tell the user."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, SupportsIndex
 
 Severity = Literal["error", "warning", "note"]
@@ -27,6 +28,8 @@ class Report:
     """Findings in the order that they came up, each once."""
 
     _findings: dict[Finding, None] = field(default_factory=dict)
+    written: list[Path] = field(default_factory=list)
+    """The files that an export wrote."""
 
     @property
     def findings(self) -> list[Finding]:

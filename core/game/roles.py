@@ -26,6 +26,11 @@ class Role(Generic[D]):
     """Whether its figures look along +Y, away from Blender's front view."""
     animation_files: Callable[[Context], list[Path]] | None = None
     """Those that are opened with a model."""
+    animation_path: Callable[[Path, str, Path | None], Path | None] | None = None
+    """Given the model's path, an animation's name and the file that it came from: its own file."""
+    merge: Callable[[D | None, D, D, bool], D | None] | None = None
+    """For a table of independent entries. Takes the base, ours, theirs and whether ours wins a
+    clash, and gives theirs with our changes. Without a base it adds ours, or gives None."""
     describe: Callable[[D, Context], dict[str, object]] | None = None
     """Further facts for `oldbones info`, which need neighbouring files."""
     differences: Callable[[D, D], Changes] | None = None
