@@ -13,18 +13,19 @@ import bpy
 from . import games, ui
 from .build.alpha import wire_alpha
 from .build.sprites import refresh_sprites
-from .stored import groups
+from .stored import groups, history
 
 _undo_steps: list[Callable[[], None]] = []
 _set_aside: dict[type, dict[str, Any]] = {}
 
 
 def _modules() -> list[ModuleType]:
-    return [
+    found = [
         import_module(module.name)
         for package in (ui, games)
         for module in walk_packages(package.__path__, f"{package.__name__}.")
     ]
+    return [history, *found]
 
 
 def _add_class(cls: type) -> None:
@@ -45,7 +46,8 @@ def _add(module: ModuleType) -> None:
     """A module may have any of these:
 
     `CLASSES`; `PROPERTIES`, each a Blender type, a name and a property; `MENUS`, each a menu's
-    name and a function to add to it; `HANDLERS`, each an event's name and a function.
+    name and a function to add to it; `HANDLERS`, each an event's name and a function;
+    `TIMERS`, the functions that it may have left waiting.
     """
     for cls in getattr(module, "CLASSES", ()):
         _add_class(cls)
@@ -60,6 +62,13 @@ def _add(module: ModuleType) -> None:
         handlers = getattr(bpy.app.handlers, event)
         handlers.append(bpy.app.handlers.persistent(handler))
         _undo_steps.append(partial(handlers.remove, handler))
+    for timer in getattr(module, "TIMERS", ()):
+        _undo_steps.append(partial(_stop, timer))
+
+
+def _stop(timer: Callable[[], Any]) -> None:
+    if bpy.app.timers.is_registered(timer):
+        bpy.app.timers.unregister(timer)
 
 
 def register() -> None:

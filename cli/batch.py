@@ -78,10 +78,10 @@ class Batch:
             say(f"{source.path}: {with_flags(message)}")
         try:
             if outcome.error:
-                raise FormatError(with_flags(outcome.error))
+                raise FormatError(outcome.error)
             accept(task, outcome)
         except FormatError as error:
-            say(f"error: {error}")
+            say(f"error: {with_flags(str(error))}")
             self.failed.append(source.path)
         else:
             self.done += 1

@@ -40,18 +40,35 @@ def add_arguments(parser: ArgumentParser) -> None:
         default="",
         help="whose format to write, where games share the extension",
     )
+    parser.add_argument(
+        "--only-this-file",
+        action="store_true",
+        help="write none of a model's other files, such as its animations",
+    )
+    parser.add_argument(
+        "--replace-tables",
+        action="store_true",
+        help="replace an existing list or library, rather than add to it",
+    )
     add_flags(parser, "import", "export")
 
 
 def run(arguments: Namespace) -> int:
     settings = settings_of(arguments) | {"scale": arguments.scale, "game": arguments.game}
+    settings["saving"] = {key: vars(arguments)[key] for key in ("only_this_file", "replace_tables")}
     inputs, targets = _plan(arguments.inputs, arguments.output, arguments.to)
     tasks = [
-        Task("converting", str(source.path), str(target), settings)
+        Task(
+            "converting",
+            str(source.path),
+            str(target),
+            settings,
+            is_named=target == Path(arguments.output),
+        )
         for source, target in zip(inputs, targets, strict=True)
     ]
     batch = Batch(inputs, tasks)
-    batch.run(arguments.jobs, arguments.timeout, Writer(tasks).accept)
+    batch.run(arguments.jobs, arguments.timeout, Writer(tasks, arguments.overwrite).accept)
     return batch.summarise("converted")
 
 

@@ -40,6 +40,14 @@ def add_data_flag(parser: ArgumentParser) -> None:
     )
 
 
+def add_overwrite_flag(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--overwrite",
+        action="store_true",
+        help="also replace files that you did not name, and keep a .bak of each",
+    )
+
+
 def add_flags(parser: ArgumentParser, *directions: Direction) -> None:
     parser.add_argument(
         "-j",
@@ -57,6 +65,7 @@ def add_flags(parser: ArgumentParser, *directions: Direction) -> None:
         help="give up on a file after this long (default: %(default)s)",
     )
     add_data_flag(parser)
+    add_overwrite_flag(parser)
     parser.add_argument("--no-weld", action="store_true", help="keep vertices split at seams")
     parser.add_argument(
         "--no-animations", action="store_true", help="do not load a model's animation files"
@@ -79,7 +88,7 @@ def with_flags(message: str) -> str:
     for key, (_, option) in _declared("export").items():
         advice = f'(?<=urn on )("?){re.escape(option.label)}\\1'
         message = re.sub(advice, _flag("export", key), message)
-    return message
+    return message.replace("turn on Overwrite", "add --overwrite")
 
 
 def _declared(direction: Direction) -> dict[str, tuple[list[str], Property]]:
@@ -111,6 +120,7 @@ def settings_of(arguments: Namespace) -> dict[str, Any]:
     general = {"weld": not arguments.no_weld, "animations": not arguments.no_animations}
     return {
         "data": [str(folder.absolute()) for folder in arguments.data],
+        "overwrite": arguments.overwrite,
         "import": general | given("import"),
         "export": given("export"),
     }

@@ -1,15 +1,15 @@
 """Where converted files go, so that two inputs never write to one place."""
 
-import hashlib
 import os
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 from pathlib import Path
 
 from ..core.errors import FormatError, about_file
-from ..core.files.saving import write_all
+from ..core.files.plan import Output, carry_out, plan
+from ..core.files.saving import digest
 from .console import printable
 from .inputs import Input
 from .tasks import Outcome, Task
@@ -48,37 +48,36 @@ def plan_targets(inputs: Sequence[Input], folder: Path, extension: str) -> list[
 class Writer:
     """Puts each task's files in place, among them those that could not be planned."""
 
-    def __init__(self, tasks: Iterable[Task]) -> None:
+    def __init__(self, tasks: Iterable[Task], overwrite: bool = False) -> None:
+        self._overwrite = overwrite
         self._planned: dict[str, Task] = {}
         for task in tasks:
             self._planned |= {_key(task.source): task, _key(task.target): task}
-        self._written: dict[str, tuple[bytes, str]] = {}
+        self._written: dict[str, tuple[str, str]] = {}
 
     def accept(self, task: Task, outcome: Outcome) -> None:
         with about_file(task.target):
             files = {Path(to): Path(now).read_bytes() for to, now in outcome.files.items()}
         marks = {}
         for path, data in files.items():
-            key, digest = _key(path), hashlib.sha256(data).digest()
-            first_digest, rival = self._written.get(key, (digest, ""))
+            key, mark = _key(path), digest(data)
+            first_mark, rival = self._written.get(key, (mark, ""))
             owner = self._planned.get(key, task)
-            if first_digest != digest or owner is not task:
+            if first_mark != mark or owner is not task:
                 raise FormatError(
                     f"it also needs {path}, which belongs to {rival or owner.source}. "
                     "Convert it to another folder",
                     path=task.source,
                 )
-            marks[key] = digest, task.source
-        write_results(files)
+            marks[key] = mark, task.source
+        replaceable = [*outcome.replaceable, *[task.target] * task.is_named]
+        write_results(files, set(map(Path, replaceable)), self._overwrite)
         self._written |= marks
 
 
-def write_results(files: Mapping[Path, bytes]) -> None:
-    for path in files:
-        with about_file(path.parent):
-            if path.parent.is_file():
-                raise FormatError("this is a file, where a folder is needed")
-            path.parent.mkdir(parents=True, exist_ok=True)
-    write_all(files)
-    for path in files:
+def write_results(
+    files: Mapping[Path, bytes], replaceable: Container[Path], overwrite: bool
+) -> None:
+    steps = plan(Output(path, data, is_named=path in replaceable) for path, data in files.items())
+    for path in carry_out(steps, overwrite=overwrite):
         print(printable(str(path)), flush=True)

@@ -64,7 +64,7 @@ def run(arguments: Namespace) -> int:
         "named": not is_single,
     }
     tasks = [Task("rendering", str(each.path), str(arguments.output), settings) for each in inputs]
-    sheets = _Sheets(arguments.output, size)
+    sheets = _Sheets(arguments.output, size, arguments.overwrite)
     batch = Batch(inputs, tasks)
     batch.run(arguments.jobs, arguments.timeout, sheets.accept)
     sheets.flush()
@@ -74,7 +74,8 @@ def run(arguments: Namespace) -> int:
 class _Sheets:
     """`name.png`, and when that is full `name-2.png` and so on."""
 
-    def __init__(self, path: Path, size: int) -> None:
+    def __init__(self, path: Path, size: int, overwrite: bool) -> None:
+        self.overwrite = overwrite
         self.path = path
         self.size = size
         self.tiles: list[Pixels] = []
@@ -99,7 +100,9 @@ class _Sheets:
         self.tiles = []
         ending = f"-{self.written}" if self.written > 1 else ""
         path = self.path.with_stem(self.path.stem + ending)
-        write_results({path: _png(sheet.reshape(rows * self.size, -1, 3))})
+        write_results(
+            {path: _png(sheet.reshape(rows * self.size, -1, 3))}, [self.path], self.overwrite
+        )
 
 
 def _png(pixels: Pixels) -> bytes:

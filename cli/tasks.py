@@ -18,19 +18,23 @@ PICTURE = ".png"
 @dataclass
 class Task:
     action: str
-    """A module of `cli.blender` whose `perform(task, report)` returns `Outcome.files`."""
+    """A module of `cli.blender` whose `perform(task, report)` returns its Outcome."""
     source: str
     target: str
     settings: dict[str, Any]
     """The command's flags."""
     folder: str = ""
     """Where the worker leaves its files. Only the command writes to their real places."""
+    is_named: bool = False
+    """Whether the user named the target itself, rather than its folder."""
 
 
 @dataclass
 class Outcome:
     files: dict[str, str] = field(default_factory=dict)
     """By where each belongs, where it is now."""
+    replaceable: list[str] = field(default_factory=list)
+    """Those among them that are the model's own, or that hold what they replace."""
     messages: list[str] = field(default_factory=list)
     error: str = ""
     skip_reason: str = ""

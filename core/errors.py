@@ -1,8 +1,9 @@
 """The one exception that every refusal raises."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
+from pathlib import Path
 
 
 class FormatError(Exception):
@@ -41,6 +42,11 @@ class MissingModelError(FormatError):
 
 class ConflictError(FormatError):
     """Saving would destroy work that is not in Blender."""
+
+    files: Mapping[Path, str] = {}
+    """What is the matter with each."""
+    can_reload = False
+    """Whether one of them is the model's own."""
 
 
 @contextmanager

@@ -44,7 +44,7 @@ class Edits:
             return [Clip(name="Animation", playing=True)]
         return clips
 
-    def _own_file(self, clip: Clip) -> Source | None:
+    def own_file(self, clip: Clip) -> Source | None:
         """The animation file of this game that the clip came from."""
         source = Source(clip.record) if clip.has_own_file else None
         return source if source and source.kind.game is self.kind.game else None
@@ -54,21 +54,23 @@ class Edits:
         if not self.kind.role.animated:
             return []
         own_format = self.source and self.source.kind.shares_codec(self.kind)
-        return [clip for clip in self.clips if not (own_format and self._own_file(clip))]
+        return [clip for clip in self.clips if not (own_format and self.own_file(clip))]
 
     def model(self) -> Edit:
         report_unsupported(self.scope.objects, self.report)
         return self._edit(self.source, self.capture.model(), self._clips_in_model)
 
-    def separate_animations(self) -> list[Edit]:
-        """An Edit for each animation that `model` leaves out."""
+    def separate_clips(self) -> list[list[Clip]]:
+        """Those that `model` leaves out, by file, each file's timeline first."""
         clips = [clip for clip in self.clips if clip not in self._clips_in_model]
-        edits = []
+        files = []
         while clips:
-            group = self.file_mates(clips[0])
-            edits.append(self.animation(group))
-            clips = [clip for clip in clips if clip not in group]
-        return edits
+            files.append(sorted(self.file_mates(clips[0]), key=lambda clip: not clip.timeline))
+            clips = [clip for clip in clips if clip not in files[-1]]
+        return files
+
+    def separate_animations(self) -> list[Edit]:
+        return list(map(self.animation, self.separate_clips()))
 
     def playing_animation(self) -> Edit:
         playing = [clip for clip in self.clips if clip.playing or clip.timeline]
@@ -84,7 +86,7 @@ class Edits:
     def animation(self, clips: list[Clip]) -> Edit:
         if self.record is not None and clips[0].record == self.record:
             return self._edit(self.source, self.capture.model(), clips)
-        return self._edit(self._own_file(clips[0]), self.capture.skeleton, clips)
+        return self._edit(self.own_file(clips[0]), self.capture.skeleton, clips)
 
     def _edit(self, source: Source | None, model: Scene, clips: Sequence[Clip]) -> Edit:
         record: Text | None = source.record if source else None
@@ -95,7 +97,7 @@ class Edits:
             return Edit(Changes(Scene(), with_one_timeline(as_baseline(captured))))
         document, original, baseline, context = source.original()
         changes = compare(original, baseline, captured)
-        return Edit(changes, document, source.path, context.companions, source.data)
+        return Edit(changes, document, source.path, context.companions, source.data, record)
 
     def _warn_of_rates(self, clips: Sequence[Clip]) -> None:
         shown = frames_a_second(bpy.context.scene)

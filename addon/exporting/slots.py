@@ -196,4 +196,4 @@ def slot_edit(scope: Scope, game: Game, report: Report) -> Edit:
         return Edit(Changes(Scene(), as_baseline(_capture(obj, game, None))))
     document, original, baseline, _ = source.original()
     changes = compare(original, baseline, _capture(obj, game, record))
-    return Edit(changes, document, source.path)
+    return Edit(changes, document, source.path, data=source.data, record=record)

@@ -76,7 +76,11 @@ def import_file(
     game = file_type(path).game
     context = Context(
         path,
-        options={**game_options(game, "import_options", options), "animations": animations},
+        options={
+            **game_options(game, "import_options", options),
+            "animations": animations,
+            "weld": weld,
+        },
         data_folders=data_folders(game),
     )
     with about_file(path), Transaction() as transaction:

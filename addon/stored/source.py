@@ -13,6 +13,7 @@ from ...core.context import Context
 from ...core.errors import FormatError, about_file
 from ...core.formats import FileType, file_type, possible_types, target_type
 from ...core.scene import Scene, storage, storage_v1
+from .locations import located, native
 from .names import shown_name
 
 VERSION = 2
@@ -36,7 +37,9 @@ class Source:
                 "path": str(context.path.absolute()),
                 "scale": scale,
                 "options": dict(context.options),
-                "companions": [[key, str(path)] for key, (path, _) in companions.items()],
+                "companions": [
+                    [key, str(path.absolute())] for key, (path, _) in companions.items()
+                ],
             }
         )
         record["data"] = data
@@ -54,8 +57,18 @@ class Source:
 
     @cached_property
     def path(self) -> Path:
-        """Where the file was when it was imported, perhaps on another machine."""
-        return _native(self._about["path"])
+        """Where the file lies, perhaps on another machine."""
+        return located(self.record, self._about["path"])
+
+    def locate(self, stored: str) -> Path:
+        """Where another file of the model lies, which had this path when it was stored."""
+        has_moved = self.path != native(self._about["path"])
+        return located(self.record, stored, even_if_absent=has_moved)
+
+    def update_paths(self) -> None:
+        companions = [[key, str(self.locate(path))] for key, path in self._about["companions"]]
+        about = {**self._about, "path": str(self.path), "companions": companions}
+        self.record["about"] = json.dumps(about)
 
     @cached_property
     def kind(self) -> FileType:
@@ -70,17 +83,20 @@ class Source:
         return self._about["scale"]
 
     @property
+    def options(self) -> Mapping[str, Any]:
+        return self._about["options"]
+
+    @property
     def data(self) -> bytes:
         return self.record["data"]
 
     def replay(self) -> Context:
         """The context in which the adapter makes the same Scene as it did on import."""
         companions = {
-            key: (_native(path), self.record[f"companion {index}"])
+            key: (self.locate(path), self.record[f"companion {index}"])
             for index, (key, path) in enumerate(self._about["companions"])
         }
-        options = self._about["options"]
-        return Context(self.path, options=options, companions=companions, replaying=True)
+        return Context(self.path, options=self.options, companions=companions, replaying=True)
 
     def original(self) -> tuple[Any, Scene, Scene, Context]:
         """The stored file's Document and Scene, the baseline, and the context they were made in."""
@@ -104,8 +120,3 @@ class Source:
             self.record.pop(key, None)
             self.record[key] = data
         self.record["version"] = VERSION
-
-
-def _native(path: str) -> Path:
-    """A .blend from Windows may be opened on another system."""
-    return Path(path if path.startswith("/") else path.replace("\\", "/"))

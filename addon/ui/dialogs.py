@@ -7,7 +7,7 @@ from typing import Any
 from bpy.props import FloatProperty, StringProperty
 from bpy.types import Operator
 
-from ...core.formats import GAMES, FileType, possible_types
+from ...core.formats import GAMES, FileType, code_of, possible_types
 from ...core.game.declaration import Game
 from ...core.report import Finding
 from ..blender.versions import RELATIVE_PATH
@@ -79,6 +79,8 @@ def draw_options(
     for name in own:
         if name == "animations" and games and not any(map(has_animation, games)):
             continue
+        if name == "replace_tables" and games and not any(map(_has_tables, games)):
+            continue
         layout.prop(operator, name)
         if name == "scale" and not operator.scale:
             hint = layout.row()
@@ -93,6 +95,10 @@ def draw_options(
             draw_properties(column, operator, options)
 
 
+def _has_tables(game: Game) -> bool:
+    return any(role.merge for role in code_of(game).roles.values())
+
+
 def tell(operator: Operator, job: str, findings: list[Finding]) -> None:
     """Report a job that was done. The status bar shows only the last line, so that is a summary."""
     for finding in findings:
@@ -105,8 +111,12 @@ def tell(operator: Operator, job: str, findings: list[Finding]) -> None:
         operator.report({"INFO"}, job)
 
 
-def refuse(operator: Operator, job: str, reasons: list[str]) -> set[str]:
+def record_refusal(job: str, reasons: list[str]) -> None:
     messages.write("messages", job, [Finding("error", reason) for reason in reasons], job)
+
+
+def refuse(operator: Operator, job: str, reasons: list[str]) -> set[str]:
+    record_refusal(job, reasons)
     for reason in reasons:
         operator.report({"ERROR"}, reason)
     return {"CANCELLED"}

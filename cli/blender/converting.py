@@ -7,22 +7,24 @@ import bpy
 from ...addon.animation.clips import Clip, find_clips
 from ...addon.animation.switching import current_clip, show_frames
 from ...addon.build import flipbook
-from ...addon.exporting.files import export_type, prepare_export
+from ...addon.exporting.documents import prepare_export
+from ...addon.exporting.files import export_type, plan_save
 from ...addon.scope import choose_scope
 from ...addon.stored import preferences
 from ...core.errors import FormatError
 from ...core.files.lookup import Lookup
+from ...core.files.plan import to_write
 from ...core.formats import file_type, possible_types, read
 from ...core.game.roles import ImageRole
 from ...core.report import Report, counted
-from ..tasks import INTERCHANGE, PICTURE, Task, drafting
+from ..tasks import INTERCHANGE, PICTURE, Outcome, Task, drafting
 from .gltf import save_gltf
 from .materials import drop_missing_textures, link_textures_plainly, save_image
 from .opening import NOTHING_TO_SHOW, UnusableError, call, open_file, shapes, unseen_shapes
 from .textures import FOLDER, save_foreign_textures
 
 
-def perform(task: Task, report: Report) -> dict[str, str]:
+def perform(task: Task, report: Report) -> Outcome:
     source, target, folder = Path(task.source), Path(task.target), Path(task.folder)
     extension, scale = target.suffix.lower(), task.settings["scale"]
     kind = file_type(source) if possible_types(source) else None
@@ -41,7 +43,7 @@ def perform(task: Task, report: Report) -> dict[str, str]:
         _save_with_blender(folder / target.with_suffix(extension).name, report)
         (folder / target.with_suffix(extension).name).rename(folder / target.name)
     written = sorted(path for path in folder.rglob("*") if path.is_file())
-    return {str(target.parent / path.relative_to(folder)): str(path) for path in written}
+    return Outcome({str(target.parent / path.relative_to(folder)): str(path) for path in written})
 
 
 def _save_texture(data: bytes, path: Path) -> None:
@@ -53,7 +55,7 @@ def _save_texture(data: bytes, path: Path) -> None:
     save_image(image, path)
 
 
-def _save_game_file(task: Task, scale: float | None, report: Report) -> dict[str, str]:
+def _save_game_file(task: Task, scale: float | None, report: Report) -> Outcome:
     target, folder = Path(task.target), Path(task.folder)
     is_own_format = Path(task.source).suffix.lower() == target.suffix.lower()
     if not is_own_format:
@@ -66,20 +68,22 @@ def _save_game_file(task: Task, scale: float | None, report: Report) -> dict[str
     export = prepare_export(
         target, choose_scope(kind=kind), scale, task.settings["export"], kind=kind
     )
+    save = plan_save(export, is_named=task.is_named, **task.settings["saving"])
     report.add(*export.context.report.findings)
+    contents, conflicts = to_write(save.steps, overwrite=task.settings["overwrite"])
     files = {}
-    for index, (path, data) in enumerate(export.files.items()):
+    for index, (path, data) in enumerate(contents.items()):
         draft = folder / str(index)
         with drafting():
             draft.write_bytes(data)
         files[str(path)] = str(draft)
     # The format may have no place for some, such as normal maps.
-    written = b"".join(export.files.values()).lower() if textures else b""
+    written = b"".join(contents.values()).lower() if textures else b""
     if used := [path for path in textures if path.stem.lower().encode() in written]:
         home = Lookup().find(target.parent, FOLDER) or target.parent / FOLDER
         files |= {str(home / path.name): str(path) for path in used}
         report.note(f"Move the new TGA files from {home} to {kind.game.label}'s own textures")
-    return files
+    return Outcome(files, [str(path) for path in contents if path not in conflicts])
 
 
 def _require_objects() -> None:

@@ -16,7 +16,7 @@ from ...core.formats import possible_types
 from ...core.report import Report
 from ...core.scene import Floats
 from ...core.scene.transforms import transform_points
-from ..tasks import Task, drafting
+from ..tasks import Outcome, Task, drafting
 from .materials import drop_missing_textures
 from .opening import (
     NOTHING_TO_SHOW,
@@ -31,7 +31,7 @@ from .studio import Studio
 _UNTEXTURED_GREY = 0.5
 
 
-def perform(task: Task, report: Report) -> dict[str, str]:
+def perform(task: Task, report: Report) -> Outcome:
     """Leaves the pictures as one array of RGB bytes."""
     source, settings = Path(task.source), task.settings
     open_file(source, settings["import"], None, report)
@@ -54,7 +54,7 @@ def perform(task: Task, report: Report) -> dict[str, str]:
             if len(frames) > 1:
                 labels.append(f"{frame / frames_a_second(bpy.context.scene):.2f} s")
             file.write(studio.render("  ".join(labels), Path(task.folder)).tobytes())
-    return {task.target: str(pictures)}
+    return Outcome({task.target: str(pictures)})
 
 
 def _subjects() -> list[Object]:

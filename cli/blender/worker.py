@@ -53,7 +53,7 @@ def attempt(task: Task) -> Outcome:
             Path(task.folder).mkdir()
             bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
             preferences.extra_folders[:] = map(Path, task.settings["data"])
-            outcome.files = import_module(f".{task.action}", __package__).perform(task, report)
+            outcome = import_module(f".{task.action}", __package__).perform(task, report)
             for draft in outcome.files.values():
                 _require_whole(draft)
     except FormatError as error:

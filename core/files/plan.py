@@ -19,16 +19,9 @@ Merge = Callable[[bytes | None, bytes, bytes, bool], bytes | None]
 
 @dataclass(frozen=True)
 class Known:
-    ours: str
-    """The digest of what Blender gave."""
-    on_disk: str
-    """That of the file, which after a merge holds more."""
+    digest: str
     base: bytes | None = None
-    """For a table, what Blender gave."""
-
-    @classmethod
-    def of(cls, data: bytes) -> "Known":
-        return cls(mark := digest(data), mark, data)
+    """For a table: the version that ours was made from."""
 
 
 @dataclass(frozen=True)
@@ -56,14 +49,6 @@ class Step:
     conflict: str = ""
     """Why that would destroy something."""
 
-    def known_after(self) -> Known | None:
-        """None where this step teaches nothing new."""
-        output = self.output
-        if self.data is None and not self.is_edited:
-            return None
-        on_disk = self.theirs if self.data is None else self.data
-        return Known(digest(output.data), digest(on_disk or b""), output.merge and output.data)
-
 
 def existing_spelling(path: Path, lookup: Lookup) -> Path:
     """The games ignore letter case, so a twin in another case would hide one of the two."""
@@ -87,32 +72,32 @@ def plan(outputs: Iterable[Output]) -> list[Step]:
 def _step(output: Output, path: Path) -> Step:
     known, ours = output.known, output.data
     theirs = read_bytes(path) if path.is_file() else None
-    is_edited = known is None or digest(ours) != known.ours
-    changed = bool(known and theirs is not None and digest(theirs) != known.on_disk)
+    is_edited = known is None or digest(ours) != known.digest
+    is_as_known = known is not None and theirs is not None and digest(theirs) == known.digest
+    changed = known is not None and theirs not in (None, ours) and not is_as_known
     step = Step(output, path, theirs, is_edited, changed)
     if theirs is None:
         is_wanted = is_edited or output.is_named or not output.is_source
         return replace(step, data=ours) if is_wanted else step
-    if not output.is_named and (theirs == ours or not is_edited):
+    if known and not output.is_named and (theirs == ours or not is_edited):
         return step
-    holds_only_ours = known is not None and not changed and known.ours == known.on_disk
-    if theirs == ours or (holds_only_ours and (output.merge is None or (known and known.base))):
+    if theirs == ours or (known and theirs == known.base):
         return replace(step, data=ours)
-    if output.merge and theirs and (merged := _merged(step, output.merge, theirs)):
+    if output.merge and theirs and (merged := _merged(step, output.merge, theirs, is_as_known)):
         return merged
     if changed:
         cause = "it has changed on disk" + " and in Blender" * is_edited
     else:
-        cause = "" if output.is_named or holds_only_ours else "another file of this name is there"
+        cause = "" if output.is_named or is_as_known else "another file of this name is there"
     return replace(step, data=ours, conflict=cause)
 
 
-def _merged(step: Step, merge: Merge, theirs: bytes) -> Step | None:
+def _merged(step: Step, merge: Merge, theirs: bytes, is_our_work: bool) -> Step | None:
     ours, known = step.output.data, step.output.known
     base = known.base if known else None
     try:
         try:
-            data, conflict = merge(base, ours, theirs, not step.changed_on_disk), ""
+            data, conflict = merge(base, ours, theirs, is_our_work), ""
         except ConflictError as error:
             data, conflict = merge(base, ours, theirs, True), error.cause
     except FormatError as error:
@@ -127,13 +112,7 @@ def to_write(steps: Iterable[Step], *, overwrite: bool) -> tuple[dict[Path, byte
     writing = [step for step in steps if step.data is not None]
     conflicts = [step for step in writing if step.conflict]
     if conflicts and not overwrite:
-        causes = "; ".join(f"{step.path}: {step.conflict}" for step in conflicts)
-        reload = (
-            "Reload from Disk, or turn" if any(s.changed_on_disk for s in conflicts) else "Turn"
-        )
-        raise ConflictError(
-            f"{causes}. Nothing was written. {reload} on Overwrite, which keeps a backup"
-        )
+        raise _refusal(conflicts)
     return {step.path: step.data or b"" for step in writing}, {step.path for step in conflicts}
 
 
@@ -142,3 +121,14 @@ def carry_out(steps: Iterable[Step], *, overwrite: bool, backup: bool = False) -
     files, conflicts = to_write(steps, overwrite=overwrite)
     write_all(files, backup=backup, keep=conflicts)
     return list(files)
+
+
+def _refusal(conflicts: list[Step]) -> ConflictError:
+    causes = "; ".join(f"{step.path}: {step.conflict}" for step in conflicts)
+    is_own = any(step.output.is_source for step in conflicts)
+    remedy = "Reload from Disk" if is_own else "Choose another name"
+    error = ConflictError(
+        f"{causes}. Nothing was written. {remedy}, or turn on Overwrite, which keeps a backup"
+    )
+    error.files, error.can_reload = {step.path: step.conflict for step in conflicts}, is_own
+    return error

@@ -74,7 +74,7 @@ def test_an_export_keeps_the_old_file(trouble, cause, blender, folder, tmp_path)
 
 @pytest.mark.parametrize(("trouble", "cause"), TROUBLES)
 def test_convert_keeps_the_old_file(trouble, cause, folder, monkeypatch, capsys):
-    monkeypatch.setattr(outputs, "write_all", trouble(folder)(outputs.write_all))
+    monkeypatch.setattr(outputs, "carry_out", trouble(folder)(outputs.carry_out))
     path = old_file(folder, "head.nif")
     assert main(["convert", str(HEAD), "-o", str(path)]) == 1
     assert capsys.readouterr() == ("", f"error: {path}: {cause}\n")

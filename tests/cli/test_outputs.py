@@ -34,7 +34,7 @@ def test_a_folder_gives_each_file_once_without_hidden_ones_or_old_output(tmp_pat
 def test_a_file_in_the_place_of_a_folder_is_named(tmp_path):
     (tmp_path / "out").touch()
     with pytest.raises(FormatError, match="out: this is a file, where a folder is needed"):
-        write_results({tmp_path / "out/bow.glb": b""})
+        write_results({tmp_path / "out/bow.glb": b""}, (), overwrite=False)
 
 
 def test_inputs_may_share_a_texture_but_not_replace_it_with_another(tmp_path):

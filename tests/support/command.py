@@ -52,9 +52,19 @@ def converted(source, target, *data_folders, **export_options):
     from oldbones.cli.blender.worker import attempt
 
     data = [*map(str, data_folders)]
-    settings = {"data": data, "scale": None, "game": "", "import": {}, "export": export_options}
+    settings = {
+        "data": data,
+        "scale": None,
+        "game": "",
+        "saving": {},
+        "overwrite": False,
+        "import": {},
+        "export": export_options,
+    }
     with TemporaryDirectory() as scratch:
-        task = Task("converting", str(source), str(target), settings, f"{scratch}/task")
+        task = Task(
+            "converting", str(source), str(target), settings, f"{scratch}/task", is_named=True
+        )
         outcome = attempt(task)
         preferences.extra_folders.clear()
         assert "unexpected" not in outcome.error

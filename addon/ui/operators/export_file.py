@@ -1,4 +1,4 @@
-"""File > Export, collection exporters, and export back to the source file."""
+"""File > Export and collection exporters."""
 
 from functools import cache
 from pathlib import Path
@@ -11,21 +11,15 @@ from bpy.types import FileHandler, Operator
 from ....core.errors import FormatError
 from ....core.formats import FILE_TYPES, GAMES
 from ....core.game.declaration import Game
-from ....core.report import Report, counted
 from ...blender.progress import with_progress
 from ...exporting.files import export_file
-from ...exporting.sources import export_to_source
-from ...scope import choose_scope
 from ...stored.source import Source
 from .. import dialogs
 from ..active_model import overview
 from ..sections import game_of, split_labels
+from .source_files import KEEP_BACKUP, OVERWRITE, ExportToSource, tell_refused, tell_saved
 
-_OPTIONS = ["scope", "scale", "backup"]
-_KEEP_BACKUP = {
-    "name": "Keep a .bak",
-    "description": "Keep a copy of a file the first time that it is overwritten",
-}
+_OPTIONS = ["scope", "scale", "backup", "only_this_file", "replace_tables", "overwrite"]
 
 
 @cache
@@ -69,7 +63,7 @@ class ExportFile(Operator):
 
     bl_idname = "oldbones.export_file"
     bl_label = "Export Game File"
-    bl_options = {"PRESET"}
+    bl_options = {"PRESET", "UNDO"}
     __annotations__ = {
         **dialogs.file_properties("export_options", "that of the import, or else the game's"),
         "check_existing": BoolProperty(default=True, options=dialogs.TRANSIENT),
@@ -91,7 +85,18 @@ class ExportFile(Operator):
                 ("SCENE", "Whole Scene", "Every object"),
             ],
         ),
-        "backup": BoolProperty(**_KEEP_BACKUP),
+        "backup": BoolProperty(**KEEP_BACKUP),
+        "only_this_file": BoolProperty(
+            name="Only This File",
+            description="Leave the model's other files alone, even if they hold an edit",
+            options={"SKIP_SAVE"},
+        ),
+        "replace_tables": BoolProperty(
+            name="Replace Whole Tables",
+            description="Replace an existing list or library, rather than add to it",
+            options={"SKIP_SAVE"},
+        ),
+        "overwrite": OVERWRITE,
     }
 
     @classmethod
@@ -145,32 +150,8 @@ class ExportFile(Operator):
                 raise FormatError(f'there is no collection "{self.collection}"')
             (report,) = [export_file(each, collection, **options) for each in with_progress([path])]
         except FormatError as error:
-            return dialogs.refuse(self, f"Could not export {path.name}", [str(error)])
-        dialogs.tell(self, f"Exported {path.name}", report.findings)
-        return {"FINISHED"}
-
-
-class ExportToSource(Operator):
-    """Save the model and its edited animations over the files that they came from"""
-
-    bl_idname = "oldbones.export_to_source"
-    bl_label = "Export to Source"
-    __annotations__ = {"backup": BoolProperty(default=True, options={"SKIP_SAVE"}, **_KEEP_BACKUP)}
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        cls.poll_message_set("Select a part of an imported model")
-        return overview().source is not None
-
-    def execute(self, context: Any) -> set[str]:
-        report = Report()
-        try:
-            written = export_to_source(choose_scope(), report, backup=self.backup)
-        except FormatError as error:
-            return dialogs.refuse(self, "Could not export", [str(error)])
-        what = written[0].name if len(written) == 1 else counted(len(written), "file")
-        dialogs.tell(self, f"Exported {what}" if written else "Nothing changed", report.findings)
-        return {"FINISHED"}
+            return tell_refused(self, context, f"Could not export {path.name}", error)
+        return tell_saved(self, report)
 
 
 def _exporter(game: Game) -> type:
@@ -192,5 +173,5 @@ def _entries(menu: Any, context: Any) -> None:
 
 
 _EXPORTERS = [_exporter(game) for game in GAMES.values() if dialogs.extensions(game)]
-CLASSES = (ExportFile, ExportToSource, *_EXPORTERS)
+CLASSES = (ExportFile, *_EXPORTERS)
 MENUS = (("TOPBAR_MT_file_export", _entries),)

@@ -13,7 +13,8 @@ from ...scope import choose_scope
 from .. import messages
 from ..active_model import overview
 from .base import ReportsErrors
-from .export_file import ExportToSource, format_items
+from .export_file import format_items
+from .source_files import OnImportedModel
 
 _SOURCE = ("SOURCE", "Its Own Format", "The files that the model came from", 0)
 
@@ -42,15 +43,11 @@ class Check(Operator):
         return {"FINISHED"}
 
 
-class ListChanges(ReportsErrors, Operator):
+class ListChanges(OnImportedModel, ReportsErrors, Operator):
     """List how an export would change the files that the model came from. Nothing is written"""
 
     bl_idname = "oldbones.list_changes"
     bl_label = "List Changes"
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return ExportToSource.poll(context)
 
     def run(self, context: Any) -> None:
         messages.write("changes", "", ())

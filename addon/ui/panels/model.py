@@ -5,12 +5,13 @@ from typing import Any
 
 from bpy.types import Panel, UIList
 
-from .. import messages
+from .. import file_states, messages
 from ..active_model import overview
 
 _ICONS = {"error": "CANCEL", "warning": "ERROR", "note": "DOT"}
 _LETTER_WIDTH = 5.9
 _MARGINS = 66
+_FILES_SHOWN = 8
 
 
 class SidebarPanel:
@@ -30,8 +31,8 @@ def draw_paragraph(layout: Any, context: Any, text: str) -> None:
         column.label(text=line, translate=False)
 
 
-class JournalRows(UIList):
-    bl_idname = "OLDBONES_UL_journal"
+class MessageRows(UIList):
+    bl_idname = "OLDBONES_UL_messages"
 
     def draw_item(
         self, context: Any, layout: Any, data: Any, item: Any, icon: int, owner: Any, active: str
@@ -46,7 +47,7 @@ def _draw_page(layout: Any, context: Any, name: messages.PageName) -> None:
     if not page.entries:
         return
     rows = min(len(page.entries), 5)
-    layout.template_list(JournalRows.bl_idname, name, page, "entries", page, "index", rows=rows)
+    layout.template_list(MessageRows.bl_idname, name, page, "entries", page, "index", rows=rows)
     entry = page.entries[page.index if 0 <= page.index < len(page.entries) else 0]
     box = layout.box()
     if entry.job:
@@ -55,6 +56,28 @@ def _draw_page(layout: Any, context: Any, name: messages.PageName) -> None:
     row = layout.row(align=True)
     row.operator("oldbones.copy_messages", icon="COPYDOWN").page = name
     row.operator("oldbones.clear_messages", icon="TRASH").page = name
+
+
+def _draw_file_states(layout: Any, context: Any) -> None:
+    states = file_states.current()
+    column = layout.column(align=True)
+    column.active = not states.is_stale
+    if states.problem:
+        draw_paragraph(column, context, states.problem)
+    elif not states.files and states.stamps:
+        column.label(text="No edits to save", icon="CHECKMARK")
+    for state in states.files[:_FILES_SHOWN]:
+        row = column.row(align=True)
+        row.alert = state.is_conflict
+        row.label(text=state.path.name, icon="ERROR" if row.alert else "FILE", translate=False)
+        if state.changed_on_disk:
+            button = row.operator("oldbones.reload", text="", icon="FILE_REFRESH", emboss=False)
+            button.filepath = str(state.path)
+        column.label(text=state.text, icon="BLANK1")
+    if len(states.files) > _FILES_SHOWN:
+        column.label(text=f"and {len(states.files) - _FILES_SHOWN:,} more")
+    if states.is_stale:
+        layout.operator("oldbones.refresh_files", icon="VIEWZOOM")
 
 
 class FilePanel(SidebarPanel, Panel):
@@ -68,7 +91,9 @@ class FilePanel(SidebarPanel, Panel):
             column = layout.column(align=True)
             column.label(text=model.source.name, icon="FILE_3D", translate=False)
             column.label(text=model.format, icon="BLANK1")
+            _draw_file_states(layout.box(), context)
             layout.operator("oldbones.export_to_source", icon="FILE_TICK")
+            layout.operator("oldbones.reload", icon="FILE_REFRESH")
         else:
             draw_paragraph(layout, context, model.problem or "No imported model is selected.")
         row = layout.row(align=True)
@@ -121,4 +146,4 @@ class MessagesPanel(SidebarPanel, Panel):
         _draw_page(self.layout, context, "messages")
 
 
-CLASSES = (JournalRows, FilePanel, CheckPanel, ChangesPanel, MessagesPanel)
+CLASSES = (MessageRows, FilePanel, CheckPanel, ChangesPanel, MessagesPanel)

@@ -1,0 +1,188 @@
+"""What Blender gives for each file of a model: the stored file, with what changed applied to it."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field, replace
+from functools import singledispatch
+from pathlib import Path
+from typing import Any
+
+from ...core.changes import Changes
+from ...core.checking import check_document
+from ...core.context import Context, Edit
+from ...core.errors import FormatError, about_file
+from ...core.files.lookup import Lookup
+from ...core.formats import FileType, parse, serialise, target_type
+from ...core.game.roles import AnimationRole, Role, SlotsRole
+from ...core.report import Finding
+from ...core.scene import Scene
+from ..animation.clips import Clip
+from ..blender.bulk_work import bulk_work
+from ..blender.progress import with_progress
+from ..options import checked_scale, game_options
+from ..scope import Scope
+from ..stored.history import history_of, key_of
+from ..stored.preferences import data_folders
+from .edits import Edits
+from .slots import slot_edit
+
+
+@dataclass(eq=False)
+class File:
+    document: Any
+    """Or the bytes of a file that has no codec, such as a texture."""
+    data: bytes
+    edit: Edit
+    """What it was made from."""
+
+
+@dataclass(eq=False)
+class Export:
+    """What an export would write. The file that it was asked for comes first."""
+
+    context: Context
+    scope: Scope
+    files: dict[Path, File] = field(default_factory=dict)
+    subject: str = ""
+    """Names the objects, where they are only some of those that could go to the same files."""
+
+    def add(self, path: Path, document: Any, edit: Edit) -> None:
+        data = document if isinstance(document, bytes) else serialise(document, path)
+        self.files[path] = File(document, data, edit)
+
+
+@bulk_work()
+def prepare_export(
+    path: Path,
+    scope: Scope,
+    scale: float | None = None,
+    options: Mapping[str, Any] | None = None,
+    kind: FileType | None = None,
+) -> Export:
+    kind = kind or target_type(path, scope.source.kind.game if scope.source else None)
+    with about_file(path):
+        context = Context(
+            path,
+            options=game_options(kind.game, "export_options", options or {}),
+            data_folders=data_folders(kind.game),
+        )
+        scope.report_omissions(context.report)
+        if not scope.objects and scope.record is None:
+            raise FormatError("there is nothing to export: no mesh, empty or armature was found")
+        edits = Edits(scope, kind, context.report, checked_scale(scale))
+        edit = _edit(kind.role, edits)
+        context.animations = edits.separate_animations
+        export = Export(context, scope)
+        _apply(export, kind, edit, context)
+        _add_animation_files(export, edits, edit)
+        _add_reverted_files(export, edit)
+    _check(export)
+    return export
+
+
+@singledispatch
+def _edit(role: Role[Any], edits: Edits) -> Edit:
+    """What a file of this role takes from the scope."""
+    return edits.model()
+
+
+@_edit.register(SlotsRole)
+def _slots_edit(role: SlotsRole[Any], edits: Edits) -> Edit:
+    return slot_edit(edits.scope, edits.kind.game, edits.report)
+
+
+@_edit.register(AnimationRole)
+def _animation_edit(role: AnimationRole[Any], edits: Edits) -> Edit:
+    return edits.playing_animation()
+
+
+def _apply(export: Export, kind: FileType, edit: Edit, context: Context) -> None:
+    context.source = edit if edit.path else None
+    with about_file(context.path):
+        if edit.path and target_type(edit.path, kind.game).shares_codec(kind):
+            context.companions, context.replaying = edit.companions, True
+            document = kind.role.adapter.apply(edit.changes, edit.document, context)
+        else:
+            document = kind.role.adapter.apply(Changes(Scene(), edit.changes.after), None, context)
+    for path, each in {context.path: document, **context.outputs}.items():
+        export.add(path, each, edit)
+
+
+def _add_animation_files(export: Export, edits: Edits, model: Edit) -> None:
+    """Those that are new or edited, or that an earlier save has left in another state."""
+    context = export.context
+    taken = set(map(key_of, export.files))
+    for path, clips in with_progress(list(_animation_files(edits, model, context))):
+        edit = edits.animation(clips)
+        if key_of(path) in taken:
+            # The model's adapter made it, but it is this animation's file that it may replace.
+            file = next(file for at, file in export.files.items() if key_of(at) == key_of(path))
+            file.edit = edit if edit.path else file.edit
+            continue
+        if path in export.files:
+            raise FormatError(f"two animations would be saved as {path.name}. Rename one")
+        own = replace(context, path=path, companions={}, replaying=False, outputs={})
+        _apply(export, target_type(path, edits.kind.game), edit, own)
+        is_unedited = export.files[path].data == edit.data and not _is_new(clips[0])
+        is_wanted = context.options.get("all_actions") or key_of(path) in history_of(edit.record)
+        if is_unedited and not is_wanted and path != edit.path:
+            del export.files[path]
+
+
+def _animation_files(
+    edits: Edits, model: Edit, context: Context
+) -> Iterator[tuple[Path, list[Clip]]]:
+    path_for = edits.kind.role.animation_path
+    in_place = model.path is not None and key_of(model.path) == key_of(context.path)
+    for clips in edits.separate_clips():
+        clip = clips[0]
+        source = None if _is_new(clip) else edits.own_file(clip)
+        if source and in_place:
+            yield source.path, clips
+        elif path := path_for and path_for(
+            context.path, clip.name, source.path if source else None
+        ):
+            yield path, clips
+        elif in_place:
+            context.report.warn(f'"{clip.name}" has no file of its own. Save it with File > Export')
+
+
+def _is_new(clip: Clip) -> bool:
+    """A copy of an action points to the file of its original, and so does a renamed one."""
+    if clip.timeline or not clip.lead:
+        return False
+    is_listed = any(action in holder.listed() for holder, action in clip.actions.items())
+    return clip.id < 0 or not is_listed or clip.name != clip.lead.oldbones.file_name
+
+
+def _add_reverted_files(export: Export, edit: Edit) -> None:
+    """A file whose edit was saved and then taken back must lose it again."""
+    present, model = set(map(key_of, export.files)), key_of(export.context.path)
+    stored = {path.name.lower(): data for path, data in edit.companions.values()}
+    for key, written in history_of(edit.record).items() if stored else ():
+        data = stored.get(written.path.name.lower())
+        is_with_model = key_of(written.model) == model
+        if data is not None and is_with_model and key not in present:
+            export.add(written.path, parse(data, written.path), edit)
+
+
+def _check(export: Export) -> None:
+    """A warning is only a note in an unedited file, or if it is about the folder of a copy."""
+    context = export.context
+    lookup = Lookup({path: file.data for path, file in export.files.items()})
+
+    def findings(document: Any, path: Path) -> list[Finding]:
+        there = replace(context, path=path, replaying=False, companions={}, lookup=lookup)
+        return check_document(document, there)
+
+    for path, file in export.files.items():
+        edit = file.edit
+        if isinstance(file.document, bytes):
+            continue
+        found = findings(file.document, path)
+        imported = [edit.data, *(data for _, data in edit.companions.values())]
+        loud = set() if file.data in imported else set(found)
+        if loud and edit.path and edit.path.parent != path.absolute().parent:
+            loud &= set(findings(file.document, edit.path.with_name(path.name)))
+        for each in found:
+            is_quiet = each.severity == "warning" and each not in loud
+            context.report.add(replace(each, severity="note") if is_quiet else each)

@@ -1,0 +1,88 @@
+"""Opening a model's files again, in place of what Blender holds of them."""
+
+from pathlib import Path
+
+import bpy
+from bpy.types import ID, Collection, Text
+
+from ...core.errors import FormatError
+from ...core.report import Report
+from ..animation.clips import Clip, find_clips
+from ..blender.linked import require_local
+from ..scope import Scope
+from ..stored.history import key_of
+from ..stored.names import without_suffix
+from ..stored.source import Source
+from .files import Imported, import_file
+
+
+def reload(scope: Scope, path: Path | None = None) -> Report:
+    """The whole model, or just the animation whose file is `path`. A failure changes nothing."""
+    if scope.record is None:
+        raise FormatError("these objects came from no game file")
+    require_local(scope.record, *scope.objects)
+    clips = [clip for clip in find_clips(scope.objects) if clip.record]
+    own = (clip for clip in clips if clip.has_own_file)
+    alone = [clip for clip in own if path and key_of(Source(clip.record).path) == key_of(path)]
+    if alone:
+        bpy.context.view_layer.objects.active = next(iter(alone[0].actions)).object
+        imported = _import_again(alone[0].record)
+        _remove(_imported_actions(alone))
+        return imported.report
+    return _reload_model(scope, scope.record, clips)
+
+
+def _import_again(record: Text) -> Imported:
+    source = Source(record)
+    return import_file(source.path, scale=source.scale, **source.options)
+
+
+def _reload_model(scope: Scope, record: Text, clips: list[Clip]) -> Report:
+    imported = _import_again(record)
+    old: list[ID] = [*scope.objects, *_imported_actions(clips)]
+    homes = (each for each in bpy.data.collections if each.oldbones.source == record)
+    if imported.collection and (home := next(homes, None)):
+        old += _move_into(home, imported.collection, scope)
+    parts = {obj.data for obj in scope.objects if obj.data}
+    materials = [each for each in bpy.data.materials if each.oldbones.source == record]
+    _remove(old)
+    for unused in (parts, materials):
+        _remove([each for each in unused if not each.users])
+    return imported.report
+
+
+def _move_into(home: Collection, new: Collection, scope: Scope) -> list[Collection]:
+    """The old collection keeps its place and its exporters. Returns those that are left over."""
+    going = set(scope.objects)
+    emptied = [
+        each
+        for each in home.children_recursive
+        if not each.children and each.objects and going.issuperset(each.objects)
+    ]
+    for obj in new.objects:
+        home.objects.link(obj)
+    for child in new.children:
+        home.children.link(child)
+    home.oldbones.source, home.oldbones.is_bare = new.oldbones.source, new.oldbones.is_bare
+    return [new, *emptied]
+
+
+def _imported_actions(clips: list[Clip]) -> list[ID]:
+    """Those that the user made may be in no file yet, and stay."""
+    actions = (action for clip in clips if clip.id > 0 for action in clip.actions.values())
+    return [
+        action for action in set(actions) if action and action.oldbones.given_name == action.name
+    ]
+
+
+def _remove(datablocks: list[ID]) -> None:
+    """Their successors, which had to take a suffix, get the names."""
+    freed = {(each.id_type, each.name) for each in datablocks}
+    bpy.data.batch_remove(datablocks)
+    for kind in (bpy.data.objects, bpy.data.meshes, bpy.data.materials, bpy.data.actions):
+        for each in list(kind):
+            name = each.id_type, without_suffix(each.name)
+            if name in freed and each.is_editable:
+                freed.remove(name)
+                each.name = name[1]
+    bpy.context.view_layer.update()
