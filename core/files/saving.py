@@ -68,13 +68,13 @@ def write_all(
     """
     with ExitStack() as stack:
         drafts: dict[Path, Path] = {}
-        for path, data in (_backups(files, backup, keep) | dict(files)).items():
+        for path, data in (dict(files) | _backups(files, backup, keep)).items():
             with about_file(path):
                 target = path.resolve()
                 _make_folder(target.parent, stack)
                 drafts[target] = stack.enter_context(_drafting(target))
                 drafts[target].write_bytes(data)
-        _put_in_place(drafts)
+        _put_in_place(dict(reversed(drafts.items())))  # The backups go first.
 
 
 def _backups(files: Mapping[Path, bytes], backup: bool, keep: Container[Path]) -> dict[Path, bytes]:
