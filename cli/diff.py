@@ -17,7 +17,7 @@ _GIT_NO_FILE = "."
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [-h] [--json] A B"
+    parser.usage = "%(prog)s [-h] [--json] [--encoding PAGE] A B"
     parser.add_argument("files", nargs="+", metavar="A B", help="the old file and the new one")
     parser.add_argument("--json", action="store_true", help="print the differences as JSON")
     parser.add_argument("--git", action="store_true", help="take the arguments that git diff gives")

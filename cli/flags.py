@@ -88,6 +88,7 @@ def with_flags(message: str) -> str:
     for key, (_, option) in _declared("export").items():
         advice = f'(?<=urn on )("?){re.escape(option.label)}\\1'
         message = re.sub(advice, _flag("export", key), message)
+    message = message.replace("File > Export the Code Page (encoding)", "--encoding the page")
     return message.replace("turn on Overwrite", "add --overwrite")
 
 
@@ -117,10 +118,12 @@ def settings_of(arguments: Namespace) -> dict[str, Any]:
         values = {key: vars(arguments).get(f"{direction}_{key}") for key in _declared(direction)}
         return {key: value for key, value in values.items() if value is not None}
 
+    encoding = vars(arguments).get("encoding")
     general = {"weld": not arguments.no_weld, "animations": not arguments.no_animations}
     return {
         "data": [str(folder.absolute()) for folder in arguments.data],
         "overwrite": arguments.overwrite,
-        "import": general | given("import"),
+        "import": general | given("import") | {"encoding": encoding},
+        "encoding": encoding,
         "export": given("export"),
     }

@@ -12,6 +12,7 @@ from .files.disk import AnyPath, read_bytes
 from .files.saving import write_all
 from .game.declaration import Format, Game
 from .game.roles import GameCode, Role
+from .text import code_page
 
 GAMES = {each.GAME.key: each.GAME for each in (morrowind, painkiller, gta3, gothic, parkan)}
 
@@ -122,13 +123,15 @@ def serialise(document: Any, path: Path) -> bytes:
         return type_of_document(document, path).role.codec.serialise(document)
 
 
-def read(path: AnyPath) -> Any:
-    """The file as a Document of its format."""
+def read(path: AnyPath, *, encoding: str | None = None) -> Any:
+    """The file as a Document of its format. `encoding` is the code page of its names."""
     path = Path(path)
-    return file_type(path).parse(read_bytes(path), path)
+    with code_page.using(encoding or code_page.chosen() or code_page.system()):
+        return file_type(path).parse(read_bytes(path), path)
 
 
-def write(document: Any, path: AnyPath) -> None:
+def write(document: Any, path: AnyPath, *, encoding: str | None = None) -> None:
     """Write a Document. If that fails, an old file of the same name stays whole."""
     path = Path(path)
-    write_all({path: serialise(document, path)})
+    with code_page.using(encoding or code_page.chosen() or code_page.system()):
+        write_all({path: serialise(document, path)})

@@ -15,13 +15,15 @@ from ...core.formats import FileType, parse, serialise, target_type
 from ...core.game.roles import AnimationRole, Role, SlotsRole
 from ...core.report import Finding
 from ...core.scene import Scene
+from ...core.text import code_page
 from ..animation.clips import Clip
 from ..blender.bulk_work import bulk_work
 from ..blender.progress import with_progress
 from ..options import checked_scale, game_options
 from ..scope import Scope
 from ..stored.history import history_of, key_of
-from ..stored.preferences import data_folders
+from ..stored.preferences import code_page_of, data_folders
+from ..stored.source import Source
 from .edits import Edits
 from .slots import slot_edit
 
@@ -41,6 +43,7 @@ class Export:
 
     context: Context
     scope: Scope
+    encoding: str | None
     files: dict[Path, File] = field(default_factory=dict)
     subject: str = ""
     """Names the objects, where they are only some of those that could go to the same files."""
@@ -57,9 +60,11 @@ def prepare_export(
     scale: float | None = None,
     options: Mapping[str, Any] | None = None,
     kind: FileType | None = None,
+    encoding: str | None = None,
 ) -> Export:
     kind = kind or target_type(path, scope.source.kind.game if scope.source else None)
-    with about_file(path):
+    stored = _stored_encoding(scope, kind)
+    with about_file(path), code_page.using(encoding or stored), code_page.reading(stored):
         context = Context(
             path,
             options=game_options(kind.game, "export_options", options or {}),
@@ -71,12 +76,22 @@ def prepare_export(
         edits = Edits(scope, kind, context.report, checked_scale(scale))
         edit = _edit(kind.role, edits)
         context.animations = edits.separate_animations
-        export = Export(context, scope)
+        export = Export(context, scope, encoding or stored)
         _apply(export, kind, edit, context)
         _add_animation_files(export, edits, edit)
         _add_reverted_files(export, edit)
-    _check(export)
+        _check(export)
     return export
+
+
+def _stored_encoding(scope: Scope, kind: FileType) -> str | None:
+    """That of the import. Another game's counts only where this game has none."""
+    tables = (obj.oldbones.slots_source for obj in scope.objects)
+    records = [*(tables if isinstance(kind.role, SlotsRole) else ()), scope.record]
+    source = next(map(Source, filter(None, records)), None)
+    if source and source.kind.game is kind.game:
+        return source.encoding
+    return code_page_of(kind.game) or (source.encoding if source else None)
 
 
 @singledispatch

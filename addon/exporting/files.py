@@ -24,6 +24,7 @@ def export_file(
     scale: float | None = None,
     backup: bool = False,
     game: str = "",
+    encoding: str | None = None,
     overwrite: bool = False,
     only_this_file: bool = False,
     replace_tables: bool = False,
@@ -31,12 +32,15 @@ def export_file(
 ) -> Report:
     """Write the format that the extension names, and the model's other files that hold an edit.
 
-    Raises FormatError, leaving the old files whole. `scale` defaults to that of the import, or else
-    the game's. `game` decides where games share the extension. `options` are the game's own.
+    Raises FormatError, leaving the old files whole. `scale` and `encoding`, the code page for new
+    names, default to those of the import, or else the game's. `game` decides where games share the
+    extension. `options` are the game's own.
     """
     path = Path(path)
     kind = export_type(path, collection, game)
-    export = prepare_export(path, choose_scope(scope, collection, kind), scale, options, kind)
+    export = prepare_export(
+        path, choose_scope(scope, collection, kind), scale, options, kind, encoding
+    )
     if collection:
         export.subject = collection.name
     elif scope not in ("AUTO", "SCENE") or not kind.role.has_geometry:

@@ -7,6 +7,7 @@ from ...core.errors import FormatError
 from ...core.files.plan import Step
 from ...core.formats import possible_types
 from ...core.report import Finding, Report
+from ...core.text import code_page
 from ..scope import Scope
 from ..stored.source import Source
 from .documents import Export, prepare_export
@@ -49,7 +50,8 @@ def check(scope: Scope, path: Path | None = None) -> list[Finding]:
 def pending_changes(scope: Scope) -> list[Finding]:
     """How the source files would change. One that is gone counts as it was when imported."""
     found, steps = [], source_plan(scope)
-    companions = Source(scope.record).replay().companions
+    source = Source(scope.record)
+    companions = source.replay().companions
     for step in steps:
         path, known = step.path, step.output.known
         old = known.base if known and step.theirs is None else step.theirs
@@ -61,7 +63,9 @@ def pending_changes(scope: Scope) -> list[Finding]:
             found.append(Finding("note", "a new file" if old is None else "replaced", path.name))
             continue
         is_model = step is steps[0]
-        for each in differences(old, step.data, path, path, companions if is_model else None):
+        with code_page.using(source.encoding):
+            changes = differences(old, step.data, path, path, companions if is_model else None)
+        for each in changes:
             found.append(
                 Finding("note", str(each), "" if is_model else path.name, subject=each.place)
             )

@@ -20,6 +20,7 @@ from ...core.scene import Curve, Scene
 from ...core.scene.limits import refuse_if_too_large
 from ...core.scene.slots import NEW_SWATCH
 from ...core.scene.tree import parents_first
+from ...core.text import code_page
 from ..animation.clips import Clip, find_clips, play
 from ..blender.bulk_work import bulk_work
 from ..blender.objects import selected_objects
@@ -31,7 +32,7 @@ from ..exporting import slots
 from ..options import checked_scale, game_options
 from ..scope import scope_of
 from ..stored.names import shown_name
-from ..stored.preferences import data_folders
+from ..stored.preferences import code_page_of, data_folders
 from ..stored.source import Source
 from .rigs import Rig, best_rig
 
@@ -66,24 +67,27 @@ def import_file(
     scale: float | None = None,
     weld: bool = True,
     animations: bool = True,
+    encoding: str | None = None,
     **options: Any,
 ) -> Imported:
     """Open the file in the current scene. Raises FormatError, leaving the scene as it was.
 
-    `scale` defaults to the game's. `options` are the game's own.
+    `scale` and `encoding`, the code page, default to the game's. `options` are the game's own.
     """
     path = Path(path)
     game = file_type(path).game
+    encoding = encoding or code_page_of(game)
     context = Context(
         path,
         options={
             **game_options(game, "import_options", options),
             "animations": animations,
             "weld": weld,
+            "encoding": encoding,
         },
         data_folders=data_folders(game),
     )
-    with about_file(path), Transaction() as transaction:
+    with about_file(path), code_page.using(encoding), Transaction() as transaction:
         job = _Import(context, transaction, checked_scale(scale), weld)
         file = job.read(path)
         return _open(file.kind.role, job, file)

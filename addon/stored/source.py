@@ -13,6 +13,7 @@ from ...core.context import Context
 from ...core.errors import FormatError, about_file
 from ...core.formats import FileType, file_type, possible_types, target_type
 from ...core.scene import Scene, storage, storage_v1
+from ...core.text import code_page
 from .locations import located, native
 from .names import shown_name
 
@@ -87,6 +88,11 @@ class Source:
         return self._about["options"]
 
     @property
+    def encoding(self) -> str | None:
+        """The code page of the import. Without one, each format has its default."""
+        return self.options.get("encoding")
+
+    @property
     def data(self) -> bytes:
         return self.record["data"]
 
@@ -101,7 +107,7 @@ class Source:
     def original(self) -> tuple[Any, Scene, Scene, Context]:
         """The stored file's Document and Scene, the baseline, and the context they were made in."""
         baseline, context = self.baseline(), self.replay()
-        with about_file(self.path.name):
+        with about_file(self.path.name), code_page.reading(self.encoding):
             document = self.kind.parse(self.data, self.path)
             return (
                 document,

@@ -15,6 +15,7 @@ from ..options import Direction, all_options
 from ..stored.declared import annotations
 from . import messages
 from .active_model import has_animation
+from .code_pages import code_page_property
 from .sections import draw_properties, split_labels
 
 TRANSIENT = {"HIDDEN", "SKIP_SAVE"}
@@ -30,7 +31,7 @@ def file_types(game: Game | None = None) -> list[FileType]:
     return [FileType(each, format) for each in games for format in each.formats]
 
 
-def file_properties(direction: Direction, usual_scale: str) -> dict[str, Any]:
+def file_properties(direction: Direction, usual: str) -> dict[str, Any]:
     return {
         "filepath": StringProperty(
             name="File Path", subtype="FILE_PATH", options={"SKIP_SAVE", *RELATIVE_PATH}
@@ -39,10 +40,11 @@ def file_properties(direction: Direction, usual_scale: str) -> dict[str, Any]:
         "game": StringProperty(options=TRANSIENT),
         "scale": FloatProperty(
             name="Scale",
-            description=f"Blender units for each unit of the file. 0 takes {usual_scale}",
+            description=f"Blender units for each unit of the file. 0 takes {usual}",
             min=0,
             precision=4,
         ),
+        "encoding": code_page_property(usual),
         **annotations(all_options(direction).values(), []),
     }
 

@@ -8,6 +8,7 @@ from bpy.types import AddonPreferences, Operator, PropertyGroup
 from ...core.formats import GAMES
 from ...core.game.declaration import Game
 from ..stored.preferences import ADDON, folder_list, folder_path
+from .code_pages import code_page_property
 
 _STEPS = {
     "ADD": "Add a folder in which this game's textures and other files are looked for",
@@ -66,7 +67,13 @@ class EditDataFolders(Operator):
 
 class Preferences(AddonPreferences):
     bl_idname = ADDON
-    __annotations__ = {f"{key}_data_folders": CollectionProperty(type=DataFolder) for key in GAMES}
+    __annotations__ = {
+        **{f"{key}_data_folders": CollectionProperty(type=DataFolder) for key in GAMES},
+        **{
+            f"{key}_code_page": code_page_property("that of Windows, or else Western")
+            for key in GAMES
+        },
+    }
 
     def draw(self, context: Any) -> None:
         self.layout.label(text="Data folders, searched from the top down:")
@@ -74,6 +81,7 @@ class Preferences(AddonPreferences):
             box = self.layout.box()
             header = box.row()
             header.label(text=game.label)
+            header.prop(self, f"{game.key}_code_page")
             _button(header, game, "ADD", text="Add Folder", icon="ADD")
             for index, folder in enumerate(folder_list(game.key)):
                 row = box.row(align=True)

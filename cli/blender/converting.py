@@ -66,7 +66,12 @@ def _save_game_file(task: Task, scale: float | None, report: Report) -> Outcome:
     textures = save_foreign_textures(kind, folder, target.stem)
     preferences.extra_folders.insert(0, folder)  # The export's check is to find them.
     export = prepare_export(
-        target, choose_scope(kind=kind), scale, task.settings["export"], kind=kind
+        target,
+        choose_scope(kind=kind),
+        scale,
+        task.settings["export"],
+        kind,
+        task.settings.get("encoding"),
     )
     save = plan_save(export, is_named=task.is_named, **task.settings["saving"])
     report.add(*export.context.report.findings)

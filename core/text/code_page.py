@@ -10,9 +10,9 @@ import re
 import string
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from ..errors import FormatError
 
@@ -34,18 +34,14 @@ _LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 @dataclass
 class _Choice:
-    page: str | None = None
-    new_names: str | None = None
-    # Only with `new_names`: the words met so far, which keep their bytes and their letters.
+    reading: str | None = None
+    writing: str | None = None
+    # Where the two differ, a word that was read keeps its bytes, and a written one its letters.
     bytes_of: dict[str, bytes] = field(default_factory=dict)
     letters_of: dict[bytes, str] = field(default_factory=dict)
 
-    def remember(self, letters: str, data: bytes) -> None:
-        if self.new_names:
-            self.bytes_of[letters], self.letters_of[data] = data, letters
 
-
-_choice = ContextVar("code page", default=_Choice())  # noqa: B039 (it remembers nothing)
+_choice = ContextVar[_Choice | None]("code page", default=None)
 
 
 def system() -> str | None:
@@ -67,19 +63,33 @@ def checked(name: str) -> str:
     )
 
 
+def using(page: str | None) -> AbstractContextManager[None]:
+    """Read and write in `page`."""
+    page = checked(page) if page else None
+    return _choosing(_Choice(page, page))
+
+
+def reading(page: str | None) -> AbstractContextManager[None]:
+    """Within `using`, for a file that was imported in `page`. Its names keep their bytes."""
+    return _choosing(replace(_current(), reading=page or None))
+
+
+def chosen() -> str | None:
+    """The page in which names are read now."""
+    return _current().reading
+
+
+def _current() -> _Choice:
+    return _choice.get() or _Choice()
+
+
 @contextmanager
-def using(page: str | None, new_names: str | None = None) -> Iterator[None]:
-    """Read and write in `page`. With `new_names`, names that were not read are written in that."""
-    page, new_names = (checked(name) if name else None for name in (page, new_names))
-    token = _choice.set(_Choice(page, new_names if new_names != page else None))
+def _choosing(choice: _Choice) -> Iterator[None]:
+    token = _choice.set(choice)
     try:
         yield
     finally:
         _choice.reset(token)
-
-
-def chosen() -> str | None:
-    return _choice.get().page
 
 
 def decode(data: bytes, default: str = LATIN_1) -> str:
@@ -98,24 +108,25 @@ def encode(text: str, default: str = LATIN_1) -> bytes:
 
 
 def _decode_word(data: bytes, default: str) -> str:
-    choice = _choice.get()
+    choice = _current()
     if data in choice.letters_of:
         return choice.letters_of[data]
-    page = choice.page or default
+    page = choice.reading or default
     letters = data.decode(page, "surrogateescape").translate(_STAND_INS)
     if _spelled(letters, page) != data:  # Page 932 has two spellings of some letters.
         letters = data.decode("ascii", "surrogateescape").translate(_STAND_INS)
-    choice.remember(letters, data)
+    choice.bytes_of[letters] = data
     return letters
 
 
 def _encode_word(word: re.Match[str], default: str) -> bytes:
-    choice = _choice.get()
-    page = choice.new_names or choice.page or default
-    data = choice.bytes_of.get(word[0]) or _spelled(word[0], page)
-    if data is None:
+    choice = _current()
+    page = choice.writing or default
+    if word[0] in choice.bytes_of:
+        return choice.bytes_of[word[0]]
+    if (data := _spelled(word[0], page)) is None:
         raise MissingLetterError(word, page)
-    choice.remember(word[0], data)
+    choice.letters_of[data] = word[0]
     return data
 
 
@@ -133,12 +144,17 @@ class MissingLetterError(FormatError):
         self.position = word.start()
         before = re.split(r'[\0-\x1f"]', word.string[: word.start()])[-1]
         after = re.split(r'[\0-\x1f"]', word.string[word.start() :], maxsplit=1)[0]
-        letter = next(each for each in word[0] if _spelled(each, page) is None)
+        letter = next((each for each in word[0] if _spelled(each, page) is None), word[0])
         super().__init__(
             f'"{before[-40:]}{after[:40]}" has the letter "{letter}", which the code page {page} '
-            "cannot hold. Rename it, or set Code Page to the one that the game uses, "
-            "such as cp1250 for Polish or cp1251 for Russian"
+            "cannot hold. Rename it, or give File > Export the Code Page (encoding) that the game "
+            "uses, such as cp1250 for Polish or cp1251 for Russian"
         )
+
+
+def length(name: str, default: str = LATIN_1) -> int:
+    """In bytes, as the formats count."""
+    return len(encode(name, default))
 
 
 def upper(name: str) -> str:

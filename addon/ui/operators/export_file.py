@@ -19,7 +19,7 @@ from ..active_model import overview
 from ..sections import game_of, split_labels
 from .source_files import KEEP_BACKUP, OVERWRITE, ExportToSource, tell_refused, tell_saved
 
-_OPTIONS = ["scope", "scale", "backup", "only_this_file", "replace_tables", "overwrite"]
+_OPTIONS = ["scope", "scale", "encoding", "backup", "only_this_file", "replace_tables", "overwrite"]
 
 
 @cache
@@ -105,7 +105,7 @@ class ExportFile(Operator):
         return dialogs.describe(game, "Save") if game else ""
 
     def invoke(self, context: Any, event: Any) -> set[str]:
-        dialogs.forget_last_call(self, ["scale"])
+        dialogs.forget_last_call(self, ["scale", "encoding"])
         if not self.properties.is_property_set("backup"):
             self.backup = True
         given = self.properties

@@ -15,7 +15,7 @@ from ...blender.versions import RELATIVE_PATH
 from ...importing.files import import_file
 from .. import dialogs
 
-_OPTIONS = ["scale", "weld", "animations"]
+_OPTIONS = ["scale", "encoding", "weld", "animations"]
 
 
 class ImportFile(Operator):
@@ -47,7 +47,7 @@ class ImportFile(Operator):
 
     def invoke(self, context: Any, event: Any) -> set[str]:
         # The last file may have been another game's.
-        dialogs.forget_last_call(self, ["scale"])
+        dialogs.forget_last_call(self, ["scale", "encoding"])
         if not self.filepath and not self.files:
             return dialogs.browse(self, context)
         title = f"Import {_named(self._paths())}"

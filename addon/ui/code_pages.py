@@ -1,0 +1,23 @@
+"""The field in which a code page is chosen."""
+
+from typing import Any
+
+from bpy.props import StringProperty
+
+_SUGGESTIONS = [
+    ("cp1250", "Polish, Czech, Hungarian"),
+    ("cp1251", "Russian, Ukrainian"),
+    ("cp1252", "English, German, French"),
+    ("cp1254", "Turkish"),
+    ("cp932", "Japanese"),
+    ("cp936", "Chinese"),
+]
+
+
+def code_page_property(usual: str) -> Any:
+    """Any other page can be typed."""
+    return StringProperty(
+        name="Code Page",
+        description=f"The letters that names have, such as cp1251 for Russian. Empty takes {usual}",
+        search=lambda _owner, _context, _typed: _SUGGESTIONS,
+    )
