@@ -156,7 +156,7 @@ FILE_SETS = {
     "painkiller": FileSet(
         _creature("a.pkmdl"), "a.pkmdl", [_vertex("a.pkmdl"), _key("a.sway.ani")]
     ),
-    "gothic": FileSet(_creature("A.MDS"), "A.MDS", [_vertex("A.ASC"), _key("A_SWAY.ASC")]),
+    "gothic": FileSet(_creature("A.MDS"), "A.MDS", [_vertex("A.ASC"), _key("A_sway.ASC")]),
     "gta3": FileSet(_dock, "dock.ipl", _map_numbers()),
     "parkan": FileSet(_library, "units.rlb", [_slot()], {"entry": "a.wea"}),
 }
