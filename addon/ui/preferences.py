@@ -81,7 +81,7 @@ class Preferences(AddonPreferences):
             box = self.layout.box()
             header = box.row()
             header.label(text=game.label)
-            header.prop(self, f"{game.key}_code_page")
+            header.prop(context.preferences.addons[ADDON].preferences, f"{game.key}_code_page")
             _button(header, game, "ADD", text="Add Folder", icon="ADD")
             for index, folder in enumerate(folder_list(game.key)):
                 row = box.row(align=True)

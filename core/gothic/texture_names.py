@@ -3,6 +3,8 @@
 import re
 from pathlib import PureWindowsPath
 
+from ..text import code_page
+
 COMPILED_ENDING = "-C.TEX"
 FRAME = "A"
 CHANNEL_LABELS = {"V": "Variation", "C": "Skin Tone", FRAME: "Frame"}
@@ -20,7 +22,7 @@ _HINTS = {
 
 def stem_of(name: str) -> str:
     """What the game knows a texture by: `Wood.tga` and `_compiled/WOOD-C.TEX` are both `WOOD`."""
-    last_part = PureWindowsPath(name).name.upper()
+    last_part = code_page.upper(PureWindowsPath(name).name)
     if last_part.endswith(COMPILED_ENDING):
         return last_part.removesuffix(COMPILED_ENDING)
     return PureWindowsPath(last_part).stem

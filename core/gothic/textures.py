@@ -31,7 +31,8 @@ def locate(name: str, context: Context) -> Path | None:
     if not stem:
         return None
     own = context.path
-    if own.suffix.lower() == ".tex" and stem_of(own.name) == stem and context.lookup.is_file(own):
+    is_own = own.suffix.lower() == ".tex" and stem_of(own.name).lower() == stem.lower()
+    if is_own and context.lookup.is_file(own):
         return own
     return nearest(context, (stem + COMPILED_ENDING, f"{stem}.TGA"), trees(context, "textures"))
 

@@ -12,6 +12,7 @@ from ...report import Report
 from ...scene import Animation, Floats, Mesh, Morph, Node, Scene, Target
 from ...scene.arrays import rows_differ
 from ...scene.limits import MAX_MORPHS
+from ...text import code_page
 from ..codecs import mmb
 from ..codecs.mmb import Document
 from ..compiled_properties import LAYER
@@ -73,7 +74,7 @@ def apply(changes: Changes, document: Document | None, context: Context) -> Docu
     document.rest_positions = shifted(document.rest_positions, edit)
     set_vertex_normals(document.mesh, edit.reshaded)
     if edit.node.name != changes.before.nodes[_MESH].name:
-        document.name = edit.node.name.upper()
+        document.name = code_page.upper(edit.node.name)
     edited = sorted(changes.after.animations.values(), key=lambda each: (each.id < 0, abs(each.id)))
     document.animations = [_applied(each, changes, document, edit, report) for each in edited]
     if len(edited) < len(changes.before.animations):
@@ -90,7 +91,7 @@ def _applied(
     old = changes.was(new)
     stored = deepcopy(document.animations[old.id - 1]) if old and old.id > 0 else mmb.Animation()
     if old is None or new.name != old.name:
-        stored.name = new.name.upper()
+        stored.name = code_page.upper(new.name)
     stored.layer = LAYER.of(new.properties)
     if new.markers or any(target.channel != "morph" for target in new.tracks):
         report.warn(f'"{new.name}": an MMB holds the keys of shape keys alone')

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import hypot
 
 from ...game.rules import Findings, Part
-from ...text import shown
+from ...text import code_page, shown
 from ..codecs.col import NAME_BYTES
 from ..codecs.sections import NAME
 
@@ -13,8 +13,8 @@ _UNIT_TOLERANCE = 0.01
 
 
 def model_name(part: Part, name: str) -> Findings:
-    if len(name) >= NAME_BYTES:
-        message = f"the model's name has {len(name)} letters, and a COL holds {NAME_BYTES - 1}"
+    if (length := code_page.length(name)) >= NAME_BYTES:
+        message = f"the model's name has {length} letters, and a COL holds {NAME_BYTES - 1}"
         yield part.error(message, "Shorten it")
     yield from column(part, "model's name", name)
 

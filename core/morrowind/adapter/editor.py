@@ -84,12 +84,9 @@ class Editor:
         return new
 
     def text(self, text: str) -> str:
-        """The text in letters that the game has."""
-        known = code_page.decode(bytes(range(256)), code_page.WINDOWS_1252)
-        written = "".join(letter if letter in known else "_" for letter in text)
-        if written != text:
-            self.report.warn(f'"{text}" is written as "{written}": the game lacks some letters')
-        return written
+        """Refuses letters that the game's code page lacks."""
+        code_page.encode(text, code_page.WINDOWS_1252)
+        return text
 
     def finish(self) -> None:
         """Drop what is no longer linked, and put successors in their places."""

@@ -11,7 +11,7 @@ from ...errors import FormatError
 from ...report import Report
 from ...scene import Node, Scene
 from ...scene.slots import MAX_SLOTS, swatch
-from ...text import shown
+from ...text import code_page, shown
 from ..codecs import nres, wear
 from ..library import DEFAULT_MATERIAL
 from ..properties import ENTRY_NAME, LEGACY_ID, LIGHTMAP_NAME, LIGHTMAPS, ROWS
@@ -106,8 +106,7 @@ def _slot_names(node: Node, scene: Scene, report: Report) -> list[str]:
 
 def _one_word(name: str, report: Report) -> str:
     word = _SPACES.sub("_", name.strip(wear.BLANK))
-    if word and (letter := max(word)) > "\xff":
-        raise FormatError(f'a table cannot hold the "{letter}" of {shown(name)}. Use Latin letters')
+    code_page.encode(word)  # Refuses letters that the game's code page lacks.
     if word and word != name:
         report.warn(f"A name in a table is one word, so {shown(name)} is written as {shown(word)}")
     return word

@@ -29,13 +29,13 @@ def test_any_name_is_written_so_that_the_file_reads_back(name, extension, tmp_pa
     body.name = rig.data.bones[0].name = name
     seen, folder = seen_vertices(0.5), tmp_path / "mod" / "anims"
     folder.mkdir(parents=True)
-    export_file(folder / f"Worm.{extension}")
+    export_file(folder / f"Worm.{extension}", encoding="utf-8")
     assert {path.parent for path in tmp_path.rglob("*") if path.is_file()} == {folder}
     for data in samples.contents(folder).values():
         assert data.count(b"{") == data.count(b"{\r\n") == data.count(b"}\r\n")
     if extension != "asc":
         assert len(read(folder / f"Worm.{extension}").animations) == 1
     clear()
-    assert import_file(folder / f"Worm.{extension}").report.warnings == []
+    assert import_file(folder / f"Worm.{extension}", encoding="utf-8").report.warnings == []
     if extension != "mms":
         assert_same_shape(seen, seen_vertices(0.5))

@@ -215,7 +215,7 @@ def test_applying_a_components_transform_is_warned_of_but_moving_it_is_not(dock)
     assert '"pier_l0" has moved but its shapes have not' in warnings(dock)
 
 
-@pytest.mark.parametrize("name", ['a"b', "a\r\nb", "a, b", "дом", "a\xa0b", "#a"])
+@pytest.mark.parametrize("name", ['a"b', "a\r\nb", "a, b", "a\xa0b", "#a"])
 def test_a_texture_dictionarys_name_cannot_break_a_file(dock, name):
     panel(named("pier_l0")).gta3_txd = name
     assert "cannot spell" in warnings(dock)

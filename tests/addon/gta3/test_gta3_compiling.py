@@ -178,10 +178,10 @@ def test_names_cannot_break_a_file(tmp_path):
     bpy.ops.mesh.primitive_cube_add()
     bpy.context.object.name = '#дом, "a"\nend'
     panel(bpy.context.object).gta3_txd = "my textures"
-    assert "cannot spell" in warnings(tmp_path / "odd.a3d", all_three=True)
+    assert "cannot spell" in warnings(tmp_path / "odd.a3d", all_three=True, encoding="cp1251")
     (row,) = read_map(tmp_path / "odd.ipl")[1].values()
-    assert (row.model, row.txd) == ('______"a"_end', "my_textures")
-    assert read(tmp_path / "odd.a3d").components[0].name == "#___, _a__end_l0"
+    assert (row.model, row.txd) == ('_äîì__"a"_end', "my_textures")
+    assert read(tmp_path / "odd.a3d", encoding="cp1251").components[0].name == "#дом, _a__end_l0"
 
 
 def test_nothing_to_write_is_an_error_and_not_an_empty_file(tmp_path):

@@ -212,13 +212,12 @@ def test_stretches_and_mirrors_go_into_the_vertices_and_faces_still_face_out(out
     assert all(face.normal.dot(face.center) > 0 for obj in meshes() for face in obj.data.polygons)
 
 
-def test_a_mesh_without_faces_and_a_name_the_game_cannot_spell_are_reported(out):
-    add_cube("Меч")
+def test_a_mesh_without_faces_is_reported(out):
+    add_cube("Sword")
     with editing(add_cube("Dots")):
         bpy.ops.mesh.delete(type="ONLY_FACE")
     messages = " ".join(map(str, export_file(out).findings))
     assert '"Dots" has no faces' in messages
-    assert '"Меч" is written as "___"' in messages
 
 
 def test_a_mesh_too_large_is_refused_by_name_and_the_old_file_stays(out):

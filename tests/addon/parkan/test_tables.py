@@ -245,7 +245,7 @@ def test_damaged_tables_are_refused_or_come_back_the_same(path):
 
 def test_a_name_that_a_table_or_an_archive_cannot_hold_is_named(path, pack):
     material = cube("стена").active_material
-    with pytest.raises(FormatError, match='of "стена"'):
+    with pytest.raises(FormatError, match=r'"стена".*Code Page'):
         export_file(path)
     material.name = "WALL"
     for name in ("../a", "a\nb"):

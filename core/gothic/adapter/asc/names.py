@@ -5,13 +5,13 @@ import re
 from ....report import Report
 from ....text import shown
 
-_UNWRITABLE = re.compile(r'[^ -~\x80-\xff]|["{}]')
+_UNWRITABLE = re.compile(r'[\0-\x1f\x7f"{}]')
 
 
 def writable(name: str, report: Report) -> str:
     safe = _UNWRITABLE.sub("_", name) or "Unnamed"
     if safe != name:
-        cause = "a name holds Latin letters, and no quotes or braces"
+        cause = "a name holds no quotes, braces or line breaks"
         report.warn(f'{shown(name)} is written as "{safe}": {cause}')
     return safe
 

@@ -7,6 +7,7 @@ import numpy as np
 from ....changes import Changes
 from ....report import Report
 from ....scene import AlphaMode, Material, Scene, Texture
+from ....text import code_page
 from ...codecs import materials
 from ...codecs.mesh import GOTHIC_1_MESH, Mesh
 from ...compiled_properties import MATERIAL_FIELDS
@@ -76,7 +77,7 @@ def _apply(stored: materials.Material, old: Material, new: Material, report: Rep
         if declared.of(new.properties) is not declared.of(old.properties)
     }
     if new.name != old.name:
-        values |= {"name": new.name.upper(), "listed_as": None}
+        values |= {"name": code_page.upper(new.name), "listed_as": None}
     for role, name in (("base", "texture"), ("detail", "detail_texture")):
         texture = new.textures.get(role)
         if texture != old.textures.get(role):

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from ....errors import FormatError
+from ....text import code_page
 from ...codecs.mdh import NO_PARENT, checksum_of
 
 Prefixes = tuple[str, ...]
@@ -77,7 +78,7 @@ def compiled_orders(
     """
     children = defaultdict(list)
     for key, parent, name in nodes:
-        children[parent].append((key, name.upper()))
+        children[parent].append((key, code_page.upper(name)))
     return (_walk(children, top, way) for way in _WAYS)
 
 

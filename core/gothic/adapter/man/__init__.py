@@ -12,6 +12,7 @@ from ....errors import FormatError
 from ....report import Report
 from ....scene import Animation, Curve, Floats, Ints, Marker, Scene, Target
 from ....scene.transforms import compose, continuous, decompose, rotations_differ
+from ....text import code_page
 from ...codecs import man, mdh
 from ...codecs.fields import check_indices
 from ...codecs.man import Document
@@ -97,7 +98,7 @@ def apply(changes: Changes, document: Document | None, context: Context) -> Docu
     new = next(iter(changes.after.animations.values()))
     old = changes.before.animations[_ID]
     if new.name != old.name:
-        document.name = new.name.upper()
+        document.name = code_page.upper(new.name)
     if new.properties is not old.properties:
         document.layer = LAYER.of(new.properties)
         document.next_animation = NEXT.of(new.properties)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from ....errors import FormatError
 from ....report import Report
 from ....scene import Animation, Marker
+from ....text import code_page
 from ...codecs import mds
 from ...codecs.script import Event
 
@@ -25,14 +26,15 @@ def _text(event: Event) -> str:
 def _event(text: str, frame: int) -> Event | None:
     keyword, _, words = text.strip().removeprefix("*").partition(" ")
     script = f'Model ("") aniBlend ("" "") {{ *{keyword} ({frame} {words}) }}'
+    code_page.encode(text)  # A letter that the page lacks is refused, not taken for a mistake.
     try:
-        block = mds.parse(script.encode("latin-1")).animations[0].block
-    except (FormatError, UnicodeEncodeError):
+        block = mds.parse(code_page.encode(script)).animations[0].block
+    except FormatError:
         return None
     if [part.keyword for part in block] != ["{", f"*{keyword}", "}"]:
         return None
     event = block[1]
-    if not isinstance(event, Event) or words.count('"') % 2 or not words.isprintable():
+    if not isinstance(event, Event) or words.count('"') % 2 or min(words, default=" ") < " ":
         return None
     event.lead, event.tail = None, ")"
     return event

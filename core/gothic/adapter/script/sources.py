@@ -18,7 +18,7 @@ from ..asc.timeline import write_timeline
 
 _ASC = by_extension(asc=asc.parse)
 
-_NOT_IN_FILE_NAMES = re.compile(r"[^A-Za-z0-9_-]")
+_NOT_IN_FILE_NAMES = re.compile(r"[^\w-]")
 
 
 class Sources:

@@ -9,6 +9,7 @@ from ....errors import FormatError
 from ....report import Report
 from ....scene import Floats
 from ....scene.transforms import IDENTITY
+from ....text import code_page
 from ...codecs import col
 from ...shapes import Surface
 from ..district import geometry
@@ -53,9 +54,9 @@ def save_collision(document: col.Document, models: list[Model], report: Report) 
 
 
 def _rename(record: col.Model, model: Model) -> None:
-    if len(model.name) >= col.NAME_BYTES:
+    if (length := code_page.length(model.name)) >= col.NAME_BYTES:
         raise FormatError(
-            f'the model name "{model.name}" has {len(model.name)} letters; a COL holds '
+            f'the model name "{model.name}" has {length} letters; a COL holds '
             f"{col.NAME_BYTES - 1}. Shorten it",
             part=f'object "{model.placements[0].label}"',
         )

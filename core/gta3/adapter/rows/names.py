@@ -6,8 +6,8 @@ from .... import text
 from ....report import Report
 
 SUFFIX = "_l0"
-_NOT_IN_QUOTES = re.compile(r'["\0-\x1f\u0100-\U0010ffff]')
-_NOT_IN_A_ROW = re.compile(r"[\0- ,\xa0\u0100-\U0010ffff]|^#|^/(?=/)")
+_NOT_IN_QUOTES = re.compile(r'["\0-\x1f]')
+_NOT_IN_A_ROW = re.compile(r"[\0- ,\xa0]|^#|^/(?=/)")
 
 
 def without_suffix(name: str) -> str:
