@@ -21,6 +21,9 @@ COMMANDS = {
     "check": "say what the game will reject or get wrong",
     "diff": "say what differs between two files",
     "preview": "render a picture of a model, an animation or a folder",
+    "ls": "list the files of an archive or an installed game",
+    "extract": "copy files out of an archive",
+    "pack": "make an archive of a folder",
 }
 
 

@@ -3,13 +3,17 @@
 import json
 import os
 from argparse import ArgumentParser, Namespace
+from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from posixpath import splitext
 
+from ..core.archives import open_archive
 from ..core.context import Context
 from ..core.errors import about_file
 from ..core.formats import file_type, read
 from .console import FINE, UsageError, print_json, printable
+from .inputs import is_folder
 
 _LONGEST_LIST = 40
 _LINE_WIDTH = 80
@@ -21,7 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def run(arguments: Namespace) -> int:
-    if os.path.isdir(arguments.file):  # noqa: PTH112
+    if is_folder(arguments.file) and not os.path.isfile(arguments.file):  # noqa: PTH113
         raise UsageError(f"{arguments.file} is a folder. Name one file")
     facts = facts_of(arguments.file)
     if arguments.json:
@@ -32,6 +36,8 @@ def run(arguments: Namespace) -> int:
 
 
 def facts_of(path: Path) -> dict[str, object]:
+    if is_folder(path):
+        return _facts_of_archive(path)
     document, kind = read(path), file_type(path)
     facts: dict[str, object] = {
         "file": str(path),
@@ -43,6 +49,18 @@ def facts_of(path: Path) -> dict[str, object]:
         if kind.role.describe:
             facts |= kind.role.describe(document, Context(path))
     return facts
+
+
+def _facts_of_archive(path: Path) -> dict[str, object]:
+    archive = open_archive(path)
+    extensions = Counter(splitext(name)[1].lower() for name in archive.names)
+    return {
+        "file": str(path),
+        "kind": f"{path.suffix[1:].upper()} archive",
+        "files": len(archive.names),
+        "bytes": int(archive.sizes.sum()),
+        "extensions": dict(extensions.most_common()),
+    }
 
 
 def _lines(value: object) -> Iterator[str]:

@@ -5,7 +5,10 @@ from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..core.archives import open_archive
 from ..core.errors import FormatError, about_file
+from ..core.files.disk import split_at_archive
+from ..core.files.lookup import Lookup
 from ..core.formats import FILE_TYPES
 
 
@@ -18,8 +21,17 @@ class Input:
     """Whether the user named this very file."""
 
 
+def is_folder(path: Path) -> bool:
+    """An archive counts as one, unless it is also a format that opens."""
+    if not (split := split_at_archive(path)):
+        return os.path.isdir(path)  # noqa: PTH112 - Path.is_dir raises for a name that is too long.
+    return bool(Lookup().listing(path)) if split[1] else path.suffix.lower() not in FILE_TYPES
+
+
 def expand(
-    paths: Iterable[Path], extensions: Container[str] = FILE_TYPES, leave_out: Path | None = None
+    paths: Iterable[Path],
+    extensions: Container[str] = FILE_TYPES,
+    leave_out: Path | None = None,
 ) -> list[Input]:
     """Each file once, in a fixed order.
 
@@ -29,7 +41,7 @@ def expand(
     """
     found: dict[str, Input] = {}
     for path in paths:
-        if os.path.isdir(path):  # noqa: PTH112 - Path.is_dir raises for a name that is too long.
+        if is_folder(path):
             inputs = [
                 Input(each, each.relative_to(path), named=False)
                 for each in _visible_files(path, leave_out and leave_out.resolve())
@@ -49,6 +61,10 @@ def _visible_files(folder: Path, leave_out: Path | None) -> Iterator[Path]:
         with about_file(error.filename):
             raise error
 
+    if split := split_at_archive(folder):
+        open_archive(split[0])  # To refuse a damaged one for what it is.
+        yield from (folder / name for name in sorted(set(Lookup().names_under(folder))))
+        return
     for parent, folders, names in os.walk(folder, onerror=refuse):
         visible = (name for name in sorted(folders) if not name.startswith("."))
         folders[:] = [name for name in visible if Path(parent, name).resolve() != leave_out]

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from .context import Context
-from .errors import FormatError, about_file
+from .errors import FormatError
+from .files.disk import read_bytes
 from .formats import read, type_of_document
 from .report import Finding
 
@@ -30,8 +31,7 @@ def check_document(document: Any, context: Context) -> list[Finding]:
 def check_file(context: Context) -> list[Finding]:
     """The faults of the file at `context.path`. One that cannot be read has that as its error."""
     try:
-        with about_file(context.path):
-            context.path.stat()  # A mistyped folder is missing, not of an unknown kind.
+        read_bytes(context.path, 0)  # A mistyped folder is missing, not of an unknown kind.
         document = read(context.path)
     except FormatError as error:
         return [_refusal(error, context)]

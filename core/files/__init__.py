@@ -1,1 +1,1 @@
-"""Folders, finding files in them and saving. It deals in bytes and knows no format."""
+"""Finding, reading and saving files in folders and archives. It deals in bytes and no format."""

@@ -1,53 +1,65 @@
-"""Where files come from: the interface that folders and archives share, and folders on disk."""
+"""Reading a file by its path, in which an archive counts as a folder: `Morrowind.bsa/meshes/a.nif`."""
 
-from dataclasses import dataclass
+import os
 from os import PathLike
-from pathlib import Path, PurePath
+from pathlib import Path
 from stat import S_ISREG
-from typing import Protocol
 
+from ..archives import READERS, open_archive
+from ..archives.archive import Archive, parts_of
 from ..errors import FormatError, about_file
 
 MAX_FILE_BYTES = 256 << 20
 
 AnyPath = str | PathLike[str]
 
-
-class Storage(Protocol):
-    """A tree of files. Paths are relative to its root, and spelled as `names` gives them."""
-
-    def names(self, folder: PurePath) -> list[str]:
-        """The files and folders in that folder; none if it cannot be read."""
-
-    def is_file(self, path: PurePath) -> bool: ...
-
-    def read(self, path: PurePath, limit: int | None = None) -> bytes:
-        """The file, or its first `limit` bytes. Raises FormatError."""
+ARCHIVE_ENDINGS = tuple(READERS)
 
 
-@dataclass(frozen=True)
-class Folder:
-    root: Path
+def split_at_archive(path: Path) -> tuple[Path, str] | None:
+    """The archive that the path is or leads into, and the name in it."""
+    parts = path.parts
+    for count, part in enumerate(parts, 1):
+        if part.lower().endswith(ARCHIVE_ENDINGS):
+            archive = Path(*parts[:count])
+            if archive.suffix and os.path.isfile(archive):  # noqa: PTH113 - It never raises.
+                return archive, "/".join(parts_of("/".join(parts[count:])))
+    return None
 
-    def names(self, folder: PurePath) -> list[str]:
-        try:
-            return [entry.name for entry in (self.root / folder).iterdir()]
-        except OSError:
-            return []
 
-    def is_file(self, path: PurePath) -> bool:
-        return (self.root / path).is_file()
-
-    def read(self, path: PurePath, limit: int | None = None) -> bytes:
-        return read_bytes(self.root / path, limit)
+def in_archive(path: Path) -> bool:
+    return bool((split := split_at_archive(path)) and split[1])
 
 
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
+    """The file, or its first `limit` bytes."""
     with about_file(path):
+        if (split := split_at_archive(path)) and split[1]:
+            return _entry(open_archive(split[0]), split[1], limit)
         status = path.stat()
         if not S_ISREG(status.st_mode):
             raise FormatError("this is not a file")
-        if limit is None and (size := status.st_size) > MAX_FILE_BYTES:
-            raise FormatError(f"the file has {size:,} bytes; the limit is {MAX_FILE_BYTES:,}")
+        if limit is None:
+            _refuse_too_large(status.st_size)
         with path.open("rb") as stream:
             return stream.read(limit)
+
+
+def _entry(archive: Archive, name: str, limit: int | None) -> bytes:
+    if (row := archive.row_of(name)) is None:
+        if archive.listing(name):
+            raise FormatError("this is not a file")
+        raise FormatError("the archive has no such file. `oldbones ls` lists what it has")
+    if limit is None:
+        _refuse_too_large(int(archive.sizes[row]))
+    data = bytearray()
+    for chunk in archive.chunks(row):
+        data += chunk
+        if limit is not None and len(data) >= limit:
+            break
+    return bytes(memoryview(data)[:limit])
+
+
+def _refuse_too_large(size: int) -> None:
+    if size > MAX_FILE_BYTES:
+        raise FormatError(f"the file has {size:,} bytes; the limit is {MAX_FILE_BYTES:,}")
