@@ -13,6 +13,7 @@ from importlib import import_module
 
 from .. import __version__
 from ..core.errors import FormatError
+from ..core.text import code_page
 from .console import FAILED, INTERRUPTED, WRONG_USAGE, UsageError, say
 
 COMMANDS = {
@@ -52,7 +53,8 @@ def _run(words: Sequence[str]) -> int:
     except SystemExit as leaving:
         return WRONG_USAGE if leaving.code else 0
     try:
-        status: int = arguments.run(arguments)
+        with code_page.using(arguments.encoding or code_page.system()):
+            status: int = arguments.run(arguments)
     except UsageError as error:
         say(f"oldbones {arguments.command}: error: {error}")
         return WRONG_USAGE
@@ -60,6 +62,13 @@ def _run(words: Sequence[str]) -> int:
         say(f"error: {error}")
         return FAILED
     return status
+
+
+def _code_page(name: str) -> str:
+    try:
+        return code_page.checked(name)
+    except FormatError as error:
+        raise argparse.ArgumentTypeError(error.cause) from None
 
 
 def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
@@ -73,5 +82,11 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
         if name in words[:1]:  # Only the command that runs is loaded.
             module = import_module(f".{name}", __package__)
             module.add_arguments(command)
+            command.add_argument(
+                "--encoding",
+                type=_code_page,
+                metavar="PAGE",
+                help="the code page of the names in the games' files, such as cp1251 for Russian",
+            )
             command.set_defaults(run=module.run)
     return parser

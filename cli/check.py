@@ -6,18 +6,22 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
+from ..core.archives import WRITERS, open_archive
 from ..core.checking import check_file
 from ..core.context import Context
 from ..core.errors import FormatError
 from ..core.files.lookup import Lookup
+from ..core.formats import FILE_TYPES, possible_types
 from ..core.report import Finding, counted
 from .console import FAILED, FINE, print_json, printable, say
 from .flags import add_data_flag
-from .inputs import expand
+from .inputs import expand, is_folder
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("inputs", nargs="+", type=Path, metavar="INPUT", help="files or folders")
+    parser.add_argument(
+        "inputs", nargs="+", type=Path, metavar="INPUT", help="files, folders or archives"
+    )
     parser.add_argument("--json", action="store_true", help="print the findings as JSON")
     parser.add_argument("--errors-only", action="store_true", help="leave out warnings and notes")
     add_data_flag(parser)
@@ -25,8 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     totals = Counter[str]()
-    files = []
-    for path, findings in _checked(arguments.inputs, arguments.data):
+    files, lookup = [], Lookup()
+    for path, findings in _checked(arguments.inputs, arguments.data, lookup):
         totals.update(["file", *(finding.severity for finding in findings)])
         shown = [each for each in findings if each.severity == "error" or not arguments.errors_only]
         if arguments.json:
@@ -36,21 +40,42 @@ def run(arguments: argparse.Namespace) -> int:
                 print(printable(f"{path}: {finding.severity}: {finding}"))
     if arguments.json:
         print_json({"errors": totals["error"], "warnings": totals["warning"], "files": files})
+    for problem in dict.fromkeys(lookup.problems):
+        say(f"warning: {problem}")
     say(", ".join(counted(totals[noun], noun) for noun in ("file", "error", "warning")))
     return FAILED if totals["error"] else FINE
 
 
-def _checked(paths: list[Path], data_folders: list[Path]) -> Iterator[tuple[Path, list[Finding]]]:
-    lookup = Lookup()
+def _checked(
+    paths: list[Path], data_folders: list[Path], lookup: Lookup
+) -> Iterator[tuple[Path, list[Finding]]]:
     seen = set()
     for path in paths:
-        try:
-            inputs = expand([path])
-        except FormatError as error:
-            yield Path(error.path or path), [Finding("error", error.cause)]
-            continue
-        for each in inputs:
-            if (whole := each.path.absolute()) not in seen:
+        # A folder is a mod, whose files may lie anywhere in it.
+        folders = [path, *data_folders] if data_folders and is_folder(path) else data_folders
+        for file, refusal in _files(path):
+            if refusal:
+                yield file, [Finding("error", refusal.cause, refusal.part or "")]
+            elif (whole := file.absolute()) not in seen:
                 seen.add(whole)
-                context = Context(each.path, data_folders=data_folders, lookup=lookup)
-                yield each.path, check_file(context)
+                yield file, check_file(Context(file, data_folders=folders, lookup=lookup))
+
+
+def _files(path: Path) -> Iterator[tuple[Path, FormatError | None]]:
+    """Those at or below the path, also in archives."""
+    try:
+        for each in expand([path], {*FILE_TYPES, *WRITERS}):
+            if each.named or not is_folder(each.path):
+                yield each.path, None
+            else:
+                yield from _files_packed_in(each.path)
+    except FormatError as error:
+        yield Path(error.path or path), error
+
+
+def _files_packed_in(archive: Path) -> Iterator[tuple[Path, FormatError | None]]:
+    try:
+        paths = [archive / name for name in sorted(open_archive(archive).names)]
+        yield from ((path, None) for path in paths if possible_types(path))
+    except FormatError as error:
+        yield archive, error

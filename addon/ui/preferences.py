@@ -1,15 +1,30 @@
 """The add-on's page in Blender's preferences."""
 
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from time import monotonic
 from typing import Any
 
+import bpy
 from bpy.props import CollectionProperty, EnumProperty, IntProperty, StringProperty
 from bpy.types import AddonPreferences, Operator, PropertyGroup
 
+from ...core.errors import FormatError
+from ...core.files.lookup import Lookup
 from ...core.formats import GAMES
 from ...core.game.declaration import Game
-from ..stored.preferences import ADDON, folder_list, folder_path
-from .code_pages import code_page_property
+from ...core.installations import layout_of, usual_installations
+from ..stored.names import storable
+from ..stored.preferences import ADDON, chosen, folder_list, folder_path, game_folder
+from ..stored.source import Source
 
+GAME_ITEMS = [(key, game.label, "") for key, game in GAMES.items()]
+
+_MISSING = "This folder does not exist"
+_SURVEY_SECONDS = 10
 _STEPS = {
     "ADD": "Add a folder in which this game's textures and other files are looked for",
     "UP": "Search this folder earlier",
@@ -26,7 +41,7 @@ class DataFolder(PropertyGroup):
     __annotations__ = {
         "path": StringProperty(
             name="Folder",
-            description="The game's own data folder, or that of a mod",
+            description="Searched after the Mod Folder and before the Game Folder",
             subtype="DIR_PATH",
             update=_mark_unsaved,
         )
@@ -40,7 +55,7 @@ class EditDataFolders(Operator):
     bl_label = "Edit Data Folders"
     bl_options = {"INTERNAL"}
     __annotations__ = {
-        "game": EnumProperty(items=[(key, game.label, "") for key, game in GAMES.items()]),
+        "game": EnumProperty(items=GAME_ITEMS),
         "step": EnumProperty(items=[(step, step.title(), tip) for step, tip in _STEPS.items()]),
         "index": IntProperty(min=0),
     }
@@ -65,31 +80,107 @@ class EditDataFolders(Operator):
         return {"FINISHED"}
 
 
+class UseInstallation(Operator):
+    """Make this installation the Game Folder"""
+
+    bl_idname = "oldbones.use_installation"
+    bl_label = "Use Installation"
+    bl_options = {"INTERNAL"}
+    __annotations__ = {"game": EnumProperty(items=GAME_ITEMS), "path": StringProperty()}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return chosen() is not None
+
+    def execute(self, context: Any) -> set[str]:
+        setattr(chosen(), f"{self.game}_game_folder", self.path)
+        return {"FINISHED"}
+
+
+def _preferences_of(game: Game) -> dict[str, Any]:
+    return {
+        f"{game.key}_game_folder": StringProperty(
+            name="Game Folder",
+            description=f"Where {game.label} is installed. Its archives are read, never changed",
+            subtype="DIR_PATH",
+            update=_mark_unsaved,
+        ),
+        f"{game.key}_mod_folder": StringProperty(
+            name="Mod Folder",
+            description="Your own mod. It is searched first, and the game's models are saved to it",
+            subtype="DIR_PATH",
+            update=_mark_unsaved,
+        ),
+        f"{game.key}_data_folders": CollectionProperty(type=DataFolder),
+        f"{game.key}_code_page": code_page_property("that of Windows, or else Western"),
+    }
+
+
 class Preferences(AddonPreferences):
     bl_idname = ADDON
     __annotations__ = {
-        **{f"{key}_data_folders": CollectionProperty(type=DataFolder) for key in GAMES},
-        **{
-            f"{key}_code_page": code_page_property("that of Windows, or else Western")
-            for key in GAMES
-        },
+        key: each for game in GAMES.values() for key, each in _preferences_of(game).items()
     }
 
     def draw(self, context: Any) -> None:
-        self.layout.label(text="Data folders, searched from the top down:")
         for game in GAMES.values():
             box = self.layout.box()
             header = box.row()
             header.label(text=game.label)
-            header.prop(context.preferences.addons[ADDON].preferences, f"{game.key}_code_page")
-            _button(header, game, "ADD", text="Add Folder", icon="ADD")
+            _button(header, game, "ADD", text="Search Another Folder", icon="ADD")
+            draw_folders(box, game)
+            box.prop(chosen(), f"{game.key}_code_page")
             for index, folder in enumerate(folder_list(game.key)):
                 row = box.row(align=True)
-                row.prop(folder, "path", text="", placeholder="Choose a folder")
+                row.prop(folder, "path", text="Also Search", placeholder="Another mod's folder")
                 _button(row, game, "UP", text="", icon="TRIA_UP").index = index
                 _button(row, game, "REMOVE", text="", icon="X").index = index
-                if (path := folder_path(folder)) and not path.is_dir():
-                    box.label(text="This folder does not exist", icon="ERROR")
+                if (path := folder_path(folder.path)) and not os.path.exists(path):  # noqa: PTH110
+                    box.label(text=_MISSING, icon="ERROR")
+
+
+def draw_folders(layout: Any, game: Game) -> None:
+    """The Game Folder, with the installations that it could be, and the Mod Folder."""
+    if chosen() is None:
+        return
+    layout.prop(chosen(), f"{game.key}_game_folder")
+    opened = frozenset(_opened_files())
+    fault, offers = _survey(game.key, game_folder(game), opened, monotonic() // _SURVEY_SECONDS)
+    if fault:
+        layout.label(text=fault, icon="ERROR")
+    for path in offers:
+        text = f"Use {storable(str(path))}"
+        button = layout.operator(UseInstallation.bl_idname, text=text, translate=False)
+        button.game, button.path = game.key, storable(str(path))
+    layout.prop(chosen(), f"{game.key}_mod_folder")
+
+
+def _opened_files() -> Iterator[Path]:
+    for collection in bpy.data.collections:
+        if collection.oldbones.source:
+            with suppress(FormatError):
+                yield Source(collection.oldbones.source).path
+
+
+@lru_cache(len(GAMES))
+def _survey(
+    key: str, folder: Path | None, opened: frozenset[Path], time: float
+) -> tuple[str, list[Path]]:
+    """What is wrong with the Game Folder, and what to offer. A redraw must not search the disk."""
+    game, lookup = GAMES[key], Lookup()
+    layout, fault = layout_of(game), ""
+    try:
+        if folder and not os.path.exists(folder):  # noqa: PTH110
+            fault = _MISSING
+        elif folder and (not layout.accepts(folder, lookup) or layout.at(folder, lookup).is_mod):
+            fault = f"{game.label} is not installed here. The folder is searched like a mod's"
+        elif folder:
+            return "", []
+        around = (each for path in sorted(opened) for each in layout.around(path, lookup))
+        own = [each.root for each in around if not each.is_mod]
+    except FormatError as error:
+        return storable(str(error)), []
+    return fault, list(dict.fromkeys([*own, *usual_installations(game)]))
 
 
 def _button(layout: Any, game: Game, step: str, **look: str) -> Any:
@@ -98,4 +189,4 @@ def _button(layout: Any, game: Game, step: str, **look: str) -> Any:
     return button
 
 
-CLASSES = (DataFolder, EditDataFolders, Preferences)
+CLASSES = (DataFolder, EditDataFolders, UseInstallation, Preferences)

@@ -1,4 +1,4 @@
-"""The games' archives, one module a layout. Only the index is held; a file is read when asked for."""
+"""The games' archives, one module a layout. Only the index is held in memory."""
 
 from functools import lru_cache
 from pathlib import Path

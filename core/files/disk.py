@@ -1,4 +1,4 @@
-"""Reading a file by its path, in which an archive counts as a folder: `Morrowind.bsa/meshes/a.nif`."""
+"""Reading a file by its path, in which an archive counts as a folder: `a.bsa/meshes/b.nif`."""
 
 import os
 from os import PathLike

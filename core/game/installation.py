@@ -51,6 +51,9 @@ class FolderLayout:
         """What the user means by a folder, a file of settings or an archive."""
         return lookup.once((self, path), lambda: self._at(_whole(path), lookup))
 
+    def all_at(self, paths: Sequence[Path], lookup: Lookup) -> list[Installation]:
+        return [self.at(path, lookup) for path in paths if self.accepts(path, lookup)]
+
     def _at(self, path: Path, lookup: Lookup) -> Installation:
         if lookup.is_file(path) and path.suffix.lower() in self.archives:
             return Installation(path, [self.mount(path)], path.parent, is_mod=True)
@@ -73,7 +76,7 @@ class FolderLayout:
 
     def _files(self, path: Path, data_folders: Sequence[Path], lookup: Lookup) -> GameFiles:
         """A mod that the file lies in comes first. Within the game, the game's order holds."""
-        found = [self.at(folder, lookup) for folder in data_folders if self.accepts(folder, lookup)]
+        found = self.all_at(data_folders, lookup)
         archive = split[0] if (split := split_at_archive(path.parent)) else None
 
         def holds(installation: Installation) -> bool:
@@ -90,7 +93,7 @@ class FolderLayout:
             own = self._own_mods(path, archive, lookup) or list(filter(holds, found))[:1]
             found, home = [*own, *found], next(filter(holds, own), None)
         unique = list({each.root: each for each in found}.values())
-        return GameFiles(lookup, unique, path.parent, home and home.name_of(path.parent))
+        return GameFiles(lookup, unique, path.parent, home.name_of(path.parent) if home else None)
 
     def _own_mods(self, path: Path, archive: Path | None, lookup: Lookup) -> list[Installation]:
         if archive:

@@ -1,4 +1,4 @@
-"""Where Gothic keeps its files: the archive with the newest date wins, and any beats a loose file."""
+"""Where Gothic keeps its files: the newest archive wins, and any archive beats a loose file."""
 
 from fnmatch import fnmatchcase
 from pathlib import Path

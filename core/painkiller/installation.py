@@ -1,4 +1,4 @@
-"""Where Painkiller keeps its files: loose ones, then PKMs, then PAKs from the highest number down."""
+"""Where Painkiller keeps its files: loose ones win, then PKMs, then PAKs by falling number."""
 
 from pathlib import Path
 from string import digits

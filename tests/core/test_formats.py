@@ -1,14 +1,11 @@
-"""Which format a file is, and where its bytes come from."""
+"""Which format a file is."""
 
-from pathlib import Path, PurePath
+from pathlib import Path
 
 import pytest
 from oldbones.core import FormatError, formats
-from oldbones.core.context import Context
-from oldbones.core.files.lookup import Lookup
 from oldbones.core.formats import FileType, file_type, target_type
 from oldbones.core.game.declaration import Format, Game
-from oldbones.core.morrowind import textures
 
 
 @pytest.fixture
@@ -33,25 +30,3 @@ def test_the_game_decides_for_a_file_that_is_to_be_written(rivals):
     assert target_type(Path("a.two"), rivals[1].game) is rivals[1]
     with pytest.raises(FormatError, match="Name the game: red or blue"):
         target_type(Path("a.two"))
-
-
-class InMemory:
-    def __init__(self, files):
-        self.files = files
-
-    def names(self, folder):
-        paths = (each for path in self.files for each in (path, *path.parents))
-        return [each.name for each in paths if each.parent == folder and each.name]
-
-    def is_file(self, path):
-        return path in self.files
-
-    def read(self, path, limit=None):
-        return self.files[path][:limit]
-
-
-def test_a_game_finds_files_that_are_on_no_disk():
-    data = Path("Data Files").absolute()
-    lookup = Lookup(storage=InMemory({PurePath(data / "Textures/Oak.DDS"): b"DDS "}))
-    found = textures.find("oak.tga", Context(data / "Meshes/bow.nif", lookup=lookup))
-    assert lookup.read(found.path) == b"DDS "

@@ -1,0 +1,130 @@
+"""Open from Game: search the installed game's models by name."""
+
+from functools import lru_cache
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from bpy.props import EnumProperty, StringProperty
+from bpy.types import Operator
+
+from ....core.errors import FormatError
+from ....core.files.installation import Mount
+from ....core.files.lookup import Lookup, parts_of
+from ....core.formats import GAMES
+from ....core.installations import models_of
+from ....core.report import counted
+from ...importing.files import import_file
+from ...stored.names import storable
+from ...stored.preferences import data_folders
+from .. import dialogs
+from ..preferences import GAME_ITEMS, draw_folders
+
+MAX_MATCHES = 1000
+_WIDTH = 640
+
+
+def _models(game: str) -> dict[str, Mount]:
+    return _models_in(game, tuple(data_folders(GAMES[game])))
+
+
+@lru_cache(1)
+def _models_in(game: str, folders: tuple[Path, ...]) -> dict[str, Mount]:
+    """Kept while the dialog is open, since each typed letter asks."""
+    return models_of(GAMES[game], folders, Lookup())
+
+
+def matches(game: str, typed: str) -> list[tuple[str, str]]:
+    """The models whose names have each typed word, with the archive or folder that each is in."""
+    words = typed.lower().replace("\\", "/").split()
+    found = (each for each in _models(game).items() if all(w in each[0].lower() for w in words))
+    return [
+        (storable(name), storable(mount.path.name)) for name, mount in islice(found, MAX_MATCHES)
+    ]
+
+
+def _search(properties: Any, context: Any, typed: str) -> list[tuple[str, str]]:
+    try:
+        return matches(properties.game, typed)
+    except FormatError:
+        return []  # The dialog shows why.
+
+
+def _path_of(game: str, typed: str) -> Path:
+    """A whole name, a file's name, or words that only one model has."""
+    models, label = _models(game), GAMES[game].label
+    if not models:
+        raise FormatError(f"no model of {label} was found. Choose its Game Folder")
+    if not (key := "/".join(parts_of(typed.strip().lower()))):
+        raise FormatError("choose a model from the list")
+    names = (
+        [name for name in models if name.lower() == key]
+        or [name for name in models if name.lower().endswith(f"/{key}")]
+        or [name for name, _ in matches(game, typed) if name in models]
+    )
+    if len(names) != 1:
+        some = "several models" if names else "no model"
+        raise FormatError(f'{label} has {some} called "{typed}". Choose one from the list')
+    return models[names[0]].path / models[names[0]].inner(names[0])
+
+
+class OpenFromGame(Operator):
+    """Search the models of an installed game by name, and open one with its textures"""
+
+    bl_idname = "oldbones.open_from_game"
+    bl_label = "Open from Game"
+    bl_options = {"UNDO"}
+    __annotations__ = {
+        "game": EnumProperty(name="Game", items=GAME_ITEMS),
+        "model": StringProperty(
+            name="Model",
+            description="Type a part of its name. The list shows which archive or folder has it",
+            search=_search,
+            search_options={"SUGGESTION"},
+            options={"SKIP_SAVE"},
+        ),
+    }
+
+    def invoke(self, context: Any, event: Any) -> set[str]:
+        _models_in.cache_clear()
+        given = self.properties
+        if not given.is_property_set("game") and not data_folders(GAMES[given.game]):
+            given.game = next((key for key in GAMES if data_folders(GAMES[key])), given.game)
+        return context.window_manager.invoke_props_dialog(self, width=_WIDTH, confirm_text="Open")
+
+    def draw(self, context: Any) -> None:
+        layout = self.layout
+        layout.row().prop(self, "game", expand=True)
+        draw_folders(layout, GAMES[self.game])
+        layout.separator()
+        try:
+            models = _models(self.game)
+        except FormatError as error:
+            layout.label(text=storable(str(error)), icon="ERROR", translate=False)
+            return
+        if not models:
+            layout.label(text="Choose the Game Folder, to search its models", icon="INFO")
+            return
+        hint = f"Search {counted(len(models), 'model')}"
+        layout.prop(self, "model", icon="VIEWZOOM", placeholder=hint)
+        if mount := models.get(self.model):
+            layout.label(text=f"From {storable(str(mount.path))}", translate=False)
+
+    def execute(self, context: Any) -> set[str]:
+        if not self.options.is_invoke:
+            _models_in.cache_clear()
+        try:
+            path = _path_of(self.game, self.model)
+            findings = import_file(path).report.findings
+        except FormatError as error:
+            return dialogs.refuse(self, f"Could not open {self.model}", [str(error)])
+        dialogs.tell(self, f"Imported {path.name}", findings)
+        return {"FINISHED"}
+
+
+def _entry(menu: Any, context: Any) -> None:
+    menu.layout.operator(OpenFromGame.bl_idname, text="Open from Game (Oldbones)...")
+
+
+CLASSES = (OpenFromGame,)
+MENUS = (("TOPBAR_MT_file_import", _entry),)
