@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 from ...core.game.declaration import Game
+from ...core.text import code_page
 
 ADDON = __name__.removesuffix(".addon.stored.preferences")
 

@@ -20,6 +20,7 @@ from ...core.installations import layout_of, usual_installations
 from ..stored.names import storable
 from ..stored.preferences import ADDON, chosen, folder_list, folder_path, game_folder
 from ..stored.source import Source
+from .code_pages import code_page_property
 
 GAME_ITEMS = [(key, game.label, "") for key, game in GAMES.items()]
 
