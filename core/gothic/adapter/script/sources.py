@@ -37,7 +37,7 @@ class Sources:
             self._documents[key] = None
             try:
                 if document := self.context.companion(
-                    key, lambda: find_source(self.context, key), _ASC
+                    key, lambda: find_source(self.context, source), _ASC
                 ):
                     self._clocks[key] = Clock.of(document)
                     self._documents[key] = document
