@@ -6,24 +6,34 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import bpy
-from bpy.types import ID, Action, Object, Text
+from bpy.types import ID, Action, Material, Object, Text
 
 from ..blender.linked import require_local
-from ..blender.versions import assign_action, fcurves
+from ..blender.versions import assign_action, fcurves, shader_nodes
 from ..stored.names import file_name
 from ..stored.source import Source
 from .placement import bone_prefix
 
 
 class Holder(NamedTuple):
-    """What an action is assigned to: an object, or the shape keys of its mesh."""
+    """What an action is assigned to: an object, its mesh's shape keys, or a material's nodes."""
 
-    object: Object
+    owner: Object | Material
     shape_keys: bool = False
 
     @property
+    def is_material(self) -> bool:
+        return isinstance(self.owner, Material)
+
+    @property
+    def is_armature(self) -> bool:
+        return not self.is_material and self.owner.type == "ARMATURE"
+
+    @property
     def datablock(self) -> ID | None:
-        return getattr(self.object.data, "shape_keys", None) if self.shape_keys else self.object
+        if self.shape_keys:
+            return getattr(self.owner.data, "shape_keys", None)
+        return shader_nodes(self.owner) if self.is_material else self.owner
 
     @property
     def animation(self) -> Any:
@@ -53,15 +63,15 @@ class Holder(NamedTuple):
     def listed(self) -> list[Action]:
         return [
             entry.action
-            for entry in self.object.oldbones.actions
+            for entry in self.owner.oldbones.actions
             if entry.action and entry.on_shape_keys == self.shape_keys
         ]
 
     def add_to_list(self, action: Action) -> None:
-        require_local(self.object)
-        entry = self.object.oldbones.actions.add()
+        require_local(self.owner)
+        entry = self.owner.oldbones.actions.add()
         entry.action, entry.on_shape_keys = action, self.shape_keys
-        if (self.shape_keys or self.object.type == "ARMATURE") and len(listed := self.listed()) > 1:
+        if (self.shape_keys or self.is_armature) and len(listed := self.listed()) > 1:
             self._stash(listed)
 
     def _stash(self, actions: list[Action]) -> None:
@@ -110,9 +120,16 @@ def holders(objects: Iterable[Object]) -> Iterator[Holder]:
             yield Holder(obj, True)
 
 
-def find_clips(objects: Sequence[Object]) -> list[Clip]:
+def _material_holders(objects: Iterable[Object]) -> list[Holder]:
+    keyed = [each for each in map(Holder, bpy.data.materials) if each.animation or each.listed()]
+    used = {slot.material for obj in objects for slot in obj.material_slots} if keyed else set()
+    return [each for each in keyed if each.owner in used and each.datablock]
+
+
+def find_clips(objects: Sequence[Object], *, materials: bool = True) -> list[Clip]:
     """Every animation of these objects, the playing ones first."""
-    animated = [each for each in holders(objects) if each.animation or each.object.oldbones.actions]
+    animated = [each for each in holders(objects) if each.animation or each.owner.oldbones.actions]
+    animated += _material_holders(objects) if materials else []
     listed: dict[tuple[Text | None, int], Clip] = {}
     for holder in animated:
         for action in holder.listed():
@@ -160,6 +177,8 @@ def _clip_to_join(holder: Holder, clips: list[Clip]) -> Clip | None:
     only_timelines = all(clip.timeline for clip in clips)
 
     def has_room(clip: Clip) -> bool:
+        if holder.is_material and clip.has_own_file:
+            return False
         if holder.shape_keys and clip.has_own_file:
             return any(each.shape_keys for each in clip.actions)
         if holder not in clip.actions or (clip.timeline and only_timelines):

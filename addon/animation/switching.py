@@ -65,7 +65,7 @@ def _keep(clip: Clip, clips: Sequence[Clip]) -> None:
         if action is None or not is_local(action) or action in holder.listed():
             continue
         action.use_fake_user = True
-        if clip.id and is_copy and holder.object.type == "ARMATURE":
+        if clip.id and is_copy and holder.is_armature:
             # It is found by its bones, and keeps the id by which it is compared with its original.
             continue
         if is_copy or not clip.id:
@@ -77,7 +77,7 @@ def _keep(clip: Clip, clips: Sequence[Clip]) -> None:
 
 def _list(action: bpy.types.Action, holder: Holder) -> None:
     """An override cannot keep the list. Its armature's actions are found by their bones."""
-    if is_local(holder.object):
+    if is_local(holder.owner):
         holder.add_to_list(action)
 
 

@@ -1,18 +1,20 @@
 """An Animation as one action for each datablock that it moves."""
 
 from collections.abc import Mapping
+from functools import cached_property
 
 import bpy
 import numpy as np
-from bpy.types import Action, FCurve, Text
+from bpy.types import Action, FCurve, Material, Text
 
 from ...core.report import Report
 from ...core.scene import Animation, Curve, Floats, Scene, Target
 from ...core.scene.animation import TRANSFORM_CHANNELS
 from ...core.scene.arrays import finite
 from ...core.scene.spaces import Space, stacked_space
-from ...core.scene.stacks import playable_stacks
+from ...core.scene.stacks import in_order, playable_stacks
 from ..animation.clips import Clip, Holder
+from ..animation.material_values import FLIP_V, path_of, socket_to_key
 from ..animation.placement import Placement, frames_a_second, morph_path, spaces_of
 from ..blender.transaction import Transaction
 from ..blender.versions import CurveMaker
@@ -60,17 +62,22 @@ class ActionBuilder:
         for target in animation.tracks:
             holder = Holder(self.placements[target.node].object, target.channel == "morph")
             by_holder.setdefault(holder, []).append(target)
+        sockets = self._material_sockets(animation)
+        by_holder |= {holder: [] for holder in sockets}
         by_holder = by_holder or {Holder(self._main_object()): []}
         clip = Clip(
             record, animation.id, timeline=animation.timeline, name=storable(animation.name)
         )
-        order = sorted(by_holder, key=lambda each: (each.object.type != "ARMATURE", not each[1]))
+        order = sorted(by_holder, key=lambda each: (not each.is_armature, not each.shape_keys))
         fcurves = {}
         for holder in order:
             action = self._action(animation, holder, record, rate, leads=not clip.actions)
             maker = CurveMaker(action, holder.datablock)
             for target in by_holder[holder]:
                 fcurves[target] = self._new_fcurves(maker, target, animation.tracks[target])
+            for path, curve in sockets.get(holder, {}).items():
+                made = [maker.new(path, axis, "") for axis in range(curve.values.shape[1])]
+                fill_fcurves(made, in_order(curve), rate)
             clip.actions[holder] = action
         for targets, stack in playable_stacks(animation.tracks):
             self._fill([fcurves[target] for target in targets], targets, stack, rate)
@@ -79,6 +86,32 @@ class ActionBuilder:
         hiding = [target.node for target in animation.tracks if target.channel == "hidden"]
         show_hiding(self.model, self.placements, hiding)
         return clip
+
+    @cached_property
+    def _materials(self) -> dict[int, Material]:
+        return {
+            id: slot.material
+            for node in self.model.nodes.values()
+            if node.mesh
+            for id, slot in zip(
+                node.mesh.materials, self.placements[node.id].object.material_slots, strict=False
+            )
+        }
+
+    def _material_sockets(self, animation: Animation) -> dict[Holder, dict[str, Curve]]:
+        """For each material, its curves by the path of their socket."""
+        found: dict[Holder, dict[str, Curve]] = {}
+        for (id, channel, role), curve in animation.material_tracks.items():
+            material = self._materials.get(id)
+            if material is None:
+                continue
+            if channel == "opacity" and material.oldbones.alpha_mode == "AUTO":
+                # Otherwise the mode would follow the value at the current frame.
+                material.oldbones.alpha_mode = self.model.materials[id].alpha_mode
+            if socket := socket_to_key(material, channel, role):
+                shown = curve.mapped(FLIP_V) if channel == "uv_offset" else curve
+                found.setdefault(Holder(material), {})[path_of(socket)] = shown
+        return found
 
     def _main_object(self) -> bpy.types.Object:
         objects = [placement.object for placement in self.placements.values()]
@@ -98,7 +131,7 @@ class ActionBuilder:
     def _action(
         self, animation: Animation, holder: Holder, record: Text | None, rate: float, *, leads: bool
     ) -> Action:
-        name = animation.name if leads else f"{animation.name} ({holder.object.name})"
+        name = animation.name if leads else f"{animation.name} ({holder.owner.name})"
         action = self.transaction.made(bpy.data.actions.new(shown_name(name, "Animation")))
         action.use_fake_user = True
         stored = remember(action, animation.name, animation.id, record)

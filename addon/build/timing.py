@@ -24,7 +24,7 @@ class Clock:
             whole = ceil(animation.rate - 1e-3)
             self.transaction.set(self.scene.render, "fps", whole)
             self.transaction.set(self.scene.render, "fps_base", whole / animation.rate)
-        self._rate_is_free = self._rate_is_free and not animation.tracks
+        self._rate_is_free = self._rate_is_free and not animation.curves()
 
     def show(self, clip: Clip) -> None:
         if self._is_first_animation:

@@ -8,12 +8,13 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Action, FCurve
+from bpy.types import Action, FCurve, Material
 
-from ...core.scene import Animation, Channel, Curve, Target
+from ...core.scene import Animation, Channel, Curve, MaterialTarget, Target
 from ...core.scene.fitting import fit_linear
 from ...core.scene.spaces import Space, stacked_space
 from ..animation.clips import Clip, Holder
+from ..animation.material_values import FLIP_V, WIDTHS, emission_strength, path_of, value_sockets
 from ..animation.placement import Placement, frames_a_second, morph_path, spaces_of
 from ..blender.keyframes import read_keys
 from ..blender.versions import fcurves
@@ -67,14 +68,21 @@ class KeyReader:
             self.nodes_of[placement.object].append(id)
         self._spaces: dict[int, Space] = {}
 
-    def animation(self, clip: Clip, id: int, given: Mapping[FCurve, Curve]) -> Animation:
+    def animation(
+        self, clip: Clip, id: int, materials: Mapping[Material, int], given: Mapping[FCurve, Curve]
+    ) -> Animation:
         lead = clip.lead
         result = Animation(id, clip.name, timeline=clip.timeline, playing=clip.playing)
         result.rate = rate_of(lead)
         for holder, action in clip.actions.items():
-            if action is not None:
+            if action is None:
+                continue
+            keyed = _Keyed(action, holder, given)
+            if not holder.is_material:
                 read = self._morph_tracks if holder.shape_keys else self._node_tracks
-                result.tracks.update(read(holder, _Keyed(action, holder, given)))
+                result.tracks.update(read(holder, keyed))
+            elif material := materials.get(holder.owner):
+                result.material_tracks.update(_material_tracks(holder.owner, material, keyed))
         actions = filter(None, (lead, *clip.actions.values()))
         markers = (marker for each in actions for marker in read_markers(each, rate_of(each)))
         # A duplicated object brings a copy of its action, markers and all.
@@ -93,13 +101,13 @@ class KeyReader:
         return self._spaces[node]
 
     def _morph_tracks(self, holder: Holder, keyed: _Keyed) -> Iterator[tuple[Target, Curve]]:
-        node = self.nodes_of[holder.object][0]
-        for key in holder.object.data.shape_keys.key_blocks[1:]:
+        node = self.nodes_of[holder.owner][0]
+        for key in holder.owner.data.shape_keys.key_blocks[1:]:
             if channels := keyed.channels(morph_path(key.name)):
                 yield Target(node, "morph", key.name), _clamped(channels.vector(), key)
 
     def _node_tracks(self, holder: Holder, keyed: _Keyed) -> Iterator[tuple[Target, Curve]]:
-        nodes = self.nodes_of[holder.object]
+        nodes = self.nodes_of[holder.owner]
         moving = {node: _transform_channels(self.placements[node], keyed) for node in nodes}
         stacked = self._read_stacks(moving, keyed)
         for node, found in moving.items():
@@ -140,6 +148,19 @@ class KeyReader:
                 local = local_curves(keys, space, channel, keyed.rate)
                 curves.update(zip(product(nodes, [channel]), local, strict=True))
         return curves
+
+
+def _material_tracks(
+    material: Material, id: int, keyed: _Keyed
+) -> Iterator[tuple[MaterialTarget, Curve]]:
+    for channel, role, socket in value_sockets(material):
+        static = np.atleast_1d(socket.default_value)[: WIDTHS[channel]].tolist()
+        if channels := keyed.channels(path_of(socket), static):
+            curve = channels.vector()
+            if channel == "emission":
+                curve = curve.mapped(np.eye(3) * emission_strength(material))
+            target = MaterialTarget(id, channel, role)
+            yield target, curve.mapped(FLIP_V) if channel == "uv_offset" else curve
 
 
 def _transform_channels(placement: Placement, keyed: _Keyed) -> dict[Channel, Channels]:

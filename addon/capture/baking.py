@@ -37,7 +37,7 @@ def _has_deltas(obj: Object) -> bool:
 
 
 def _needs_baking(holder: Holder, clip: Clip) -> bool:
-    animation, obj = holder.animation, holder.object
+    animation, obj = holder.animation, holder.owner
     if animation:
         paths = (driver.data_path.rpartition(".")[2] for driver in animation.drivers)
         if any(path.startswith(_MOVING_PATHS) for path in paths):
@@ -57,7 +57,7 @@ def moves_without_keys(objects: Iterable[Object]) -> bool:
     for holder in holders(objects):
         if _needs_baking(holder, Clip()):
             driven = holder.animation and holder.animation.drivers
-            if driven or any(each.animation_data for each in _targets(holder.object)):
+            if driven or any(each.animation_data for each in _targets(holder.owner)):
                 return True
     return False
 
@@ -108,7 +108,7 @@ def _frames(clip: Clip, needing: set[Holder]) -> Floats:
         strips = [strip for holder in needing for strip in holder.live_strips()]
         ends += [frame for strip in strips for frame in (strip.frame_start, strip.frame_end)]
         actions = [action for action in actions if all(s.action != action for s in strips)]
-        animations = (each.animation_data for holder in needing for each in _targets(holder.object))
+        animations = (each.animation_data for holder in needing for each in _targets(holder.owner))
         actions += [animation.action for animation in animations if animation and animation.action]
     ends += [frame for action in actions for frame in action.frame_range]
     scene = bpy.context.scene
@@ -120,16 +120,18 @@ def _frames(clip: Clip, needing: set[Holder]) -> Floats:
 
 def _sample(stage: Stage, clip: Clip, needing: set[Holder], frames: Floats) -> dict[Holder, Floats]:
     """For shape keys their values. For an object its bones' poses, then its own local matrix."""
-    originals = dict.fromkeys(holder.object for holder in (*needing, *clip.actions))
+    originals = dict.fromkeys(
+        holder.owner for holder in (*needing, *clip.actions) if not holder.is_material
+    )
     copies = {obj: _rigged_copy(stage, obj, clip) for obj in originals}
     _retarget(copies)
     samples: dict[Holder, list[Floats]] = {holder: [] for holder in needing}
     for frame in frames.tolist():
         graph = stage.evaluate(frame)
         for holder, rows in samples.items():
-            obj = copies[holder.object].evaluated_get(graph)
+            obj = copies[holder.owner].evaluated_get(graph)
             if holder.shape_keys:
-                keys = copies[holder.object].data.shape_keys.evaluated_get(graph)
+                keys = copies[holder.owner].data.shape_keys.evaluated_get(graph)
                 rows.append(read(keys.key_blocks, "value", 1))
             else:
                 bones = obj.pose.bones if obj.pose else ()
@@ -165,7 +167,7 @@ def _rigged_copy(stage: Stage, obj: Object, clip: Clip) -> Object:
 def _retarget(copies: Mapping[Object, Object]) -> None:
     """Make the copies follow one another rather than the originals."""
     for holder in holders(copies.values()):
-        obj = holder.object
+        obj = holder.owner
         drivers = holder.animation.drivers if holder.animation else ()
         for variable in (each for curve in drivers for each in curve.driver.variables):
             for target in variable.targets:

@@ -44,6 +44,7 @@ class Capture:
         """The nodes without their meshes."""
         self.placements: dict[int, Placement] = {}
         self._ids: dict[tuple[Object | None, str], int] = {}
+        self._material_ids: dict[Any, int] = {}
         self._add_nodes(_parents_first(objects))
         self._keys = KeyReader(self.placements, scale)
 
@@ -90,7 +91,7 @@ class Capture:
         """The nodes with meshes and materials. `given` is what import has just given to objects."""
         scene = Scene()
         shared: dict[Any, Mesh] = {}
-        materials: dict[Any, int] = {None: 0}
+        materials = self._material_ids = {None: 0}
         for node in self.skeleton.nodes.values():
             if node.kind not in ("mesh", "box"):
                 scene.add(node)
@@ -162,9 +163,11 @@ class Capture:
         given: Mapping[FCurve, Curve] | None = None,
     ) -> Scene:
         """`scene` with these clips. Those that came from `record` have their id as `origin`."""
-        animations = {}
+        animations, materials = {}, self._material_ids if scene.materials else {}
         for index, clip in enumerate(clips, 1):
-            animation = animations[-index] = self._keys.animation(clip, -index, given or {})
+            animation = animations[-index] = self._keys.animation(
+                clip, -index, materials, given or {}
+            )
             animation.origin = clip.id if record is not None and clip.record == record else 0
             if baked := bake(animation, clip, self.skeleton, self.placements, self.scale):
                 self.report.note(f'"{clip.name}": baked the motion of {", ".join(baked)}')

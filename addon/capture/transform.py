@@ -35,13 +35,18 @@ def standing(obj: Object) -> Standing:
         if obj.parent_type == "BONE" and parent.type == "ARMATURE":
             bone = parent.data.bones.get(obj.parent_bone)
         if obj.matrix_parent_inverse != _UNMOVED:
-            offset = np.array(obj.matrix_parent_inverse)
+            offset = _array(obj.matrix_parent_inverse)
         if bone:
             offset = _to_node(bone) @ offset
     if rides_on_shape(obj) or is_constrained(obj):
         return Standing(parent, bone, offset, _evaluated(obj, bone))
     basis = _rest_basis(obj) if obj.animation_data or obj.oldbones.actions else obj.matrix_basis
-    return Standing(parent, bone, offset, offset if basis == _UNMOVED else offset @ np.array(basis))
+    return Standing(parent, bone, offset, offset if basis == _UNMOVED else offset @ _array(basis))
+
+
+def _array(matrix: Matrix) -> Floats:
+    """By slices, which takes a third of the time that numpy needs to walk a Matrix."""
+    return np.array([row[:] for row in matrix[:]])
 
 
 def _to_node(bone: Any) -> Floats:

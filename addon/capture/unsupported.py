@@ -6,6 +6,7 @@ from typing import Any
 from bpy.types import Object
 
 from ...core.report import Report
+from ..animation.material_values import keyed_paths, path_of, value_sockets
 from ..blender.objects import armature_of
 from ..blender.versions import fcurves, shader_nodes
 from .geometry import SIMULATIONS
@@ -15,14 +16,18 @@ _MOVING_MODIFIERS = {"WAVE", "BUILD", "EXPLODE", "MESH_CACHE", "MESH_SEQUENCE_CA
 _STILL_SIMULATIONS = {"COLLISION", "DYNAMIC_PAINT"}
 
 
-def report_unsupported(objects: Iterable[Object], report: Report) -> None:
+def report_unsupported(objects: Iterable[Object], report: Report, *, moves_materials: bool) -> None:
     materials: dict[Any, None] = {}
     for obj in objects:
         for problem in _problems(obj):
             report.warn(f'"{obj.name}": {problem}', obj.name)
         materials |= dict.fromkeys(slot.material for slot in obj.material_slots)
     for material in filter(None, materials):
-        if _has_keys(material) or _has_keys(shader_nodes(material)):
+        tree = shader_nodes(material)
+        lost = keyed_paths(tree) if tree else set()
+        if lost and moves_materials:
+            lost -= {path_of(socket) for _, _, socket in value_sockets(material)}
+        if lost or _has_keys(material):
             problem = "its keys are not exported, only how it looks at this frame"
             report.warn(f'The material "{material.name}": {problem}', material.name)
 

@@ -39,7 +39,7 @@ class Edits:
 
     @cached_property
     def clips(self) -> list[Clip]:
-        clips = find_clips(self.scope.objects)
+        clips = find_clips(self.scope.objects, materials=self.kind.role.moves_materials)
         if not clips and moves_without_keys(self.scope.objects):
             return [Clip(name="Animation", playing=True)]
         return clips
@@ -57,7 +57,9 @@ class Edits:
         return [clip for clip in self.clips if not (own_format and self.own_file(clip))]
 
     def model(self) -> Edit:
-        report_unsupported(self.scope.objects, self.report)
+        report_unsupported(
+            self.scope.objects, self.report, moves_materials=self.kind.role.moves_materials
+        )
         return self._edit(self.source, self.capture.model(), self._clips_in_model)
 
     def separate_clips(self) -> list[list[Clip]]:

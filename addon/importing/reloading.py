@@ -25,7 +25,7 @@ def reload(scope: Scope, path: Path | None = None) -> Report:
     own = (clip for clip in clips if clip.has_own_file)
     alone = [clip for clip in own if path and key_of(Source(clip.record).path) == key_of(path)]
     if alone:
-        bpy.context.view_layer.objects.active = next(iter(alone[0].actions)).object
+        bpy.context.view_layer.objects.active = next(iter(alone[0].actions)).owner
         imported = _import_again(alone[0].record)
         _remove(_imported_actions(alone))
         return imported.report

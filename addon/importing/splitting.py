@@ -38,7 +38,7 @@ def split_into_clips(scope: Scope) -> list[Clip]:
         new = [part for part in parts if part.name.lower() not in existing]
         made = [builder.build(part, source.record, whole.rate) for part in new]
         # A clip counts as edited once it differs from what it was just after the split.
-        held = identified(capture.animated(capture.skeleton, made, source.record), baseline)
+        held = identified(capture.animated(model, made, source.record), baseline)
         for clip, part in zip(made, held.animations.values(), strict=True):
             tracks = {at: curve for at, curve in part.tracks.items() if at.node in baseline.nodes}
             baseline.animations[clip.id] = replace(part, id=clip.id, origin=0, tracks=tracks)

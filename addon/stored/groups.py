@@ -53,11 +53,15 @@ def _hidden() -> dict[str, Any]:
     return {"hidden": BoolProperty(name="Hidden in Game", description=meaning)}
 
 
-def _object(rows: list[type], refresh_sprites: Refresh) -> dict[str, Any]:
+def _listed_actions(rows: list[type]) -> dict[str, Any]:
     listed = {"action": PointerProperty(type=bpy.types.Action), "on_shape_keys": BoolProperty()}
     rows.append(_group("ListedAction", listed))
+    return {"actions": CollectionProperty(type=rows[-1])}
+
+
+def _object(rows: list[type], refresh_sprites: Refresh) -> dict[str, Any]:
     return {
-        "actions": CollectionProperty(type=rows[-1]),
+        **_listed_actions(rows),
         "is_box": BoolProperty(),
         "shows_sprites": BoolProperty(),
         # The file that named the mesh's slots, which need not be the file of its shape.
@@ -129,6 +133,7 @@ def _material(rows: list[type], wire_alpha: Refresh) -> dict[str, Any]:
         ),
         **_identity(),
         **_source(),
+        **_listed_actions(rows),
         **annotations(declared("material").values(), rows),
     }
 
@@ -146,6 +151,14 @@ def _action(rows: list[type]) -> dict[str, Any]:
         "timeline": BoolProperty(),
         # Of the actions that make up one animation, this one has its name and markers.
         "leads": BoolProperty(),
+        "follows_constraints": BoolProperty(
+            name="Follow Constraints",
+            description="Export what IK, constraints and drivers make of this animation, although "
+            "its keys are as imported",
+            options=set(),
+        ),
+        # The bones that its keys were made for. See `animation/rest_pose.py`.
+        "rest_pose": StringProperty(),
         **_identity(),
         **_source(),
         **annotations(declared("animation").values(), rows),

@@ -29,7 +29,7 @@ _CHUNK_HEADER = struct.Struct("<I4s")
 def save_gltf(path: Path, report: Report) -> None:
     drop_extra_layers()
     objects = choose_scope("SCENE").objects
-    clips = find_clips(objects)
+    clips = find_clips(objects, materials=False)
     is_binary = path.suffix == ".glb"
     options = {
         "export_format": "GLB" if is_binary else "GLTF_SEPARATE",

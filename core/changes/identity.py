@@ -101,5 +101,11 @@ def _renumbered(scene: Scene, nodes: Ids, materials: Ids, animations: Ids) -> Sc
             Target(nodes[node], channel, morph): curve
             for (node, channel, morph), curve in animation.tracks.items()
         }
-        result.animations[animations[animation.id]] = moved(animation, animations, tracks=tracks)
+        material_tracks = {
+            target._replace(material=materials[target.material]): curve
+            for target, curve in animation.material_tracks.items()
+        }
+        result.animations[animations[animation.id]] = moved(
+            animation, animations, tracks=tracks, material_tracks=material_tracks
+        )
     return result

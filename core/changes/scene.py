@@ -1,12 +1,26 @@
 """Edits to a whole Scene."""
 
+from collections import defaultdict
 from dataclasses import dataclass, replace
 from functools import cached_property
+from operator import attrgetter
 from typing import overload
 
 import numpy as np
 
-from ..scene import Animation, Floats, Material, Mesh, Node, Scene, Target, Texture
+from ..scene import (
+    Animation,
+    Curve,
+    Floats,
+    Material,
+    MaterialTarget,
+    Mesh,
+    Node,
+    Scene,
+    Target,
+    Texture,
+)
+from ..scene.arrays import same_bits
 from ..scene.tree import parents_first
 from .animation import merged_curve, merged_markers
 from .identity import identified
@@ -15,6 +29,9 @@ from .values import FLOAT32_NOISE, kept_dict, merged, merged_numbers, merged_pro
 
 _BONE_NOISE = 1e-4
 """Every visit to Edit Mode rounds a bone anew: in radians, and as a share of the skeleton."""
+_NODE_VALUES = attrgetter(
+    "id", "origin", "name", "kind", "parent", "radius", "deforms", "properties"
+)
 _MATERIAL_VALUES = (
     "name",
     "colour",
@@ -73,6 +90,10 @@ class _Merge:
 
     def scene(self) -> Scene:
         nodes = {id: self.node(node) for id, node in self.current.nodes.items()}
+        # What an earlier release did not show is not in its baseline, and cannot have been deleted.
+        for id, node in self.original.nodes.items():
+            if id not in self.baseline.nodes and (not node.parent or node.parent in nodes):
+                nodes[id] = node
         in_file_order = [nodes.pop(id) for id in self.original.nodes if id in nodes]
         result = Scene(self.original.name, parents_first([*in_file_order, *nodes.values()]))
         # Materials that no mesh uses are not captured, and have not been edited.
@@ -81,12 +102,27 @@ class _Merge:
         }
         for id, animation in self.current.animations.items():
             result.animations[id] = self.animation(animation, result)
+        for id, animation in self.original.animations.items():
+            if id not in self.baseline.animations and self.baseline.nodes:
+                tracks = self.unshown(animation, Animation(id, ""), result)
+                result.animations[id] = updated(
+                    animation, tracks=kept_dict(animation.tracks, tracks)
+                )
         return result
 
     @cached_property
     def skeleton_size(self) -> float:
         bones = [node for node in self.baseline.nodes.values() if node.kind == "bone"]
         return max(float(np.abs(bone.matrix[:3, 3]).max()) for bone in bones)
+
+    @cached_property
+    def keyed_values(self) -> dict[int, set[str]]:
+        keyed = defaultdict(set)
+        for animation in self.current.animations.values():
+            for target in animation.material_tracks:
+                if not target.role:
+                    keyed[target.material].add(str(target.channel))
+        return keyed
 
     def noise(self, node: Node) -> tuple[float, float]:
         """How far a node's rotation and translation can drift without an edit."""
@@ -101,6 +137,9 @@ class _Merge:
         own, old = self.original.nodes.get(id), self.baseline.nodes.get(id)
         if own is None or old is None:
             return replace(node, origin=0)
+        if _is_as_it_was(node, old) and self.mesh(own.mesh, old.mesh, node.mesh) is own.mesh:
+            own.label = node.label
+            return own
         pose = node.pose
         if own.pose is not None and old.pose is not None and pose is not None:
             pose = self.matrix(own.pose, old.pose, pose, old)
@@ -149,6 +188,9 @@ class _Merge:
         own, old = self.original.materials.get(id), self.baseline.materials.get(id)
         if own is None or old is None:
             return replace(material, origin=0)
+        if keyed := self.keyed_values.get(material.id):
+            # What a keyed value shows depends on the frame.
+            material = replace(material, **{name: getattr(old, name) for name in keyed})
         textures = {role: each for role, each in own.textures.items() if role not in old.textures}
         for role, texture in material.textures.items():
             known = role in own.textures and role in old.textures
@@ -176,8 +218,8 @@ class _Merge:
         own, old = self.original.animations.get(id), self.baseline.animations.get(id)
         known = own is not None and old is not None
         if own is None or old is None:
-            own = old = replace(animation, origin=0, tracks={}, markers=[])
-        tracks = {}
+            own = old = replace(animation, origin=0, tracks={}, material_tracks={}, markers=[])
+        tracks = self.unshown(own, old, edited)
         for target, curve in animation.tracks.items():
             name, own_target, old_target = self.targets(target, edited)
             if own_target in own.tracks and old_target in old.tracks:
@@ -191,6 +233,7 @@ class _Merge:
             origin=animation.origin if known else 0,
             name=merged(own.name, old.name, animation.name),
             tracks=kept_dict(own.tracks, tracks),
+            material_tracks=self.material_tracks(own, old, animation),
             markers=merged_markers(own.markers, old.markers, animation.markers),
             rate=merged(own.rate, old.rate, animation.rate),
             span=merged(own.span, old.span, animation.span),
@@ -198,6 +241,33 @@ class _Merge:
         )
         result.playing = animation.playing
         return result
+
+    def unshown(self, own: Animation, old: Animation, edited: Scene) -> dict[Target, Curve]:
+        """The file's tracks that are not in the baseline. Morphs may have other names there."""
+        return {
+            target: curve
+            for target, curve in own.tracks.items()
+            if target not in old.tracks and target.node in edited.nodes
+            if not target.morph or target.node not in self.baseline.nodes
+        }
+
+    def material_tracks(
+        self, own: Animation, old: Animation, new: Animation
+    ) -> dict[MaterialTarget, Curve]:
+        mine, shown = own.material_tracks, old.material_tracks
+        # A material that no mesh uses is not captured, and neither are its keys.
+        tracks = {
+            target: curve
+            for target, curve in mine.items()
+            if target not in shown or target.material not in self.current.materials
+        }
+        for target, curve in new.material_tracks.items():
+            origin = self.current.materials[target.material].origin
+            source = target._replace(material=origin or target.material)
+            if source in mine and source in shown:
+                curve = merged_curve(mine[source], shown[source], curve, 0)
+            tracks[target] = curve
+        return kept_dict(mine, tracks)
 
     def targets(self, target: Target, edited: Scene) -> tuple[str, Target, Target]:
         """A track's morph name after the edit, and its target in the file and in the baseline."""
@@ -219,6 +289,15 @@ class _Merge:
             source._replace(morph=own.mesh.morphs[origin].name),
             source._replace(morph=old.mesh.morphs[origin].name),
         )
+
+
+def _is_as_it_was(node: Node, old: Node) -> bool:
+    """To the bit, leaving its mesh aside. Most nodes are, and a map has many thousands."""
+    return (
+        _NODE_VALUES(node) == _NODE_VALUES(old)
+        and same_bits(node.matrix, old.matrix)
+        and same_bits(node.pose, old.pose)
+    )
 
 
 def _merged_texture(own: Texture, old: Texture, new: Texture) -> Texture:

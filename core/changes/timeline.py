@@ -1,16 +1,19 @@
 """Edited clips put back into a file's one timeline."""
 
 from dataclasses import replace
+from typing import TypeVar
 
 import numpy as np
 
 from ..report import Report
-from ..scene import Animation, Curve, Marker, Scene, Target
+from ..scene import Animation, Curve, Marker, MaterialTarget, Scene, Target
 from ..scene.animation import TRANSFORM_CHANNELS
 from ..scene.clips import FIRST_CLIP_ID, group_of, groups
 from ..scene.splicing import constant, cut, followed_by, shifted
 from ..scene.transforms import decompose
 from .scene import Changes
+
+Key = TypeVar("Key", Target, MaterialTarget)
 
 _GAP = 1 / 15
 """Seconds between a clip and what precedes it."""
@@ -38,7 +41,7 @@ def edited_timeline(changes: Changes, report: Report | None = None) -> Animation
         return timeline
     timeline = timeline or Animation(-1, "Timeline", rate=edited[0].rate if edited else None)
     stale = {each.name.lower() for each in (*gone, *edited)} & groups(timeline.markers).keys()
-    end = timeline.extent()[1] if timeline.tracks or timeline.markers else -_GAP
+    end = timeline.extent()[1] if timeline.curves() or timeline.markers else -_GAP
     markers = [each for each in timeline.markers if group_of(each).lower() not in stale]
     timeline = replace(timeline, markers=markers, span=None)
     for clip in edited:
@@ -54,14 +57,24 @@ def _appended(
     times = [marker.time for marker in markers]
     start, stop = min(times), max(times)
     shift = end + _GAP - start
-    tracks = {}
-    for target in {**timeline.tracks, **clip.tracks}:
-        own = clip.tracks.get(target) or _at_rest(target, scene, start)
-        part = shifted(cut(own, start, stop), shift)
-        earlier = timeline.tracks.get(target) or _at_rest(target, scene, 0)
-        tracks[target] = part if end < 0 else followed_by(earlier, end, part)
-    moved = [Marker(marker.time + shift, marker.text) for marker in markers]
-    return replace(timeline, tracks=tracks, markers=timeline.markers + moved), stop + shift
+
+    def joined(earlier: dict[Key, Curve], later: dict[Key, Curve]) -> dict[Key, Curve]:
+        tracks = {}
+        for target in {**earlier, **later}:
+            part = shifted(
+                cut(later.get(target) or _at_rest(target, scene, start), start, stop), shift
+            )
+            before = earlier.get(target) or _at_rest(target, scene, 0)
+            tracks[target] = part if end < 0 else followed_by(before, end, part)
+        return tracks
+
+    longer = replace(
+        timeline,
+        tracks=joined(timeline.tracks, clip.tracks),
+        material_tracks=joined(timeline.material_tracks, clip.material_tracks),
+        markers=timeline.markers + [Marker(each.time + shift, each.text) for each in markers],
+    )
+    return longer, stop + shift
 
 
 def _text_keys(clip: Animation) -> list[Marker]:
@@ -79,7 +92,11 @@ def _text_keys(clip: Animation) -> list[Marker]:
     ]
 
 
-def _at_rest(target: Target, scene: Scene, time: float) -> Curve:
+def _at_rest(target: Target | MaterialTarget, scene: Scene, time: float) -> Curve:
+    if isinstance(target, MaterialTarget):
+        still = {"uv_offset": (0, 0), "uv_scale": (1, 1)}.get(target.channel)
+        value = still or getattr(scene.materials[target.material], target.channel)
+        return constant(np.atleast_1d(value), time, "linear")
     if target.channel not in TRANSFORM_CHANNELS:
         return constant(np.zeros(1), time, "step" if target.channel == "hidden" else "linear")
     node = scene.nodes[target.node]

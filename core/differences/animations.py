@@ -27,6 +27,15 @@ def degrees_between(old: Floats, new: Floats) -> Floats:
     return np.degrees(4 * np.arcsin(np.minimum(chord / 2, 1)))
 
 
+def track_changes(place: str, what: str, old: Curve | None, new: Curve | None) -> Changes:
+    if new is None:
+        yield Change(place, f"{what}: keys removed")
+    elif old is None:
+        yield Change(place, f"{what}: {counted(len(new.times), 'key')} added")
+    else:
+        yield from curve_changes(place, what, old, new)
+
+
 def curve_changes(place: str, what: str, old: Curve, new: Curve) -> Changes:
     if old.interpolation != new.interpolation:
         yield Change(place, f"{what}: from {old.interpolation} to {new.interpolation} keys")

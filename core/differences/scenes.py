@@ -10,7 +10,7 @@ from ..scene import Animation, Floats, Mesh, Node, Scene, Target
 from ..scene.arrays import finite
 from ..scene.properties import Property
 from ..scene.transforms import decompose
-from .animations import curve_changes, degrees_between, marker_changes
+from .animations import degrees_between, marker_changes, track_changes
 from .change import Change, Changes, changed_rows, evidence_of, from_to, printable, value_change
 from .matching import match
 from .materials import look, material_changes
@@ -139,14 +139,20 @@ class Comparison:
             place = self.new_labels[target.node] + (f", {whole}" if name else "")
             what = _CHANNELS.get(target.channel, target.channel)
             what = f"{what} {printable(target.morph)}".rstrip()
-            if target not in new.tracks:
-                yield Change(place, f"{what}: keys removed")
-            elif target not in curves:
-                yield Change(
-                    place, f"{what}: {counted(len(new.tracks[target].times), 'key')} added"
-                )
-            else:
-                yield from curve_changes(place, what, curves[target], new.tracks[target])
+            yield from track_changes(place, what, curves.get(target), new.tracks.get(target))
+        yield from self._material_tracks(old, new, f", {whole}" if name else "")
+
+    def _material_tracks(self, old: Animation, new: Animation, suffix: str) -> Changes:
+        curves = {
+            target._replace(material=self.materials[target.material]): curve
+            for target, curve in old.material_tracks.items()
+            if target.material in self.materials
+        }
+        for target in dict.fromkeys([*curves, *new.material_tracks]):
+            place = f"material {printable(self.new.materials[target.material].name)}".rstrip()
+            what = f"{target.role} {target.channel.replace('uv_', 'UV ')}".lstrip()
+            pair = curves.get(target), new.material_tracks.get(target)
+            yield from track_changes(place + suffix, what, *pair)
 
     def _renamed(self, target: Target) -> Target | None:
         """What the new Scene calls it."""

@@ -22,6 +22,8 @@ class Role(Generic[D]):
     """Whether `diff` goes by its lines."""
     animated: bool = False
     """Whether a model holds animation itself."""
+    moves_materials: bool = False
+    """Whether that includes `Animation.material_tracks`."""
     faces_plus_y: bool = False
     """Whether its figures look along +Y, away from Blender's front view."""
     animation_files: Callable[[Context], list[Path]] | None = None

@@ -1,6 +1,6 @@
 """The neutral model between the games' files and Blender: Z up, right-handed, in file units."""
 
-from .animation import Animation, Channel, Curve, Marker, Target
+from .animation import Animation, Channel, Curve, Marker, MaterialTarget, Target
 from .arrays import Floats, Ints
 from .material import AlphaMode, Material, Texture
 from .mesh import Mesh, Morph, Skin
@@ -15,6 +15,7 @@ __all__ = [
     "Ints",
     "Marker",
     "Material",
+    "MaterialTarget",
     "Mesh",
     "Morph",
     "Node",

@@ -1,6 +1,7 @@
 """Curves, and animations made of them. Times are in seconds."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -18,6 +19,21 @@ class Target(NamedTuple):
     node: int
     channel: Channel
     morph: str = ""
+
+
+MaterialChannel = Literal["colour", "emission", "opacity", "uv_offset", "uv_scale"]
+
+
+class MaterialTarget(NamedTuple):
+    """A material's value that a curve replaces.
+
+    UVs are scaled about the texture's lower left corner and then offset, with v running downwards.
+    """
+
+    material: int
+    channel: MaterialChannel
+    role: str = ""
+    """Of the texture whose UVs move."""
 
 
 @dataclass(eq=False)
@@ -104,13 +120,25 @@ class Animation:
     """Whether it is active in Blender."""
     properties: dict[str, Any] = field(default_factory=dict)
     origin: int = 0
+    material_tracks: dict[MaterialTarget, Curve] = field(default_factory=dict)
+    """Only for a format whose role has `moves_materials`."""
+
+    def curves(self) -> list[Curve]:
+        return [*self.tracks.values(), *self.material_tracks.values()]
+
+    def with_curves(self, change: Callable[[Curve], Curve]) -> "Animation":
+        return replace(
+            self,
+            tracks={target: change(curve) for target, curve in self.tracks.items()},
+            material_tracks={at: change(curve) for at, curve in self.material_tracks.items()},
+        )
 
     def extent(self) -> tuple[float, float]:
         """Its span, or else from its first key or marker to its last."""
         if self.span:
             return self.span[0], self.span[1]
         times = [marker.time for marker in self.markers]
-        times += [curve.times[end] for curve in self.tracks.values() for end in (0, -1)]
+        times += [curve.times[end] for curve in self.curves() for end in (0, -1)]
         return float(min(times, default=0.0)), float(max(times, default=0.0))
 
 

@@ -4,6 +4,7 @@ Markers such as `Idle: Start` and `Idle: Stop` make a group. Clips keep the time
 """
 
 from dataclasses import replace
+from functools import partial
 
 from . import Animation, Marker, Scene
 from .splicing import cut
@@ -40,9 +41,14 @@ def split(timeline: Animation, first_id: int = FIRST_CLIP_ID) -> list[Animation]
     clips = []
     for id, own in enumerate(grouped.values(), first_id):
         start, stop = own[0].time, own[-1].time
-        tracks = {target: cut(curve, start, stop) for target, curve in timeline.tracks.items()}
-        markers = own + [each for each in events if start <= each.time <= stop]
-        clips.append(Animation(id, group_of(own[0]), tracks, markers, timeline.rate, (start, stop)))
+        clip = replace(
+            timeline.with_curves(partial(cut, start=start, stop=stop)),
+            id=id,
+            name=group_of(own[0]),
+            markers=own + [each for each in events if start <= each.time <= stop],
+            span=(start, stop),
+        )
+        clips.append(replace(clip, timeline=False, playing=False, properties={}, origin=0))
     return clips
 
 
@@ -52,7 +58,11 @@ def with_one_timeline(scene: Scene) -> Scene:
     animations = dict(scene.animations)
     for other in together[1:]:
         first = animations[together[0].id]
-        tracks, markers = other.tracks | first.tracks, first.markers or other.markers
-        animations[first.id] = replace(first, tracks=tracks, markers=markers)
+        animations[first.id] = replace(
+            first,
+            tracks=other.tracks | first.tracks,
+            material_tracks=other.material_tracks | first.material_tracks,
+            markers=first.markers or other.markers,
+        )
         del animations[other.id]
     return replace(scene, animations=animations)

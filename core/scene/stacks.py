@@ -20,7 +20,7 @@ Stacks = Iterator[tuple[list[Target], Curve]]
 def playable_stacks(tracks: Mapping[Target, Curve]) -> Stacks:
     """In the order of time, without NaN, and with the keys that Blender needs to follow a turn."""
     for targets, stack in _stacks(tracks):
-        stack = _in_order(stack)
+        stack = in_order(stack)
         if targets[0].channel == "rotation":
             stack.values = continuous(normalised(stack.values))
             if (is_wide := needs_more_keys(stack)).any():
@@ -55,7 +55,8 @@ def _stacks(tracks: Mapping[Target, Curve]) -> Stacks:
         yield targets, stack
 
 
-def _in_order(stack: Curve) -> Curve:
+def in_order(stack: Curve) -> Curve:
+    """A curve or a stack in the order of time, and without NaN."""
     times = finite(stack.times.astype(np.float64, copy=False), 1e5)
     sane = Curve(times, finite(stack.values), stack.interpolation)
     if stack.incoming is not None and stack.outgoing is not None:

@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from .animation import Animation, Curve, Marker, Target
+from .animation import Animation, Curve, Marker, MaterialTarget, Target
 from .material import Material, Texture
 from .mesh import Mesh, Morph, Skin, Weld
 from .tree import Node, Scene
@@ -30,7 +30,8 @@ PARTS = {
 }
 _FIELDS = {cls: [each.name for each in fields(cls)] for cls in PARTS.values()}
 _PLAIN = {str, int, float, bool, type(None)}
-_SEQUENCES: dict[str, Any] = {"list": list, "tuple": tuple, "Target": Target._make}
+_SEQUENCES: dict[str, Any] = {"list": list, "tuple": tuple}
+_SEQUENCES |= {cls.__name__: cls._make for cls in (Target, MaterialTarget)}
 
 
 def pack(scene: Scene) -> tuple[bytes, bytes]:
