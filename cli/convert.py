@@ -8,7 +8,7 @@ from ..core.formats import FILE_TYPES, GAMES
 from .batch import Batch
 from .console import UsageError
 from .flags import add_flags, number, settings_of
-from .inputs import Input, expand
+from .inputs import Input, expand, is_folder
 from .outputs import Writer, plan_targets
 from .tasks import INTERCHANGE, PICTURE, Task
 
@@ -87,7 +87,7 @@ def _plan(paths: list[Path], typed: str, to: str | None) -> tuple[list[Input], l
         raise UsageError("-o needs the name of a file or a folder")
     output = Path(typed)
     suffix = output.suffix.lower()
-    is_one_file = len(paths) == 1 and not os.path.isdir(paths[0])  # noqa: PTH112
+    is_one_file = len(paths) == 1 and not is_folder(paths[0])
     may_be_file = suffix and not typed.endswith(("/", os.sep)) and not os.path.isdir(output)  # noqa: PTH112
     if may_be_file and (suffix in _TARGETS or (is_one_file and not to)):
         if not is_one_file:

@@ -7,11 +7,13 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Literal
 
+from ..core.files.disk import ARCHIVE_ENDINGS
 from ..core.formats import GAMES
 from ..core.scene.properties import Property
 
 Direction = Literal["import", "export"]
 _MOST_DEFAULT_JOBS = 8
+_STANDS_FOR_A_FOLDER = (*ARCHIVE_ENDINGS, ".cfg", ".ini", ".dat")
 
 
 def number(kind: Callable[[str], Any], low: float, high: float) -> Callable[[str], Any]:
@@ -24,8 +26,10 @@ def number(kind: Callable[[str], Any], low: float, high: float) -> Callable[[str
 
 
 def _folder(text: str) -> Path:
-    if not os.path.isdir(text):  # noqa: PTH112
+    if not os.path.exists(text):  # noqa: PTH110
         raise ArgumentTypeError(f"{text} is not a folder")
+    if os.path.isfile(text) and not text.lower().endswith(_STANDS_FOR_A_FOLDER):  # noqa: PTH113
+        raise ArgumentTypeError(f"{text} is not a folder, an archive or a game's list of them")
     return Path(text)
 
 
@@ -36,7 +40,8 @@ def add_data_flag(parser: ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="FOLDER",
-        help="a game's data folder, where textures and models are looked for; may be repeated",
+        help="the installed game, a mod, an archive or openmw.cfg, in which textures and models "
+        "are looked for; may be repeated",
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 from . import gothic, gta3, morrowind, painkiller, parkan
 from .errors import FormatError, about_file
-from .files.disk import AnyPath, read_bytes
+from .files.disk import ARCHIVE_ENDINGS, AnyPath, read_bytes
 from .files.saving import write_all
 from .game.declaration import Format, Game
 from .game.roles import GameCode, Role
@@ -108,6 +108,9 @@ def _unknown(path: Path) -> FormatError:
         labels = " or ".join(f"{kind.game.label}'s {kind.format.label}" for kind in kinds)
         guess = f". It may be {other}, which Oldbones does not open" if other else ""
         return FormatError(f"this does not start like {labels}{guess}", path=path, offset=0)
+    if path.suffix.lower() in ARCHIVE_ENDINGS:
+        remedy = f"Use Open from Game, or name a file in it, as in {path.name}/NAME"
+        return FormatError(f"this is an archive. {remedy}", path=path)
     if other:
         return FormatError(f"this is {other}, which Oldbones does not open", path=path)
     known = ", ".join(sorted(FILE_TYPES))

@@ -1,5 +1,6 @@
 """Images for textures, found by the game's own rules."""
 
+from dataclasses import replace
 from pathlib import PureWindowsPath
 
 import bpy
@@ -7,6 +8,7 @@ from bpy.types import Image
 
 from ...core.context import Context, FoundImage
 from ...core.errors import FormatError
+from ...core.files.disk import in_archive
 from ...core.formats import code_of
 from ...core.game.declaration import Game
 from ..blender.transaction import Transaction
@@ -33,7 +35,11 @@ class Images:
     def _find(self, name: str) -> FoundImage | None:
         find = code_of(self.game).find_texture
         try:
-            return find(name, self.context) if find else None
+            found = find(name, self.context) if find else None
+            if found and found.data is None and in_archive(found.path):
+                # Blender cannot load it from there, so it is packed into the .blend.
+                return replace(found, data=self.context.lookup.read(found.path))
+            return found
         except FormatError as error:
             self.context.report.warn(str(error))
             return None
@@ -60,5 +66,5 @@ class Images:
             names = ", ".join(f'"{storable(name)}"' for name in self.missing)
             self.context.report.warn(
                 f"{self.context.path.name}: texture not found: {names}. Its name is kept. "
-                f"Add {self.game.label}'s data folder in the preferences, or with --data"
+                f"Choose {self.game.label}'s Game Folder in the preferences, or with --data"
             )

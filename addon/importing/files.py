@@ -90,7 +90,10 @@ def import_file(
     with about_file(path), code_page.using(encoding), Transaction() as transaction:
         job = _Import(context, transaction, checked_scale(scale), weld)
         file = job.read(path)
-        return _open(file.kind.role, job, file)
+        imported = _open(file.kind.role, job, file)
+    for problem in context.lookup.problems:
+        context.report.warn(problem)
+    return imported
 
 
 class _Import:

@@ -1,7 +1,8 @@
 """An installed game as an ordered list of folders and archives, and finding a file in it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from .disk import ARCHIVE_ENDINGS
@@ -65,10 +66,18 @@ class GameFiles:
     """The one that holds that file."""
     folder_name: str | None = None
     """What the game calls that folder, if it lies in an installation or a mod."""
+    is_installed: bool = False
+    """Whether it lies in the game itself, so that being near to it counts for nothing."""
+    chosen: Sequence[Path] = ()
+    """The folders that the user named. One may hold textures alone."""
 
-    @property
+    @cached_property
     def mounts(self) -> list[Mount]:
         return list(dict.fromkeys(mount for each in self.installations for mount in each.mounts))
+
+    @property
+    def has_game(self) -> bool:
+        return not all(each.is_mod for each in self.installations)
 
     def all(self, name: str) -> Iterator[Path]:
         """Each file or folder that has this path in the game, the winning one first."""
@@ -79,10 +88,23 @@ class GameFiles:
         paths = (path for name in names for path in self.all(name))
         return next(filter(self.lookup.is_file, paths), None)
 
+    def folders(self, name: str) -> list[Path]:
+        """Where to look for what belongs in this folder of the game, such as `textures`."""
+        in_game = (
+            mount.find(name, self.lookup) or (mount.path if mount.path in self.chosen else None)
+            for mount in self.mounts
+        )
+        above = self.lookup.above(self.folder / name, name) if self.folder else ()
+        return self.in_order(above, filter(None, in_game))
+
+    def in_order(self, near: Iterable[Path], in_game: Iterable[Path]) -> list[Path]:
+        """A mod's own files come before the game's."""
+        return list(dict.fromkeys([*in_game, *near] if self.is_installed else [*near, *in_game]))
+
     def own_folders(self) -> list[Path]:
         """To the game, all of these are the folder that holds the file."""
         same = [] if self.folder_name is None else list(self.all(self.folder_name))
-        return same if self.folder in (None, *same) else [Path(self.folder or ""), *same]
+        return self.in_order(filter(None, [self.folder]), same)
 
     def beside(self, *names: str) -> Path | None:
         """The first of these files that the game sees in the file's folder."""

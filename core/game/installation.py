@@ -93,7 +93,10 @@ class FolderLayout:
             own = self._own_mods(path, archive, lookup) or list(filter(holds, found))[:1]
             found, home = [*own, *found], next(filter(holds, own), None)
         unique = list({each.root: each for each in found}.values())
-        return GameFiles(lookup, unique, path.parent, home.name_of(path.parent) if home else None)
+        name = home.name_of(path.parent) if home else None
+        is_installed = home is not None and not home.is_mod
+        chosen = list(map(_whole, data_folders))
+        return GameFiles(lookup, unique, path.parent, name, is_installed, chosen)
 
     def _own_mods(self, path: Path, archive: Path | None, lookup: Lookup) -> list[Installation]:
         if archive:

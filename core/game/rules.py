@@ -104,8 +104,8 @@ def skin_weights(part: Part, vertices: Ints, weights: Floats, count: int) -> Fin
 
 
 def missing_texture(part: Part, name: str, folder: str) -> Finding:
-    """Only a warning, since the game also looks in its archives."""
-    remedy = f"Put it under {folder}, unless the game has it in an archive"
+    """Only a warning, since it may come with the game or with another mod."""
+    remedy = f"Put it under {folder}, unless it comes with a game or a mod that was not searched"
     short = name if len(name) <= _PATH_SHOWN else f"...{name[3 - _PATH_SHOWN :]}"
     return part.warning(f"the texture {shown(short)} was not found", remedy)
 
@@ -127,8 +127,3 @@ def neighbour(context: Context, path: Path | None, parse: Parse) -> Any:
         except FormatError:
             known[path] = None
     return known[path]
-
-
-def beside(context: Context, *names: str) -> Path | None:
-    """The first of these files that is, or is about to be, in the checked file's folder."""
-    return context.lookup.first_file([context.path.absolute().parent], names)

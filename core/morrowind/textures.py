@@ -6,6 +6,7 @@ from posixpath import splitext
 from ..context import Context, FoundImage
 from ..files.lookup import parts_of
 from ..scene import Texture
+from .installation import LAYOUT
 
 LOADABLE = (".dds", ".tga", ".bmp")
 _FOLDER = "textures"
@@ -15,16 +16,18 @@ _LOADABLE_DDS = (bytes(4), b"DXT1", b"DXT3", b"DXT5")
 
 
 def find(name: str, context: Context) -> FoundImage | None:
-    """In the textures folders above the model, then in the data folders, then beside the model."""
+    """In the textures folders of the mod and the game, and then beside the model."""
     parts = parts_of(name)
     if not parts:
         return None
-    lookup = context.lookup
+    lookup, files = context.lookup, LAYOUT.files(context)
     for top, ways in _readings(parts).items():
-        own = (lookup.find(folder, top) or folder for folder in context.data_folders)
-        folders = [*lookup.above(context.path, top), *own, context.path.parent]
+        folders = files.folders(top)
         for path in dict.fromkeys(map("/".join, ways)):
-            if found := lookup.first_file(folders, (f"{splitext(path)[0]}.dds", path)):
+            names = f"{splitext(path)[0]}.dds", path
+            # The game takes a DDS from anywhere before a file of the extension that is named.
+            found = lookup.first_file(folders, names[:1]) if files.has_game else None
+            if found := found or lookup.first_file([*folders, context.path.parent], names):
                 return FoundImage(found)
     return None
 

@@ -5,6 +5,7 @@ from pathlib import PureWindowsPath
 from ..context import Context, FoundImage
 from ..report import Report
 from ..scene import Texture
+from .installation import LAYOUT
 
 NO_TEXTURE = "notex"
 EXTENSIONS = (".dds", ".tga", ".bmp")
@@ -20,16 +21,14 @@ def is_texture(name: str) -> bool:
 
 
 def find(name: str, context: Context) -> FoundImage | None:
-    lookup = context.lookup
-    roots = [*lookup.above(context.path, "Textures")]
-    for folder in context.data_folders:
-        below = (lookup.find(folder, each) for each in ("Data/Textures", "Textures"))
-        roots += [*filter(None, below), folder]
+    lookup, files = context.lookup, LAYOUT.files(context)
+    roots = files.folders("Textures")
     models = filter(None, (lookup.find(root, "Models") for root in roots))
     stem = _without_extension(name)
     stems = dict.fromkeys([stem, name, PureWindowsPath(stem).name])
     names = [each + extension for each in stems for extension in EXTENSIONS]
-    path = lookup.first_file([context.path.absolute().parent, *models, *roots], [*names, name])
+    folders = files.in_order([context.path.absolute().parent], [*models, *roots, *files.chosen])
+    path = lookup.first_file(folders, [*names, name])
     return FoundImage(path) if path else None
 
 

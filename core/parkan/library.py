@@ -12,6 +12,7 @@ from ..errors import FormatError, about_file
 from ..files.lookup import Lookup
 from ..text import shown
 from .codecs import mat0, nres, texm, wear
+from .installation import LAYOUT
 
 MATERIALS, TEXTURES, LIGHTMAPS = "Material.lib", "Textures.lib", "LightMap.lib"
 DEFAULT_MATERIAL = "DEFAULT"
@@ -80,8 +81,10 @@ class Library:
 
     @classmethod
     def near(cls, context: Context) -> Self:
-        """The libraries closest to a file: beside it, in a folder above, or in a data folder."""
-        folders, lookup = [*context.path.resolve().parents, *context.data_folders], context.lookup
+        """The libraries closest to a file: beside it, in a folder above, or in the game."""
+        lookup, files = context.lookup, LAYOUT.files(context)
+        in_game = (each.loose for each in files.installations)
+        folders = files.in_order(context.path.resolve().parents, in_game)
         kinds = (MATERIALS, nres.MAT0), (TEXTURES, nres.TEXM), (LIGHTMAPS, nres.TEXM)
         return cls(
             *(LibraryFile(lookup.first_file(folders, [name]), kind, lookup) for name, kind in kinds)

@@ -7,6 +7,7 @@ from ...game import rules
 from ...game.rules import FILE, Findings, Part
 from ...text import shown
 from ..codecs import mdh, mdl
+from ..folders import compiled_file
 
 COMPILE_AGAIN = "Delete the compiled files and let the game compile them again"
 
@@ -27,7 +28,7 @@ def check(document: mdh.Document, context: Context) -> Findings:
 def hierarchy_beside(context: Context, model: str) -> mdh.Document | None:
     found = rules.neighbour(
         context,
-        rules.beside(context, f"{model}.MDH", f"{model}.MDL"),
+        compiled_file(context, f"{model}.MDH", f"{model}.MDL"),
         by_extension(mdh=mdh.parse, mdl=mdl.parse),
     )
     return found.hierarchy if isinstance(found, mdl.Document) else found

@@ -13,6 +13,7 @@ from ...errors import FormatError
 from ...report import Report
 from ...scene import Animation, Scene
 from ..codecs import nif
+from ..installation import LAYOUT
 from ..properties import CREATURE_FILES
 from .controllers import CHANNELS, TrackReader, TrackWriter, data_of
 from .creature import Track, animation_of, link, matched, name_of, sequence_of, tracks_of
@@ -43,7 +44,7 @@ def fit(document: nif.Document, model: Scene) -> float:
 def model_file(document: nif.Document, context: Context) -> Path | None:
     stem = context.path.stem
     names = [f"{stem}.nif", f"{stem[1:]}.nif"] if stem[:1] in "xX" else [f"{stem}.nif"]
-    return context.lookup.first_file([context.path.parent], names)
+    return LAYOUT.files(context).beside(*names)
 
 
 def to_scene(document: nif.Document, context: Context) -> Scene:

@@ -8,6 +8,7 @@ from ...changes import Changes
 from ...context import Context
 from ...scene import Scene
 from ..codecs import nif
+from ..installation import LAYOUT
 from ..properties import CREATURE_FILES
 from . import kf
 from .creature import animation_of, keyed_twice, with_animation, without_animation
@@ -22,7 +23,7 @@ def to_scene(document: nif.Document, context: Context) -> Scene:
 
 def animation_files(context: Context) -> list[Path]:
     """xname.nif plays xname.kf, while name.nif holds its animation itself."""
-    found = context.lookup.first_file([context.path.parent], [f"{context.path.stem}.kf"])
+    found = LAYOUT.files(context).beside(f"{context.path.stem}.kf")
     return [found] if found else []
 
 

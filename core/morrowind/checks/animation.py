@@ -11,6 +11,7 @@ from ...game.rules import FILE, Findings, Part
 from ...scene import Floats
 from ...text import shown
 from ..codecs import nif
+from ..installation import LAYOUT
 from .blocks import Blocks
 
 _GROUP_KEY = re.compile(r"(?im)^[ \t]*+([^:\r\n]++):[ \t]*+(start|stop)[ \t]*+\r?$")
@@ -101,8 +102,8 @@ def creature(blocks: Blocks) -> Findings:
         for number in document.roots[:1]:
             if root := document.get(number, nif.NiSequenceStreamHelper):
                 yield from _sequence(blocks, root)
-    elif stem[:1] in ("x", "X") and rules.beside(context, f"{stem[1:]}.nif"):
-        if not rules.beside(context, f"{stem}.kf"):
+    elif stem[:1] in ("x", "X") and LAYOUT.files(context).beside(f"{stem[1:]}.nif"):
+        if not LAYOUT.files(context).beside(f"{stem}.kf"):
             message = f"its animation {shown(stem + '.kf')} is not beside it"
             yield FILE.warning(message, "Export all three files of the creature")
         elif any(isinstance(block, nif.NiKeyframeController) for block in document.blocks):
@@ -120,7 +121,9 @@ def _sequence(blocks: Blocks, root: nif.NiSequenceStreamHelper) -> Findings:
         message = f"it names {len(names):,} nodes for {len(controllers):,} controllers"
         yield FILE.error(message, "Export the animation again")
     model_name = f"{context.path.stem}.nif"
-    model = rules.neighbour(context, rules.beside(context, model_name), by_extension(nif=nif.parse))
+    model = rules.neighbour(
+        context, LAYOUT.files(context).beside(model_name), by_extension(nif=nif.parse)
+    )
     if model is None:
         message = f"its model {shown(model_name)} is not beside it, or cannot be read"
         yield FILE.warning(message, "Put both in one folder")

@@ -7,6 +7,7 @@ from ...game import rules
 from ...game.rules import FILE, Findings, Part
 from ...text import shown
 from ..codecs import ani, pkmdl
+from ..installation import LAYOUT
 
 _TIME_TOLERANCE = 1e-3
 
@@ -42,7 +43,7 @@ def _fit(document: ani.Document, context: Context) -> Findings:
         yield FILE.warning("the game finds an animation by its name", "Name it MODEL.ANIMATION.ani")
         return
     names = [f"{'.'.join(words[:count])}.pkmdl" for count in range(len(words) - 1, 0, -1)]
-    path = rules.beside(context, *names)
+    path = LAYOUT.files(context).beside(*names)
     model = rules.neighbour(context, path, by_extension(pkmdl=pkmdl.parse))
     if path is None or model is None:
         message = f"its model {shown(names[0])} is not beside it, or cannot be read"

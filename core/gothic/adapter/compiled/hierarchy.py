@@ -12,7 +12,8 @@ from ....context import Context, by_extension
 from ....errors import FormatError
 from ....scene.transforms import inverse
 from ...codecs import asc, man, mdh, mdl, mdm
-from ...folders import find_source, in_game_folders, own_folder
+from ...folders import compiled_file, compiled_folders, find_source, own_folder
+from ...installation import LAYOUT
 from .axes import HALF_TURN, bounded, swapped_matrices
 from .node_order import compiled_orders
 
@@ -70,25 +71,12 @@ def _compiled(source: asc.Document, checksum: int) -> mdh.Document | None:
 
 
 def _beside(context: Context, ending: str, start: str = "") -> list[Path]:
-    folder = own_folder(context)
-    names = context.lookup.listing(folder).items()
-    start = start.lower()
-    return [folder / name for key, name in names if key.startswith(start) and key.endswith(ending)]
-
-
-def _compiled_folders(context: Context) -> list[Path]:
-    anims = in_game_folders(context, "anims")
-    compiled = filter(None, (context.lookup.find(folder, "_compiled") for folder in anims))
-    return list(dict.fromkeys([own_folder(context), *compiled, *context.data_folders]))
-
-
-def named(context: Context, *names: str) -> Path | None:
-    return context.lookup.first_file(_compiled_folders(context), names)
+    return list(LAYOUT.files(context).neighbours(start, ending).values())
 
 
 def candidates(context: Context, checksum: int, source: str) -> Iterator[Path]:
     """Files that may hold the hierarchy: compiled ones, and then sources that can stand in."""
-    folders = _compiled_folders(context)
+    folders = compiled_folders(context)
     for ending in (".mdh", ".mdl"):
         for folder in folders:
             names = context.lookup.listing(folder).items()
@@ -122,7 +110,9 @@ def mismatch(path: Path, found: int, wanted: int) -> str:
 
 def hierarchy_of(meshes: mdm.Document, context: Context) -> mdh.Document | None:
     """Only a file with skins has a checksum. The others go by their name alone."""
-    own = context.companion(_COMPANION, lambda: named(context, f"{context.path.stem}.mdh"), _parse)
+    own = context.companion(
+        _COMPANION, lambda: compiled_file(context, f"{context.path.stem}.mdh"), _parse
+    )
     if not meshes.skins:
         return own
     found = own and _as_hierarchy(own, meshes.checksum)
@@ -143,6 +133,9 @@ def hierarchy_of(meshes: mdm.Document, context: Context) -> mdh.Document | None:
 
 def animation_files(context: Context) -> list[Path]:
     paths = _beside(context, ".man", f"{context.path.stem}-")
+    if len(paths) > MAX_ANIMATION_FILES:
+        # A mod's own may be few.
+        paths = [path for path in paths if path.parent == own_folder(context)] or paths
     if len(paths) <= MAX_ANIMATION_FILES:
         return paths
     context.report.warn(

@@ -17,9 +17,10 @@ from ...codecs import man, mdh
 from ...codecs.fields import check_indices
 from ...codecs.man import Document
 from ...compiled_properties import LAYER, NEXT
+from ...folders import compiled_file
 from ..compiled.axes import bounded, swapped
 from ..compiled.edits import imported, needs_source, quoted
-from ..compiled.hierarchy import candidates, hierarchy_in, mismatch, named
+from ..compiled.hierarchy import candidates, hierarchy_in, mismatch
 from ..frames import check_size, frame_times, playable_rate
 from .rig import Rig, rig_for
 
@@ -36,13 +37,15 @@ def fit(document: Document, model: Scene) -> float:
 def model_file(document: Document, context: Context) -> Path | None:
     """The model that the file is named after, or else any with its hierarchy."""
     stem = context.path.stem.partition("-")[0]
-    own = named(context, f"{stem}.mdl", f"{stem}.mdh")
+    own = compiled_file(context, f"{stem}.mdl", f"{stem}.mdh")
     others = candidates(context, document.checksum, document.source.path)
     for paths in (filter(None, [own]), others):
         for path in paths:
             with suppress(FormatError):
                 if hierarchy_in(path, document.checksum, context):
-                    meshes = path.suffix.lower() == ".mdh" and named(context, f"{path.stem}.mdm")
+                    meshes = path.suffix.lower() == ".mdh" and compiled_file(
+                        context, f"{path.stem}.mdm"
+                    )
                     return meshes or path
     if own and own.suffix.lower() == ".mdh":
         cause = mismatch(
