@@ -61,13 +61,13 @@ class Array(Counted):
         super().__init__(count, noun)
         varies = callable(dtype) and not isinstance(dtype, type)
         self._dtype: Any = dtype if varies else np.dtype(dtype)
-        self._shape = shape
+        self._sizes = [from_record(size) for size in shape]
         constant = not varies and all(isinstance(size, int) for size in shape)
         self._constant_row = self._row(None) if constant else None
 
     def _row(self, record: Any) -> tuple[np.dtype[Any], tuple[int, ...]]:
         dtype = self._dtype(record) if callable(self._dtype) else self._dtype
-        return dtype, tuple(from_record(size)(record) for size in self._shape)
+        return dtype, tuple([size(record) for size in self._sizes])
 
     def read(self, reader: Reader, record: Any) -> NDArray[Any]:
         dtype, shape = self._constant_row or self._row(record)
@@ -75,6 +75,8 @@ class Array(Counted):
         if row_size < 0:
             raise reader.error(f"{self.noun or 'items'} have a negative size")
         count = self.read_count(reader, record, row_size)
+        if not count:
+            return np.empty((0, *shape), dtype)
         start = reader.skip(count * row_size)
         return np.ndarray((count, *shape), dtype, bytearray(reader.view[start : reader.offset]))
 

@@ -92,6 +92,9 @@ class Scalar(Fixed):
     def flatten(self, value: Any) -> Sequence[Any]:
         return (value,)
 
+    def read(self, reader: Reader, record: Any) -> Any:
+        return self.packing.read(reader, "a number")[0]
+
 
 class Vector(Fixed):
     """A tuple of `length` numbers. Any sequence can be written."""

@@ -39,13 +39,17 @@ class Counted(Kind):
 
     def read_count(self, reader: Reader, record: Any, item_size: int) -> int:
         """The count, once it is certain that so many items of `item_size` bytes remain."""
-        start, noun = reader.offset, self.noun or "items"
-        if self.prefix is None:
+        # It runs for every name, list and array of a file, so a sound count costs no further call.
+        start, prefix = reader.offset, self.prefix
+        if prefix is None:
             count = self.count_of(record)
+        elif start + prefix.size > reader.end:
+            raise reader.cut_off(prefix.size, f"the number of {self.noun or 'items'}")
         else:
-            reader.skip(self.prefix.size, f"the number of {noun}")
-            (count,) = self.prefix.unpack_from(reader.data, start)
-        reader.expect(count, item_size, noun, start)
+            (count,) = prefix.unpack_from(reader.data, start)
+            reader.offset = start + prefix.size
+        if count < 0 or count * item_size > reader.end - reader.offset:
+            reader.expect(count, item_size, self.noun or "items", start)
         return count
 
     def write_count(self, out: bytearray, count: int, record: Any) -> None:

@@ -12,7 +12,7 @@ from oldbones.addon.stored.source import Source
 from oldbones.core import FormatError, read
 from support import rigs
 from support.blender import clear
-from support.command import EXAMPLES
+from support.command import EXAMPLES, oldbones
 
 pytestmark = pytest.mark.usefixtures("blender")
 
@@ -116,3 +116,15 @@ def test_a_script_finds_the_asc_files_that_it_names(tmp_path):
     assert "żółć" in source and (tmp_path / source).is_file()
     clear()
     assert import_file(tmp_path / "Wąż.mds", encoding="cp1250").report.warnings == []
+
+
+def test_the_commands_take_the_page(tmp_path):
+    path = saved(tmp_path / "a.asc", "Дом", "cp1251")
+    assert "Дом" in json.dumps(
+        json.loads(oldbones("info", path, "--json", "--encoding", "cp1251").stdout),
+        ensure_ascii=False,
+    )
+    refused = oldbones("check", path, "--encoding", "klingon")
+    assert refused.returncode == 2 and "is not a code page" in refused.stderr
+    oldbones("convert", path, "-o", tmp_path / "a.nif", "--encoding", "cp1251")
+    assert "Дом".encode("cp1251") in (tmp_path / "a.nif").read_bytes()
