@@ -70,6 +70,8 @@ class Context:
     """On export: one Edit for each animation that is not part of that file."""
     outputs: dict[Path, Any] = field(default_factory=dict)
     """On export: the model's further files, as Documents or bytes. Saving decides their fate."""
+    additions: dict[Path, Any] = field(default_factory=dict)
+    """On export: what is added to another's table at a path, if that is less than the Document."""
     originals: dict[Path, str] = field(default_factory=dict)
     """On export: the digests of outputs that were read from there, but not stored."""
 

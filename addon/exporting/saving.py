@@ -72,7 +72,7 @@ def _entries(export: Export, is_named: bool, replace_tables: bool) -> Iterator[_
         role = (
             None if isinstance(file.document, bytes) else type_of_document(file.document, path).role
         )
-        merge = _merger(role, path, export.encoding) if role and not replace_tables else None
+        merge = _merger(role, path, export) if role and not replace_tables else None
         # Models share their textures.
         record = (file.edit.record or scope.record) if role else None
         known = _as_imported(path, file, export)
@@ -103,15 +103,16 @@ def _as_imported(path: Path, file: File, export: Export) -> Known | None:
     return Known(original) if original else None
 
 
-def _merger(role: Role[object], path: Path, encoding: str | None) -> Merge | None:
+def _merger(role: Role[object], path: Path, export: Export) -> Merge | None:
     codec, merge = role.codec, role.merge
     if merge is None:
         return None
 
     def merged(base: bytes | None, ours: bytes, theirs: bytes, prefer_ours: bool) -> bytes | None:
-        with about_file(path), code_page.using(encoding):
+        with about_file(path), code_page.using(export.encoding):
             old = None if base is None else codec.parse(base)
-            document = merge(old, codec.parse(ours), codec.parse(theirs), prefer_ours)
+            added = export.context.additions.get(path) if base is None else None
+            document = merge(old, added or codec.parse(ours), codec.parse(theirs), prefer_ours)
             return None if document is None else codec.serialise(document)
 
     return merged

@@ -7,7 +7,7 @@ ALL_ACTIONS = Property(
     "all_actions",
     "All Actions",
     False,
-    "Also write every action of the model beside it, as model.action.ani",
+    "Write every action beside the model as model.action.ani, also those that you did not edit",
 )
 
 GAME = Game(

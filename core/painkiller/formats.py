@@ -11,7 +11,11 @@ from .codecs import ani, pkmdl
 CODE = GameCode(
     {
         ".pkmdl": ModelRole(
-            pkmdl, pkmdl_adapter, pkmdl_checks, animation_files=pkmdl_adapter.animation_files
+            pkmdl,
+            pkmdl_adapter,
+            pkmdl_checks,
+            animation_files=pkmdl_adapter.animation_files,
+            animation_path=pkmdl_adapter.animation_path,
         ),
         ".ani": AnimationRole(ani, ani_adapter, ani_checks),
     },

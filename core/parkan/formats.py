@@ -12,7 +12,9 @@ from .library import describe_archive, describe_table
 CODE = GameCode(
     {
         ".wea": SlotsRole(wear, wear_adapter, wear_checks, is_text=True, describe=describe_table),
-        ".lib": SlotsRole(nres, nres_adapter, nres_checks, describe=describe_archive),
+        ".lib": SlotsRole(
+            nres, nres_adapter, nres_checks, describe=describe_archive, merge=nres_adapter.merge
+        ),
     },
     find_texture=textures.find,
 )

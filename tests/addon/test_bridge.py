@@ -29,7 +29,8 @@ models = pytest.mark.parametrize(
 
 
 def is_unchanged(path, folder):
-    return exported(folder / f"out{path.suffix}") == path.read_bytes()
+    (out := folder / "out").mkdir(exist_ok=True)
+    return exported(out / path.name, overwrite=True) == path.read_bytes()
 
 
 @models

@@ -1,6 +1,5 @@
 """ANI animations."""
 
-import re
 from collections import defaultdict
 from pathlib import Path
 
@@ -15,11 +14,11 @@ from ...scene.animation import TRANSFORM_CHANNELS, even_rate
 from ...scene.arrays import finite
 from ...scene.flatten import Joint, curves_of
 from ...scene.transforms import continuous, decompose
-from .. import ALL_ACTIONS
 from ..codecs import ani
+from ..installation import LAYOUT
+from . import tracks
 from .axes import matrices_to_scene
 from .skeleton import game_joints, joint_names
-from .tracks import edited_keys, frame_times, new_keys
 
 ANIMATION = 1
 _LEAST_FIT = 0.5
@@ -46,10 +45,10 @@ def fit(document: ani.Document, model: Scene) -> float:
     return float(np.count_nonzero(nodes) / len(nodes)) if nodes else 1.0
 
 
-def model_file(document: ani.Document | None, context: Context) -> Path | None:
+def model_file(document: ani.Document, context: Context) -> Path | None:
     parts = context.path.stem.split(".")
     names = [".".join(parts[:count]) + ".pkmdl" for count in range(len(parts), 0, -1)]
-    return context.lookup.first_file([context.path.absolute().parent], names)
+    return LAYOUT.files(context).beside(*names)
 
 
 def to_scene(document: ani.Document, context: Context) -> Scene:
@@ -61,18 +60,18 @@ def to_scene(document: ani.Document, context: Context) -> Scene:
     prefix = f"{model.name.lower()}."
     name = stem[len(prefix) :] if stem.lower().startswith(prefix) else stem.partition(".")[2]
     animation = Animation(ANIMATION, name or stem)
-    tracks = {n: t.keys for n, t in zip(nodes, document.tracks, strict=True) if n and len(t.keys)}
-    if tracks:
-        keys = np.concatenate(list(tracks.values()))
+    keyed = {n: t.keys for n, t in zip(nodes, document.tracks, strict=True) if n and len(t.keys)}
+    if keyed:
+        keys = np.concatenate(list(keyed.values()))
         times = keys["time"].astype(np.float64)
         translation, rotation, scale = decompose(matrices_to_scene(finite(keys["matrix"])))
         start = 0
-        for node, own in tracks.items():
+        for node, own in keyed.items():
             rows = slice(start, start := start + len(own))
             parts = translation[rows], continuous(rotation[rows]), scale[rows]
             for channel, values in zip(TRANSFORM_CHANNELS, parts, strict=True):
                 animation.tracks[Target(node, channel)] = _curve(times[rows], values, channel)
-        by_length = {len(own): own["time"] for own in tracks.values()}
+        by_length = {len(own): own["time"] for own in keyed.values()}
         rates = (even_rate(by_length[length]) for length in sorted(by_length, reverse=True))
         animation.rate = next(filter(None, rates), None)
     return Scene(animations={ANIMATION: animation})
@@ -94,26 +93,6 @@ def _report_boneless(boneless: list[str], total: int, context: Context) -> None:
 
 
 def apply(changes: Changes, document: ani.Document | None, context: Context) -> ani.Document:
-    if ALL_ACTIONS.of(context.options):
-        model = model_file(None, context)
-        write_all_actions(model.stem if model else context.path.name.partition(".")[0], context)
-    return _applied(changes, document, context)
-
-
-def write_all_actions(model_name: str, context: Context) -> None:
-    for edit in context.animations():
-        stored = edit.document if isinstance(edit.document, ani.Document) else None
-        for animation in edit.changes.after.animations.values():
-            name = re.sub(r'[\x00-\x1f<>:"/\\|?*]', "_", animation.name)
-            path = context.path.with_name(f"{model_name}.{name}.ani")
-            while any(path.name.lower() == other.name.lower() for other in context.outputs):
-                path = path.with_name(f"{path.stem}_.ani")
-            after = Scene(nodes=edit.changes.after.nodes, animations={animation.id: animation})
-            changes = Changes(edit.changes.before if stored else Scene(), after)
-            context.outputs[path] = _applied(changes, stored, context)
-
-
-def _applied(changes: Changes, document: ani.Document | None, context: Context) -> ani.Document:
     scene = changes.after
     animation = scene.playing or next(iter(scene.animations.values()))
     old = changes.before.animations.get(ANIMATION)
@@ -126,16 +105,19 @@ def _applied(changes: Changes, document: ani.Document | None, context: Context) 
         return _edited(document, changes, old, animation, names, context)
     if not any(curves_of(node, animation) for joint in skeleton for node in joint.chain):
         context.report.warn(f'"{animation.name}" moves no bone')
-    times = frame_times(animation)
-    tracks = [
-        ani.Track(name=name, keys=new_keys(joint, animation, times))
-        for joint, name in names.items()
-    ]
-    if times[0] < 0 and not animation.span:
-        context.report.warn(f'"{animation.name}" starts before frame 0 and is shifted to it')
-    for track in tracks:
-        np.subtract(track.keys["time"], np.float32(times[0]), out=track.keys["time"])
-    return ani.Document(duration=float(times[-1] - times[0]), tracks=tracks)
+    frames = tracks.new_frames(animation)
+    if frames.rate != tracks.rate_of(animation):
+        context.report.note(
+            f'"{animation.name}" moves between frames, so it has {frames.rate:g} keys a second'
+        )
+    return ani.Document(
+        # PK_tools takes the number of keys over the duration for the rate.
+        duration=len(frames.times) / frames.rate,
+        tracks=[
+            ani.Track(name=name, keys=tracks.new_keys(joint, animation, frames))
+            for joint, name in names.items()
+        ],
+    )
 
 
 def _edited(
@@ -146,32 +128,46 @@ def _edited(
     names: dict[Joint, str],
     context: Context,
 ) -> ani.Document:
+    own = tracks.file_frames(document)
+    even = own and tracks.edited_frames(own, old, animation)
+    if own and even:
+        is_retimed = not np.array_equal(even.times, own.times)
+    else:
+        is_retimed = animation.span != old.span or animation.extent()[0] < min(old.extent()[0], 0)
     unwritten = {joint.node.id: joint for joint in names}
-    nodes = _nodes_of_tracks(document, changes.before)
-    tracks = []
-    for track, node in zip(document.tracks, nodes, strict=True):
-        joint = unwritten.pop(node, None)
-        if joint is not None:
+    written = []
+    for track, node in zip(
+        document.tracks, _nodes_of_tracks(document, changes.before), strict=True
+    ):
+        keys = track.keys
+        if joint := unwritten.pop(node, None):
+            if (is_retimed and len(keys) > 1) or not tracks.is_unedited(joint, old, animation):
+                frames = even or tracks.key_frames(joint, animation)
+                keys = tracks.edited_keys(keys, joint, old, animation, frames)
             renamed = names[joint] != changes.before.nodes[node].name
-            keys = edited_keys(track.keys, joint, old, animation)
-            if len(keys) or not len(track.keys):
-                tracks.append(ani.Track(name=names[joint] if renamed else track.name, keys=keys))
+            written.append(ani.Track(name=names[joint] if renamed else track.name, keys=keys))
         elif node:
             context.report.note(f'The track of the removed bone "{track.name}" is left out')
         else:
-            tracks.append(track)
+            keys = tracks.retimed(keys, even) if even and is_retimed else keys
+            written.append(ani.Track(name=track.name, keys=keys))
     for joint in unwritten.values():
-        if any(curves_of(node, animation) for node in joint.chain):
-            tracks = [track for track in tracks if track.name != names[joint]]
-            keys = new_keys(joint, animation, frame_times(animation))
-            tracks.append(ani.Track(name=names[joint], keys=keys))
-    growth = _last_time(tracks) - _last_time(document.tracks)
-    duration = max(document.duration + growth, 0.0) if growth else document.duration
-    return ani.Document(duration=duration, tracks=tracks, trailing=document.trailing)
+        is_keyed = any(curves_of(node, animation) for node in joint.chain)
+        is_named = any(track.name == names[joint] for track in written)
+        if is_keyed or (joint.node.id < 0 and not is_named):
+            keys = tracks.new_keys(joint, animation, even or tracks.key_frames(joint, animation))
+            written = [track for track in written if track.name != names[joint]]
+            written.append(ani.Track(name=names[joint], keys=keys))
+    duration, old_end, end = document.duration, _last_time(document.tracks), _last_time(written)
+    if end != old_end:
+        # What follows the last key stays the same number of frames.
+        stretch = own.rate / even.rate if own and even else 1
+        duration = max(end + (duration - old_end) * stretch, 0.0)
+    return ani.Document(duration=duration, tracks=written, trailing=document.trailing)
 
 
-def _last_time(tracks: list[ani.Track]) -> float:
-    return max((float(finite(t.keys["time"]).max()) for t in tracks if len(t.keys)), default=0.0)
+def _last_time(written: list[ani.Track]) -> float:
+    return max((float(finite(t.keys["time"]).max()) for t in written if len(t.keys)), default=0.0)
 
 
 def _report_left_out(animation: Animation, context: Context) -> None:

@@ -8,12 +8,13 @@ import numpy as np
 from ...binary import Rows
 from ...changes import Changes
 from ...report import Report
-from ...scene import Mesh, Node
+from ...scene import Ints, Mesh, Node
 from ...scene.flatten import pieces
 from ...scene.splitting import Split
 from ..codecs import pkmdl
 from ..textures import NO_TEXTURE, is_texture, name_for
 from .axes import vectors_to_file
+from .tangents import Surface, carried
 from .weights import influences
 
 
@@ -102,8 +103,11 @@ class MeshWriter:
             record.influences = influences(mesh.skin.select(split.vertices), self.index_of)
         elif not has_same_vertices:
             record.influences = pkmdl.Influences(counts=np.zeros(len(split.vertices), np.uint32))
-        if not has_same_vertices:
-            self._carry_tangents(record, split, lined_up=old is not None)
+        if shape.old and (len(stored.tangents) or len(stored.tangent_frames)):
+            surfaces = _surface(stored, shape.old.triangles), _surface(record, split.triangles)
+            sources = split.vertices if old else None
+            record.tangents = carried(stored.tangents, *surfaces, sources)
+            record.tangent_frames = carried(stored.tangent_frames, *surfaces, sources)
         same_slots = (
             old and mesh.face_slots is old.face_slots and len(mesh.materials) == len(stored.runs)
         )
@@ -113,18 +117,6 @@ class MeshWriter:
             record.strip = np.zeros(0, np.uint16)
             record.runs, mesh = _runs(mesh)
         return self._with_textures(record, mesh)
-
-    def _carry_tangents(self, record: pkmdl.Mesh, split: Split, *, lined_up: bool) -> None:
-        for field in ("tangents", "tangent_frames"):
-            values = getattr(record, field)
-            if lined_up and len(values) > split.vertices.max(initial=0):
-                setattr(record, field, values[split.vertices])
-            elif len(values):
-                setattr(record, field, values[:0])
-                self.report.warn(
-                    f'"{record.name}" has new vertices, so its tangent data is left out',
-                    record.name,
-                )
 
     def _with_textures(self, record: pkmdl.Mesh, mesh: Mesh) -> pkmdl.Mesh:
         """The file's own way of saying "none" is kept."""
@@ -150,6 +142,11 @@ def _vertices(mesh: Mesh, split: Split, stored: pkmdl.Mesh | None) -> Rows:
         vertices["normal"][used] = vectors_to_file(mesh.normals[corners])
     vertices["uv"][used] = mesh.uvs[0][corners] if mesh.uvs else 0
     return vertices
+
+
+def _surface(record: pkmdl.Mesh, triangles: Ints) -> Surface:
+    vertices = record.vertices
+    return Surface(vertices["position"], vertices["normal"], vertices["uv"], triangles)
 
 
 def _runs(mesh: Mesh) -> tuple[list[pkmdl.Run], Mesh]:

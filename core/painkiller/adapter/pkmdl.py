@@ -1,5 +1,6 @@
 """PKMDL models."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,9 +11,8 @@ from ...context import Context
 from ...errors import FormatError
 from ...scene import Mesh, Node, Scene, Skin
 from ...scene.flatten import Joint, curves_of, transformed
-from .. import ALL_ACTIONS
 from ..codecs import pkmdl
-from .ani import write_all_actions
+from ..installation import LAYOUT
 from .axes import matrices_to_file
 from .meshes import MeshWriter, Shape
 from .model_scene import FIRST_BONE, FIRST_MESH, IDS_A_MODEL
@@ -20,21 +20,24 @@ from .model_scene import to_scene as to_scene
 from .skeleton import game_joints, joint_names
 from .weights import STILL, bone_indices, fitted_skin
 
+_NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+
 
 def animation_files(context: Context) -> list[Path]:
-    folder, stem = context.path.absolute().parent, context.path.stem.lower()
-    listing = context.lookup.listing(folder)
+    stem = context.path.stem.lower()
+    listing = LAYOUT.files(context).neighbours(f"{stem}.", "")
     # With both zombie.pkmdl and zombie.big.pkmdl, zombie.big.walk.ani belongs to the second.
-    longer = tuple(
-        name.removesuffix("pkmdl")
-        for name in listing
-        if name.startswith(f"{stem}.") and name.endswith(".pkmdl") and name != f"{stem}.pkmdl"
-    )
+    models = (name for name in listing if name.endswith(".pkmdl") and name != f"{stem}.pkmdl")
+    longer = tuple(name.removesuffix("pkmdl") for name in models)
     return [
-        folder / listing[name]
-        for name in sorted(listing)
-        if name.startswith(f"{stem}.") and name.endswith(".ani") and not name.startswith(longer)
+        path
+        for name, path in listing.items()
+        if name.endswith(".ani") and not name.startswith(longer)
     ]
+
+
+def animation_path(model: Path, name: str, imported_from: Path | None) -> Path:
+    return model.with_name(f"{model.stem}.{_NOT_IN_A_FILE_NAME.sub('_', name)}.ani")
 
 
 def apply(changes: Changes, document: pkmdl.Document | None, context: Context) -> pkmdl.Document:
@@ -42,6 +45,8 @@ def apply(changes: Changes, document: pkmdl.Document | None, context: Context) -
     if document is None:
         stem = context.path.stem
         document = pkmdl.Document(names=[context.path.name, stem, "AnimatedMesh"])
+    elif context.source and context.source.path:
+        _rename(document, context.source.path, context.path)
     if changes.after.nodes and not document.objects:
         document.objects.append(pkmdl.Object(model=pkmdl.Model(path=context.path.stem)))
     stored = [replace(model) for model in document.models]
@@ -50,13 +55,24 @@ def apply(changes: Changes, document: pkmdl.Document | None, context: Context) -
     had_meshes = is_new or any(model.meshes for model in stored)
     if had_meshes and not any(model.meshes for model in document.models):
         raise FormatError("there is no mesh with faces to export")
-    if ALL_ACTIONS.of(context.options):
-        write_all_actions(context.path.stem, context)
-    elif is_new and (count := len(context.animations())):
-        context.report.warn(
-            f"A PKMDL holds no animation: turn on {ALL_ACTIONS.label} to write {count} beside it"
-        )
     return document
+
+
+def _rename(document: pkmdl.Document, old: Path, new: Path) -> None:
+    """A model names its own file, with or without folders and an extension."""
+    if old.name.lower() == new.name.lower():
+        return
+    own_name = re.compile(rf"(?<![^/\\]){re.escape(old.stem)}(?=(\.\w+)?$)", re.IGNORECASE)
+
+    def renamed(name: str) -> str:
+        return own_name.sub(lambda _: new.stem, name)
+
+    classes = {item.entry.kind for item in document.objects}
+    document.names = [
+        name if index in classes else renamed(name) for index, name in enumerate(document.names)
+    ]
+    for model in document.models:
+        model.path = renamed(model.path)
 
 
 def _scenes_by_model(changes: Changes, count: int) -> list[Scene]:
@@ -95,7 +111,6 @@ class _ModelWriter:
         roots = pkmdl.parents(bones).count(-1)
         if roots != pkmdl.parents(model.bones).count(-1):
             model.skeleton_count = roots
-        self._warn_of_stale_animations(model.bones, bones)
         model.bones = bones
         writer = MeshWriter(self.changes, index_of, self.report)
         model.meshes = [
@@ -185,12 +200,6 @@ class _ModelWriter:
         for mesh in meshes:
             self.report.warn(f'"{mesh}" has unweighted vertices. They now follow {where}', mesh)
         return index | {STILL: 0}
-
-    def _warn_of_stale_animations(self, old: list[pkmdl.Bone], new: list[pkmdl.Bone]) -> None:
-        if old != new and not self.is_new and not ALL_ACTIONS.of(self.context.options):
-            self.report.warn(
-                f"The skeleton has changed, so export its animations too ({ALL_ACTIONS.label})"
-            )
 
 
 def _rebound(shape: Shape, index_of: dict[int, int]) -> Shape:

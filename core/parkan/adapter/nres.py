@@ -3,10 +3,11 @@
 import re
 
 from ...changes import Changes
+from ...changes.entries import merge_entries
 from ...context import Context
-from ...errors import FormatError, about_file
+from ...errors import FormatError
 from ...scene import Scene
-from ...text import shown
+from ...text import code_page, shown
 from ..codecs import nres, wear
 from ..properties import ENTRY_NAME, ENTRY_TO_OPEN, ENTRY_TO_WRITE
 from .table import edited_table, entry_table, slot_holder, table_scene
@@ -45,24 +46,45 @@ def apply(changes: Changes, document: nres.Document | None, context: Context) ->
     data = wear.serialise(edited_table(changes, context))
     node = slot_holder(changes.after)
     name = ENTRY_TO_WRITE.of(context.options).strip() or ENTRY_NAME.of(node.properties) or node.name
-    archive = _on_disk(context) or document or nres.Document()
-    if entry := _named(archive.tables, name):
-        entry.data = data
-        return archive
-    if _NOT_IN_A_NAME.search(name):
-        cause = f"the entry name {shown(name)} has a slash or a control character"
-        raise FormatError(f"{cause}. Set the option Entry to a plain name")
-    name = name if "." in name else name + _EXTENSION
-    if archive.find(name):
-        raise FormatError(f"the entry {shown(name)} is not a table. Give the table another name")
-    archive.put(name, nres.WEAR, data)
-    context.report.note(f"Added {shown(name)} to {context.path.name}")
+    archive = document or nres.Document()
+    entry = _named(archive.tables, name)
+    if entry is None:
+        if _NOT_IN_A_NAME.search(name):
+            cause = f"the entry name {shown(name)} has a slash or a control character"
+            raise FormatError(f"{cause}. Set the option Entry to a plain name")
+        name = name if "." in name else name + _EXTENSION
+        _require_table(archive.find(name))
+        entry = archive.put(name, nres.WEAR, data)
+    entry.data = data
+    context.additions[context.path] = nres.Document([entry])
     return archive
 
 
-def _on_disk(context: Context) -> nres.Document | None:
-    """An archive that is there keeps its other entries, which may be newer than the import."""
-    path = context.path
-    data = context.lookup.read(path) if context.lookup.is_file(path) else b""
-    with about_file(path):
-        return nres.parse(data) if data else None
+def _require_table(entry: nres.Entry | None) -> None:
+    if entry and entry.type != nres.WEAR:
+        cause = f"the entry {shown(entry.name)} is not a table"
+        raise FormatError(f"{cause}. Give the table another name")
+
+
+def merge(
+    base: nres.Document | None, ours: nres.Document, theirs: nres.Document, prefer_ours: bool
+) -> nres.Document:
+    old = None if base is None else _contents(base)
+    taken, removed = merge_entries(old, _contents(ours), _contents(theirs), prefer_ours)
+    own = _by_name(ours)
+    for name in taken:
+        if own[name].type == nres.WEAR:
+            _require_table(theirs.find(name))
+        theirs.put(own[name].name, own[name].type, own[name].data)
+    gone = [theirs.find(name) for name in removed]
+    theirs.entries = [each for each in theirs.entries if not any(each is lost for lost in gone)]
+    return theirs
+
+
+def _by_name(archive: nres.Document) -> dict[str, nres.Entry]:
+    """Of several with one name, the first counts."""
+    return {code_page.lower(entry.name): entry for entry in reversed(archive.entries)}
+
+
+def _contents(archive: nres.Document) -> dict[str, tuple[bytes, bytes]]:
+    return {name: (entry.type, entry.data) for name, entry in _by_name(archive).items()}

@@ -1,24 +1,24 @@
 """NRes: an archive of named, typed entries, with its directory at the end."""
 
-import struct
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
+from ...archives.nres import (
+    ENTRY,
+    HEADER,
+    MAGIC,
+    MAX_ENTRIES,
+    NAME_BYTES,
+    VERSION,
+    directory_offset,
+)
 from ...errors import FormatError
 from ...text import code_page, shown
 
-MAX_ENTRIES = 100_000
-WEAR, MAT0, TEXM = b"WEAR", b"MAT0", b"Texm"
+WEAR, MAT0, TEXM, MESH = b"WEAR", b"MAT0", b"Texm", b"MESH"
 
-_MAGIC, _VERSION = b"NRes", 0x100
-_RSLI_MAGIC = b"NL"
 _ALIGNMENT = 8
-_NAME_BYTES = 36
-# Magic, version, entries, file size.
-_HEADER = struct.Struct("<4sIiI")
-# Type, two attributes, size, a third attribute, name, offset, sort index.
-_ENTRY = struct.Struct(f"<4s4I{_NAME_BYTES}s2I")
 
 
 @dataclass
@@ -76,16 +76,16 @@ def name_key(name: str) -> bytes:
 
 
 def parse(data: bytes) -> Document:
-    directory = _directory_offset(data)
+    directory = directory_offset(data, len(data))
     document = Document()
     spans = []
-    for row, values in enumerate(_ENTRY.iter_unpack(data[directory:])):
+    for row, values in enumerate(ENTRY.iter_unpack(data[directory:])):
         kind, first, second, size, third, name_field, offset, sort_index = values
         name, zero, after_name = name_field.partition(b"\0")
         entry = Entry(code_page.decode(name), kind, attributes=(first, second, third))
         entry.after_name = after_name.rstrip(b"\0")
         if not zero:
-            raise _bad_entry(entry, "its name has no end", directory + row * _ENTRY.size)
+            raise _bad_entry(entry, "its name has no end", directory + row * ENTRY.size)
         document.entries.append(entry)
         document.sort_index.append(sort_index)
         document.sorted_for.append(entry.name)
@@ -94,32 +94,15 @@ def parse(data: bytes) -> Document:
     return document
 
 
-def _directory_offset(data: bytes) -> int:
-    if data.startswith(_RSLI_MAGIC):
-        raise FormatError("this is an RsLi library, which Oldbones does not open")
-    if not data.startswith(_MAGIC) or len(data) < _HEADER.size:
-        raise FormatError("the file does not start with the header of an NRes archive", offset=0)
-    _, version, count, size = _HEADER.unpack_from(data)
-    if version != _VERSION:
-        raise FormatError(f"NRes version {version:#x}; Oldbones reads {_VERSION:#x}", offset=4)
-    if size != len(data):
-        cause = f"{size:,} bytes declared, but the file has {len(data):,}. It is cut off or damaged"
-        raise FormatError(cause, offset=12)
-    room = min((size - _HEADER.size) // _ENTRY.size, MAX_ENTRIES)
-    if not 0 <= count <= room:
-        raise FormatError(f"{count:,} entries declared, but there is room for {room:,}", offset=8)
-    return size - count * _ENTRY.size
-
-
 def _read_payloads(
     document: Document, data: bytes, spans: list[tuple[int, int, int]], directory: int
 ) -> None:
-    gap, end = document.first_gap, _HEADER.size
+    gap, end = document.first_gap, HEADER.size
     for place, (offset, size, row) in enumerate(sorted(spans)):
         entry = document.entries[row]
         if offset < end or offset + size > directory:
             cause = f"its {size:,} bytes at {offset:,} overlap another part or leave the file"
-            raise _bad_entry(entry, cause, directory + row * _ENTRY.size)
+            raise _bad_entry(entry, cause, directory + row * ENTRY.size)
         _fill(gap, data[end:offset], offset)
         gap, end = entry.gap, offset + size
         entry.data, entry.place = data[offset:end], place
@@ -139,7 +122,7 @@ def serialise(document: Document) -> bytes:
     entries = document.entries
     if len(entries) > MAX_ENTRIES:
         raise FormatError(f"the archive has {len(entries):,} entries; the limit is {MAX_ENTRIES:,}")
-    data = bytearray(_HEADER.size)
+    data = bytearray(HEADER.size)
     _write_gap(data, document.first_gap)
     offsets = {}
     for row in sorted(range(len(entries)), key=lambda row: entries[row].place):
@@ -148,8 +131,17 @@ def serialise(document: Document) -> bytes:
         _write_gap(data, entries[row].gap)
     for row, sort_index in enumerate(_sort_index(document)):
         data += _directory_row(entries[row], offsets[row], sort_index)
-    _HEADER.pack_into(data, 0, _MAGIC, _VERSION, len(entries), len(data))
+    HEADER.pack_into(data, 0, MAGIC, VERSION, len(entries), len(data))
     return bytes(data)
+
+
+def with_files(library: bytes, files: Mapping[str, bytes]) -> bytes:
+    """The library with these entries replaced or added. Without one, a new library."""
+    document = parse(library) if library else Document()
+    for name, data in files.items():
+        known = document.find(name)
+        document.put(name, known.type if known else MESH if data.startswith(MAGIC) else WEAR, data)
+    return serialise(document)
 
 
 def _write_gap(data: bytearray, gap: Gap) -> None:
@@ -182,15 +174,15 @@ def case_folding(document: Document) -> Callable[[bytes], bytes] | None:
 
 def _directory_row(entry: Entry, offset: int, sort_index: int) -> bytes:
     name = code_page.encode(entry.name)
-    if len(name) >= _NAME_BYTES or 0 in name:
-        raise _bad_entry(entry, f"a name has at most {_NAME_BYTES - 1} letters. Shorten it")
+    if len(name) >= NAME_BYTES or 0 in name:
+        raise _bad_entry(entry, f"a name has at most {NAME_BYTES - 1} letters. Shorten it")
     if len(entry.type) != len(WEAR):
         raise _bad_entry(entry, "a type has four bytes")
     if not all(0 <= value < 1 << 32 for value in entry.attributes):
         raise _bad_entry(entry, "an attribute does not fit in 32 bits")
     first, second, third = entry.attributes
     name += b"\0" + entry.after_name
-    return _ENTRY.pack(entry.type, first, second, len(entry.data), third, name, offset, sort_index)
+    return ENTRY.pack(entry.type, first, second, len(entry.data), third, name, offset, sort_index)
 
 
 def _type_name(entry: Entry) -> str:

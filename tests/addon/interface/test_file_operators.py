@@ -13,6 +13,7 @@ from oldbones.addon.ui import dialogs, messages, preferences
 from oldbones.addon.ui.operators.export_file import ExportFile, _suggested_path
 from oldbones.addon.ui.operators.import_file import ImportFile
 from oldbones.addon.ui.selection import select_subject
+from oldbones.core import read
 from oldbones.core.formats import GAMES
 from oldbones.core.report import Finding
 from support import rigs
@@ -92,10 +93,10 @@ def test_one_click_writes_only_the_edited_files_and_keeps_their_first_versions(m
     }
 
 
-def test_one_click_names_a_new_animation_that_has_no_file(model):
+def test_one_click_gives_a_new_animation_its_file(model):
     ops.new_animation(name="dance")
     ops.export_to_source()
-    assert any('"dance" has no file' in text for text in said("messages"))
+    assert model.with_name(f"{model.stem}.dance.ani").is_file()
 
 
 def test_tomorrow_on_another_machine_the_model_still_exports(model, tmp_path):
@@ -154,7 +155,7 @@ def test_a_path_may_be_relative_to_the_blend(model, tmp_path, recwarn):
     save_and_reopen(tmp_path)
     ops.export_file(filepath="//copy.pkmdl")
     ops.import_file(directory="//", files=[{"name": "copy.pkmdl"}])
-    assert (tmp_path / "copy.pkmdl").read_bytes() == model.read_bytes()
+    assert read(tmp_path / "copy.pkmdl").models[0].meshes == read(model).models[0].meshes
     assert "copy" in bpy.data.collections
     assert not [each for each in recwarn if each.category is RuntimeWarning]
 

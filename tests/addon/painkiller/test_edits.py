@@ -212,7 +212,9 @@ def test_bringing_in_a_scaled_and_rotated_character(tmp_path, extension):
     for shape in [obj for obj in meshes() if not obj.vertex_groups]:
         assert not shape.visible_get(), "only the importer's bone shape may be unskinned"
     skinned = [obj for obj in meshes() if obj.vertex_groups]
-    seen = [seen_vertices(time, skinned) for time in TIMES]
+    # Blender's FBX importer starts at frame 1, and a new animation at its first key.
+    start = armature().animation_data.action.frame_range[0] / 24
+    seen = [seen_vertices(start + time, skinned) for time in TIMES]
     export_file(tmp_path / "out.pkmdl", all_actions=True)
     clear()
     import_file(tmp_path / "out.pkmdl")

@@ -251,3 +251,18 @@ def test_a_name_that_a_table_or_an_archive_cannot_hold_is_named(path, pack):
     for name in ("../a", "a\nb"):
         with pytest.raises(FormatError, match="slash or a control character"):
             export_file(pack, entry=name)
+
+
+def test_a_table_goes_into_another_archive_without_its_neighbours(pack, tmp_path):
+    theirs = ("a.wea", b"WEAR", b"1\n0 OLD"), ("b.wea", b"WEAR", b"1\n0 THEIRS")
+    (other := tmp_path / "mod.rlb").write_bytes(samples.archive(*theirs))
+    import_file(pack, entry="a.wea")
+    assert exported(other) == samples.archive(("a.wea", b"WEAR", REPEATS), theirs[1])
+
+
+def test_a_table_that_changed_on_disk_too_is_refused(pack):
+    import_file(pack, entry="b.wea").objects[0].oldbones.parkan_rows[0].legacy_id = 5
+    pack.write_bytes(theirs := pack.read_bytes().replace(b"0 C", b"0 D"))
+    with pytest.raises(FormatError, match=r'"b\.wea" changed both'):
+        export_file(pack)
+    assert pack.read_bytes() == theirs
