@@ -4,6 +4,7 @@ from ..game.roles import AnimationRole, GameCode, ModelRole
 from . import textures
 from .adapter import kf as kf_adapter
 from .adapter import nif as nif_adapter
+from .adapter.file_set import animation_path
 from .checks import nif as nif_checks
 from .codecs import nif
 from .differences import block_changes
@@ -17,6 +18,7 @@ CODE = GameCode(
             animated=True,
             faces_plus_y=True,
             animation_files=nif_adapter.animation_files,
+            animation_path=animation_path,
             differences=block_changes,
         ),
         ".kf": AnimationRole(

@@ -43,6 +43,14 @@ LOD_RANGE = Property(
     (0.0, 0.0),
     "On a child of a Levels of Detail node: the nearest and farthest distance that show it",
 )
+CHILD_ORDER = Property(
+    "morrowind_child_order",
+    "Order",
+    -1,
+    "On a child of a Switch or Levels of Detail node: its place, counted from 0. "
+    "-1 takes that of a deleted child, or else the last",
+    limits=(-1, 16),
+)
 HIDDEN = Property("morrowind_hidden", "Hidden in Game", False, "The game does not draw it")
 FLAGS = Property(
     "morrowind_flags",
@@ -79,8 +87,16 @@ LOOP = Property(
     "morrowind_loop",
     "At the End",
     2,
-    "What the file's controllers do after their last key",
+    "What the file's controllers do after their last key. "
+    "New keys that play by themselves repeat rather than hold",
     choices={0: "Repeat", 1: "Play Backwards", 2: "Hold"},
+)
+
+WAITS = Property(
+    "morrowind_waits",
+    "Wait for the Game",
+    False,
+    "Do not play by itself although there are no text keys: for a bow, which its wielder drives",
 )
 
 CREATURE_FILES = Property(
@@ -91,8 +107,12 @@ CREATURE_FILES = Property(
 )
 
 SECTIONS = (
-    Section("Node", "node", (TYPE, ACTIVE_CHILD, LOD_CENTRE, LOD_RANGE, HIDDEN, FLAGS, NOTES)),
+    Section(
+        "Node",
+        "node",
+        (TYPE, ACTIVE_CHILD, LOD_CENTRE, LOD_RANGE, CHILD_ORDER, HIDDEN, FLAGS, NOTES),
+    ),
     Section("Bounding Box", "node", (BOX_CENTRE, BOX_EXTENTS), kinds=("empty",)),
     Section("Lighting", "material", (AMBIENT, SPECULAR, GLOSSINESS)),
-    Section("Playing", "animation", (LOOP,)),
+    Section("Playing", "animation", (LOOP, WAITS)),
 )

@@ -7,11 +7,10 @@ import numpy as np
 
 from ...scene import Marker, Node
 from ..codecs import nif
-from ..properties import ACTIVE_CHILD, LOD_RANGE
+from ..properties import ACTIVE_CHILD, CHILD_ORDER, LOD_RANGE
 from .editor import Editor
 from .hierarchy import Hierarchy
-from .morphs import HEAD_GROUPS
-from .text_keys import group_span
+from .morphs import is_head
 
 _FARTHEST = 3e38
 
@@ -37,7 +36,10 @@ def _write_children(model: Hierarchy, id: int) -> None:
             slots.setdefault(place.slot, model.numbers[child])
     by_number = {model.numbers[child]: model.nodes[child] for child in model.children[id]}
     old = block.children if block else model.editor.document.roots
-    links, indices = _ordered_links(model.editor.document, old, slots, list(by_number))
+    if isinstance(block, nif.NiSwitchNode):
+        links, indices = _switch_links(model, old, slots, by_number)
+    else:
+        links, indices = _ordered_links(model.editor.document, old, slots, list(by_number))
     unchanged = links == old
     old[:] = links
     if isinstance(block, nif.NiSwitchNode) and not (unchanged and _switches_alike(model, id)):
@@ -47,7 +49,7 @@ def _write_children(model: Hierarchy, id: int) -> None:
 
 def _share_again(model: Hierarchy, id: int) -> None:
     """A node under two parents stays one block while it is the same in both places."""
-    first = model.tree[id].number + 1 if id in model.tree else id
+    first = model.tree.ids[model.tree[id].number] if id in model.tree else id
     if first != id and first in model.numbers and model.block(id) == model.block(first):
         model.numbers[id] = model.numbers[first]
 
@@ -84,7 +86,7 @@ def _drop_removed_effects(model: Hierarchy) -> None:
 
 def put_morphs_first(model: Hierarchy, markers: Sequence[Marker]) -> None:
     """The game makes a head's first shape talk and blink, and loops the morphs of any other."""
-    if not any(group_span(markers, group) for group in HEAD_GROUPS):
+    if not is_head(markers):
         return
     morphed = [id for id in model.order if (mesh := model.nodes[id].mesh) and mesh.morphs]
     if any(
@@ -116,6 +118,44 @@ def _ordered_links(
     return [*kept.values(), *added], [*kept, *[None] * len(added)]
 
 
+def _switch_links(
+    model: Hierarchy, links: Sequence[int], slots: dict[int, int], children: Mapping[int, Node]
+) -> tuple[list[int], list[int | None]]:
+    """A newcomer takes the place of a child that has gone, unless the user has given it one."""
+    document = model.editor.document
+
+    def chosen(number: int) -> int | None:
+        if (node := children.get(number)) is None:
+            return None
+        order, place = CHILD_ORDER.of(node.properties), _old_place(model, node.id)
+        return order if order >= 0 and not (place and place.slot == order) else None
+
+    vacant = {
+        slot: gone.name
+        for slot, link in enumerate(links)
+        if slot not in slots and (gone := document.get(link, nif.NiAVObject))
+    }
+    waiting = [number for number in children if number not in slots.values()]
+    waiting.sort(
+        key=lambda number: (chosen(number) is None, children[number].name not in vacant.values())
+    )
+    for number in waiting:
+        if (slot := chosen(number)) is None:
+            slot = min(vacant, key=lambda at: vacant[at] != children[number].name, default=None)
+        if slot in vacant:
+            slots[slot] = number
+            del vacant[slot]
+
+    def position(entry: tuple[int, int | None]) -> float:
+        """A child passes the one whose number it is given."""
+        order, old = chosen(entry[0]), np.inf if entry[1] is None else entry[1]
+        return old if order is None else order + (0.5 if order > old else -0.5)
+
+    entries = zip(*_ordered_links(document, links, slots, list(children)), strict=True)
+    ordered = sorted(entries, key=position)
+    return [number for number, _ in ordered], [index for _, index in ordered]
+
+
 def _write_switch(
     editor: Editor,
     block: nif.NiSwitchNode,
@@ -137,7 +177,7 @@ def _write_switch(
     for index, child in entries:
         known = index is not None and index < len(block.lod_levels)
         level = LOD_RANGE.of(child.properties) if child else (0, 0)
-        if child is None and known:
+        if known and (child is None or not (child.id > 0 or any(level))):
             level = block.lod_levels[index]
         elif child and not known and not any(level):
             level = (0, _FARTHEST)

@@ -7,10 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from ...scene import Animation, Channel, Curve, Marker, Target
+from ...errors import FormatError
+from ...scene import Animation, Channel, Curve, Marker, Scene, Target
 from ...scene.animation import TRANSFORM_CHANNELS, even_rate
 from ..codecs import nif
 from ..properties import LOOP
+from .appending import with_appended_keys
 from .curves import read_keys, read_visibility, written_keys, written_visibility
 from .editor import Editor
 from .splines import Spline, add_following_keys, check_key_count
@@ -22,7 +24,7 @@ _SLOWEST_RATE = 10
 _TRACK_COST = 10
 """In keys."""
 _TO_EACH_AXIS = np.ones((1, 3))
-_HOLD = 2
+_REPEAT, _HOLD = 0, 2
 
 PLAYED: dict[type, type] = {
     nif.NiKeyframeController: nif.NiKeyframeData,
@@ -39,6 +41,15 @@ _FIELDS: dict[Channel, str] = {
     "scale": "scales",
 }
 Curves = Mapping[Channel, Curve]
+
+
+def timeline_of(scene: Scene) -> Animation | None:
+    return next((each for each in scene.animations.values() if each.timeline), None)
+
+
+def moved_nodes(animation: Animation | None) -> set[int]:
+    tracks = animation.tracks if animation else ()
+    return {target.node for target in tracks if target.channel in TRANSFORM_CHANNELS}
 
 
 def data_of(document: nif.Document, controller: Any) -> Any:
@@ -117,6 +128,12 @@ class TrackWriter:
         self.loop = LOOP.of(after.properties if after else {}) & 3
         self.loop_changed = bool(before and after and self.loop != LOOP.of(before.properties))
 
+    def repeat(self, curves: Iterable[Curve], span: tuple[float, ...] | None) -> None:
+        """For new controllers that run on the world's clock, where holding would show nothing."""
+        if self.loop == _HOLD and not self.loop_changed:
+            self.loop = _REPEAT
+        self.extent = self.extent if span else _extent(curves) or self.extent
+
     def curves(self, cls: type, old_node: int, new_node: int) -> tuple[Curves, Curves]:
         """What a controller of this class held, and what it is to hold."""
         old, new = (
@@ -160,7 +177,7 @@ class TrackWriter:
         controller.data = self.editor.add(data, controller.data)
 
     def keys(self, curve: Curve | None, old: Any, what: str) -> Any:
-        new = written_keys(curve, old)
+        new = (curve and with_appended_keys(curve, old)) or written_keys(curve, old)
         if (
             curve
             and old.key_type in (nif.KeyType.TCB, nif.KeyType.EULER)
@@ -172,10 +189,9 @@ class TrackWriter:
 
     def _even(self, scale: Curve, label: str) -> Curve:
         if np.ptp(scale.values, axis=1).max() > 1e-3 * np.abs(scale.values).max():
-            self.editor.report.warn(
-                f'"{label}" is keyed to stretch unevenly, but the game has one scale a node: '
-                "the average is written",
-                label,
+            raise FormatError(
+                f'"{label}" is keyed to stretch unevenly, but the game has one scale a node. '
+                "Key the same scale on all three axes, or use a shape key"
             )
         return scale.mapped(np.full((3, 1), 1 / 3))
 

@@ -5,9 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...context import Context
 from ...errors import FormatError
 from ..codecs import nif
+from ..keywords import BOUNDING_BOX
 from .controllers import data_of, playing
 from .editor import Editor
 from .text_keys import text_key_blocks
@@ -97,7 +100,46 @@ def animation_of(model: nif.Document, context: Context) -> nif.Document:
     for number, (_, controller) in zip(numbers, keyed, strict=True):
         result.blocks[number] = _copied(controller, model, result, nif.NO_LINK)
     link(result, sequence, "controller", numbers)
+    if not keyed:
+        _add_tracks(
+            result, still_track(result, [(b.name, b.translation) for b in list(blocks)[1:]])
+        )
     return result
+
+
+def still_track(animation: nif.Document, places: list[tuple[str, Any]]) -> list[Track]:
+    """One that holds a node where it is, given the names and places of those below the root.
+
+    The game drops a KF without tracks, and with it the text keys that morphs and hiding play by.
+    """
+    counts = Counter(name.lower() for name, _ in places)
+    usable = [each for each in places if each[0] and each[0].lower() != BOUNDING_BOX]
+    if not usable:
+        return []
+    name, place = min(usable, key=lambda each: counts[each[0].lower()])
+    keys = np.array([(0, place)], nif.NiPosData.dtype(nif.KeyType.LINEAR))
+    data = animation.add(nif.NiKeyframeData(translations=nif.NiPosData(keys=keys)))
+    controller = animation.add(nif.NiKeyframeController(data=data))
+    return [Track(animation.add(nif.NiStringExtraData(text=name)), controller)]
+
+
+def add_followers(animation: nif.Document, followers: dict[str, str]) -> None:
+    """Give each of these names the keys of the one that it maps to."""
+    tracks = {name_of(animation, each).lower(): each for each in reversed(tracks_of(animation))}
+    for name, leader in followers.items():
+        if track := tracks.get(leader.lower()):
+            controller = copy.copy(animation.blocks[track.controller])
+            added = Track(
+                animation.add(nif.NiStringExtraData(text=name)), animation.add(controller)
+            )
+            _add_tracks(animation, [added])
+
+
+def _add_tracks(animation: nif.Document, tracks: list[Track]) -> None:
+    sequence: Any = sequence_of(animation)
+    for track in tracks:
+        for field, number in zip(("extra_data", "controller"), track, strict=True):
+            link(animation, sequence, field, [*animation.chain(getattr(sequence, field)), number])
 
 
 def link(document: nif.Document, holder: Any, name: str, numbers: list[int]) -> None:
@@ -112,7 +154,7 @@ def _nodes_of(animation: nif.Document, blocks: dict[int, Any]) -> dict[Track, in
     return matched(animation, ((number, block.name) for number, block in blocks.items()))
 
 
-def keyed_twice(model: nif.Document, animation: nif.Document) -> list[int]:
+def _keyed_twice(model: nif.Document, animation: nif.Document) -> list[int]:
     """The nodes that have keys both in the model and in the KF."""
     blocks = _blocks(model)
     moved = _nodes_of(animation, blocks).values()
@@ -135,7 +177,7 @@ def without_animation(
 
 def with_animation(model: nif.Document, animation: nif.Document, context: Context) -> nif.Document:
     """Nodes that the KF does not move keep their own keys, as the parts of a spell do."""
-    editor = Editor(without_animation(model, context, keyed_twice(model, animation)), context)
+    editor = Editor(without_animation(model, context, _keyed_twice(model, animation)), context)
     document = editor.document
     blocks = _blocks(document)
     for track, number in _nodes_of(animation, blocks).items():

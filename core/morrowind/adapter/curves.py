@@ -22,7 +22,7 @@ from .splines import LATEST, Spline, add_following_keys, tcb_tangents
 
 Keys = TypeVar("Keys", bound=nif.Keys)
 
-_AXIS_ORDERS = ("XYZ", "XZY", "YZX", "YXZ", "ZXY", "ZYX", "XYX", "YZY", "ZXZ")
+AXIS_ORDERS = ("XYZ", "XZY", "YZX", "YXZ", "ZXY", "ZYX", "XYX", "YZY", "ZXZ")
 _SPLINE_TOLERANCE = np.radians(1)
 """How far the game's spline may stray from what Blender shows for the keys to stay a spline."""
 
@@ -63,7 +63,7 @@ def _column(rows: Any, name: str) -> Floats:
 
 
 def _euler_rotation(keys: nif.NiRotData) -> Curve | None:
-    order = _AXIS_ORDERS[keys.axis_order % len(_AXIS_ORDERS)]
+    order = AXIS_ORDERS[keys.axis_order % len(AXIS_ORDERS)]
     # The curves are about x, y and z, unless the order repeats an axis.
     curves = keys.euler if order[0] == order[2] else [keys.euler["XYZ".index(a)] for a in order]
     turns = [

@@ -7,6 +7,7 @@ from dataclasses import fields
 from typing import Any
 
 from ...context import Context
+from ...errors import FormatError
 from ...text import code_page
 from ..codecs import nif
 from .tree import Block, chained
@@ -98,19 +99,19 @@ class Editor:
             heirs[number if old in kept else old].append(number)
         order = [number for place in sorted(heirs) for number in heirs[place]]
         new_roots = [root for root in document.roots if root >= self._first_new]
-        self._report_lost_pointers(kept)
+        self._refuse_lost_pointers(kept)
         document.keep([*new_roots, *order])
 
-    def _report_lost_pointers(self, kept: set[int]) -> None:
+    def _refuse_lost_pointers(self, kept: set[int]) -> None:
         for number in kept:
             block = self.document.blocks[number]
             if isinstance(block, nif.NiTimeController | nif.NiSkinInstance):
                 for link in nif.links(block):
                     if link.target not in kept and link.field != "target":
                         name = getattr(self.document.blocks[link.target], "name", "")
-                        self.report.warn(
-                            f'"{name}" is gone, but a {type(block).__name__} had it as its '
-                            f"{link.field.replace('_', ' ')}"
+                        raise FormatError(
+                            f'"{name}" is gone, but a {type(block).__name__} needs it as its '
+                            f"{link.field.replace('_', ' ')}. Keep it, or delete what uses it too"
                         )
 
 

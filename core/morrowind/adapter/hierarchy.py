@@ -11,7 +11,7 @@ from ..codecs import nif
 from .controllers import TrackWriter
 from .editor import Editor
 from .skeleton import ARMATURE_ID
-from .tree import local_matrices, read_tree, world_matrices
+from .tree import Tree, local_matrices, world_matrices
 
 
 def is_skinned(node: Node) -> bool:
@@ -21,11 +21,11 @@ def is_skinned(node: Node) -> bool:
 class Hierarchy:
     """What the steps of one export have in common. Nodes go by their ids, and 0 is the file."""
 
-    def __init__(self, editor: Editor, changes: Changes, tracks: TrackWriter) -> None:
+    def __init__(self, editor: Editor, tree: Tree, changes: Changes, tracks: TrackWriter) -> None:
         self.editor = editor
         self.changes = changes
         self.tracks = tracks
-        self.tree = read_tree(editor.document)
+        self.tree = tree
         """The file as it was."""
         self.old_worlds = world_matrices(self.tree, local_matrices(self.tree))
         self.old_worlds[ARMATURE_ID] = IDENTITY

@@ -7,20 +7,31 @@ from typing import Any
 import numpy as np
 
 from ...changes import Changes
-from ...changes.timeline import edited_timeline
 from ...context import Context
 from ...errors import FormatError
 from ...report import Report
 from ...scene import Animation, Scene
+from ...scene.animation import TRANSFORM_CHANNELS
 from ..codecs import nif
 from ..installation import LAYOUT
 from ..properties import CREATURE_FILES
-from .controllers import CHANNELS, TrackReader, TrackWriter, data_of
-from .creature import Track, animation_of, link, matched, name_of, sequence_of, tracks_of
+from .controllers import CHANNELS, TrackReader, TrackWriter, data_of, moved_nodes, timeline_of
+from .creature import (
+    Track,
+    animation_of,
+    link,
+    matched,
+    name_of,
+    sequence_of,
+    still_track,
+    tracks_of,
+)
+from .draft import Draft
 from .editor import Editor
+from .names import renamed, safe_names
 from .restructuring import Conformer
 from .text_keys import read_markers, write_markers
-from .writing import old_timeline, write_model
+from .writing import is_edited, on_one_timeline, write_model
 
 _NAMES_SHOWN = 5
 
@@ -60,25 +71,33 @@ def to_scene(document: nif.Document, context: Context) -> Scene:
             f"{context.path.name}: the model lacks {len(missing):,} of its nodes, such as {names}. "
             "Their keys are kept, but not shown"
         )
+    return read_tracks(document, context.model or Scene(), context.path.stem)
+
+
+def read_tracks(document: nif.Document, model: Scene, name: str) -> Scene:
     reader = TrackReader(document)
     with np.errstate(all="ignore"):
-        for track, node in nodes.items():
+        for track, node in _matched(document, model).items():
             if _is_played(document, track):
                 reader.read(node, document.blocks[track.controller])
         markers = read_markers(document, [sequence_of(document)])
-        return Scene(context.path.stem, animations=reader.timeline(context.path.stem, markers))
+        return Scene(name, animations=reader.timeline(name, markers))
 
 
 def apply(changes: Changes, document: nif.Document | None, context: Context) -> nif.Document:
     if CREATURE_FILES.of(context.options) and context.path.suffix.lower() == ".kf":
         context.report.warn("Only the KF is written. Export a NIF to get all three creature files")
     with np.errstate(all="ignore"):
+        changes = on_one_timeline(changes, context.report)
+        before, after = timeline_of(changes.before), timeline_of(changes.after)
+        changes = renamed(changes, safe_names(changes, moved_nodes(after), (), context.report))
         if document is not None and sequence_of(document):
-            _edit(changes, document, context)
+            _report_model_tracks(after, before, context)
+            write_animation(changes, document, context)
             return document
         model = document or nif.Document()
-        write_model(changes, model, context)
-    _report_model_tracks(edited_timeline(changes), None, context)
+        write_model(changes, model, context, moved_by_kf=())
+    _report_model_tracks(after, None, context)
     return animation_of(model, context)
 
 
@@ -86,23 +105,32 @@ def _report_model_tracks(
     after: Animation | None, before: Animation | None, context: Context
 ) -> None:
     added = (after.tracks.keys() if after else set()) - (before.tracks.keys() if before else set())
-    if any(target.channel in ("morph", "hidden") for target in added):
+    if any(target.channel not in TRANSFORM_CHANNELS for target in added):
         context.report.note(
             "Shape key and visibility keys are not in the KF: they belong to the NIF"
         )
 
 
-def _edit(changes: Changes, document: nif.Document, context: Context) -> None:
-    before, after = old_timeline(changes.before), edited_timeline(changes, context.report)
-    if after is before and changes.after.nodes == changes.before.nodes:
+def write_animation(changes: Changes, document: nif.Document, context: Context) -> None:
+    """`changes` are on one timeline."""
+    before, after = timeline_of(changes.before), timeline_of(changes.after)
+    if not is_edited(changes):
         return
-    _report_model_tracks(after, before, context)
     editor = Editor(document, context)
     sequence: Any = sequence_of(document)
     # The model's export passes stretches and mirrors down in the same way.
-    curves = Conformer(changes, after, Report()).even_tracks()
-    writer = TrackWriter(editor, before, after and replace(after, tracks=curves))
+    draft = Draft(changes, Report())
+    Conformer(draft).even_out_scales()
+    writer = TrackWriter(editor, before, after and replace(after, tracks=draft.tracks))
     tracks = _edited_tracks(editor, writer, changes)
+    if not tracks and (tracks_of(document) or after is not before):
+        nodes = changes.after.nodes.values()
+        places = [
+            (each.name, each.matrix if each.pose is None else each.pose)
+            for each in nodes
+            if each.parent
+        ]
+        tracks = still_track(document, [(name, at[:3, 3]) for name, at in places])
     names = {track.name for track in tracks_of(document)}
     others = [number for number in document.chain(sequence.extra_data) if number not in names]
     link(document, sequence, "extra_data", [*others, *(track.name for track in tracks)])

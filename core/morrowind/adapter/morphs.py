@@ -16,6 +16,10 @@ HEAD_GROUPS = ("Talk", "Blink")
 MAX_MORPHS = 1_000
 
 
+def is_head(markers: Sequence[Marker]) -> bool:
+    return any(group_span(markers, group) for group in HEAD_GROUPS)
+
+
 def morpher_of(
     document: nif.Document, shape: Any, vertices: int, report: Report | None = None
 ) -> Any:

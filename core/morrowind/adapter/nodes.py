@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from ...errors import FormatError
 from ...scene import Node
 from ..codecs import nif
 from ..properties import (
     ACTIVE_CHILD,
     BOX_CENTRE,
     BOX_EXTENTS,
+    CHILD_ORDER,
     FLAGS,
     HIDDEN,
     LOD_CENTRE,
@@ -51,7 +53,12 @@ def read_switched(node: Node, switch: nif.NiSwitchNode, slot: int) -> None:
         shown = int(switch.lod_levels[:, 0].argmin())
         if slot < len(switch.lod_levels):
             node.properties[LOD_RANGE.key] = tuple(switch.lod_levels[slot].tolist())
+    node.properties[CHILD_ORDER.key] = slot
     node.hidden |= slot != shown
+
+
+def notes_of(node: Node) -> list[str]:
+    return [NOTE.of(row) for row in NOTES.of(node.properties)]
 
 
 def node_class(node: Node) -> type[nif.NiNode] | None:
@@ -78,9 +85,9 @@ def write_properties(editor: Editor, number: int, node: Node, old: dict[str, Any
             if TYPE.of(old) == "RootCollisionNode":
                 block.flags &= ~_HIDDEN_BIT
         elif not isinstance(block, nif.NiTriBasedGeom):
-            editor.report.warn(
-                f'"{node.label}" stays a {type(block).__name__}: it cannot become a {TYPE.of(new)}',
-                node.name,
+            raise FormatError(
+                f'"{node.label}" is a {type(block).__name__}, and cannot become a {TYPE.of(new)}. '
+                "Set its Type back, or parent it to an empty of that Type"
             )
     if isinstance(block, nif.NiLODNode) and changed(TYPE, LOD_CENTRE):
         block.lod_center = LOD_CENTRE.of(new)

@@ -6,25 +6,27 @@ from ...context import Context
 from ...errors import FormatError
 from ...scene import Curve, Floats, Mesh, Node, Scene, Target
 from ..codecs import nif
+from ..keywords import BOUNDING_BOX, EDITOR_MARKER, SHADOWS
 from ..properties import HIDDEN
+from .bounding_box import show_box
 from .controllers import CHANNELS, TrackReader, data_of, playing
 from .geometry import read_mesh, shape_data
 from .materials import read_material
 from .morphs import morpher_of, read_morphs
-from .nodes import UNSEEN_TYPES, read_properties, read_switched
+from .nodes import UNSEEN_TYPES, notes_of, read_properties, read_switched
 from .skeleton import Binding, add_skeleton, binding_of, read_skin
 from .text_keys import read_markers
-from .tree import Place, local_matrices, read_tree
+from .tree import Place, Tree, local_matrices
 
 MAX_SHOWN_ROWS = 50_000_000
 """Corners, vertices and morph offsets, counting shared data for each mesh that is made of it."""
 
 
 class SceneReader:
-    def __init__(self, document: nif.Document, context: Context) -> None:
+    def __init__(self, document: nif.Document, tree: Tree, context: Context) -> None:
         self.document = document
         self.report = context.report
-        self.tree = read_tree(document)
+        self.tree = tree
         self.scene = Scene(context.path.stem)
         self.markers = read_markers(document, (place.block for place in self.tree.values()))
         self.tracks = TrackReader(document)
@@ -38,6 +40,7 @@ class SceneReader:
         for place, matrix in zip(self.tree.values(), matrices, strict=True):
             self.scene.nodes[place.id] = self._node(place, matrix)
         add_skeleton(self.scene, self.document, self.tree, matrices, self.skins)
+        show_box(self.scene)
         self.scene.animations = self.tracks.timeline(self.scene.name, self.markers)
         return self.scene
 
@@ -55,10 +58,18 @@ class SceneReader:
             node.wire, node.hidden = above.wire, above.hidden
             if isinstance(switch := self.tree[parent].block, nif.NiSwitchNode):
                 read_switched(node, switch, place.slot)
-        node.wire |= isinstance(block, UNSEEN_TYPES)
+        node.wire |= isinstance(block, UNSEEN_TYPES) or self._is_never_drawn(place)
         if properties[HIDDEN.key] and not node.wire:
             node.hidden |= Target(id, "hidden") not in self.tracks.tracks
         return node
+
+    def _is_never_drawn(self, place: Place) -> bool:
+        name = place.block.name.lower()
+        if place.is_node or not place.parent:
+            return name == BOUNDING_BOX and bool(place.parent)
+        if name.startswith(EDITOR_MARKER):
+            return "MRK" in notes_of(next(iter(self.scene.nodes.values())))
+        return name.startswith(SHADOWS)
 
     def _mesh(self, place: Place, data: Any) -> Mesh:
         shape, count = place.block, len(data.vertices)

@@ -1,6 +1,6 @@
 """Reshaping an edited Scene into what a NIF can hold. What already fits stays the same object.
 
-A NIF has one root. Its shapes have one material and no children, and its nodes one scale.
+A NIF's shapes have one material and no children, and its nodes one scale.
 """
 
 from dataclasses import replace
@@ -8,22 +8,19 @@ from itertools import count
 
 import numpy as np
 
-from ...changes import Changes
-from ...report import Report
-from ...scene import Animation, Channel, Curve, Floats, Mesh, Node, Target
+from ...scene import Channel, Floats, Mesh, Node, Target
 from ...scene.animation import TRANSFORM_CHANNELS
 from ...scene.flatten import transformed
 from ...scene.transforms import IDENTITY, affine, decompose, determinant, inverse, to_matrix
-from ...scene.tree import parents_first
 from ..codecs import nif
-from ..properties import LOD_RANGE, NOTES, TYPE
+from ..properties import CHILD_ORDER, LOD_RANGE, NOTES, TYPE
+from .draft import Draft
+from .morphs import is_head
 from .nodes import node_class
 from .tree import is_close
 
 _NOISE = 1e-3
 _NODE_CHANNELS: tuple[Channel, ...] = (*TRANSFORM_CHANNELS, "hidden")
-_HOSTS = (nif.NiNode, nif.NiBSAnimationNode)
-"""Roots that do nothing to what is put under them."""
 
 
 def with_origins(mesh: Mesh, old: Mesh | None) -> Mesh:
@@ -34,36 +31,23 @@ def with_origins(mesh: Mesh, old: Mesh | None) -> Mesh:
 
 
 class Conformer:
-    def __init__(self, changes: Changes, timeline: Animation | None, report: Report) -> None:
-        self.report = report
-        self.nodes = dict(changes.after.nodes)
-        self.changes = Changes(changes.before, replace(changes.after, nodes=self.nodes))
-        self.tracks = dict(timeline.tracks) if timeline else {}
+    def __init__(self, draft: Draft) -> None:
+        self.draft = draft
+        self.report, self.changes = draft.report, draft.changes
+        self.nodes, self.tracks = draft.nodes, draft.tracks
         self._parts: dict[tuple[Mesh, Mesh | None], list[Mesh]] = {}
-        self._ids = count(min(0, min(self.nodes, default=0)) - 1, -1)
 
-    def conform(self, name: str) -> tuple[Changes, dict[Target, Curve]]:
-        """`name` is for a new root."""
-        self._even_out_scales()
+    def conform(self) -> None:
+        self.even_out_scales()
         children = self.changes.after.children()
         for id in list(self.nodes):
             self._fit_node(self.nodes[id], [child.id for child in children[id]])
-        self._gather_roots(name)
-        self.changes.after.nodes = parents_first(self.nodes.values())
-        return self.changes, self.tracks
 
-    def even_tracks(self) -> dict[Target, Curve]:
-        self._even_out_scales()
-        return self.tracks
-
-    def _is_keyed(self, id: int) -> bool:
-        return any(Target(id, channel) in self.tracks for channel in TRANSFORM_CHANNELS)
-
-    def _even_out_scales(self) -> None:
+    def even_out_scales(self) -> None:
         """Pass stretches and mirrors down the tree until they reach vertices."""
         above_joints: set[int] = set()
         for node in reversed(self.nodes.values()):
-            if node.kind == "bone" or node.id in above_joints or self._is_keyed(node.id):
+            if node.kind == "bone" or node.id in above_joints or self.draft.is_keyed(node.id):
                 above_joints.add(node.parent)
         passed: dict[int, Floats] = {}
         for node in list(self.nodes.values()):
@@ -135,8 +119,8 @@ class Conformer:
 
     def _wrap(self, node: Node, parts: list[Mesh | None], children: list[int]) -> None:
         """Put a node in its place that has its children, its motion and a shape for each part."""
-        outer = {TYPE.key, LOD_RANGE.key} if node.mesh else {LOD_RANGE.key}
-        holder = Node(next(self._ids), node.name, parent=node.parent, matrix=node.matrix)
+        outer = {LOD_RANGE.key, CHILD_ORDER.key} | ({TYPE.key} if node.mesh else set())
+        holder = Node(self.draft.new_id(), node.name, parent=node.parent, matrix=node.matrix)
         holder.label = node.label
         holder.properties = {key: node.properties[key] for key in outer & node.properties.keys()}
         for id in children:
@@ -149,13 +133,17 @@ class Conformer:
         was = self.changes.was(node)
         # The game finds a body part's shapes by this prefix.
         stem = node.name if node.name.lower().startswith("tri ") else f"Tri {node.name}"
+        names = (f"{stem} {number}" for number in count())
+        if is_head(self.draft.markers):
+            parts = _talking_part_first(parts)
         for index, mesh in enumerate(parts):
             part = replace(
                 node, parent=holder.id, matrix=IDENTITY, mesh=mesh, properties=properties
             )
-            part.name = f"{stem} {index}"
+            part.name = next(name for name in names if name.lower() not in self.draft.names)
+            self.draft.names.add(part.name.lower())
             if index:
-                part.id, part.origin = next(self._ids), was.id if was else 0
+                part.id, part.origin = self.draft.new_id(), was.id if was else 0
                 part.properties = {
                     key: each for key, each in properties.items() if key != NOTES.key
                 }
@@ -164,33 +152,18 @@ class Conformer:
                     self.tracks[Target(part.id, "morph", morph.name)] = curve
             self.nodes[part.id] = part
 
-    def _gather_roots(self, name: str) -> None:
-        """The game shows one root, and puts it where it likes."""
-        before = self.changes.before.nodes
-        roots = [node for node in self.nodes.values() if not node.parent]
-        new = [node for node in roots if node.id not in before or before[node.id].parent]
-        if roots and not new:
-            return
-        added = set(new)
-        hosts = [node for node in roots if node not in added or len(roots) == 1]
-        host = next((each for each in hosts if self._can_host(each, is_new=each in added)), None)
-        if host is None:
-            host, new = Node(next(self._ids), name), roots
-            self.nodes = self.changes.after.nodes = {host.id: host, **self.nodes}
-        elif not is_close(host.matrix, IDENTITY):
-            host = Node(next(self._ids), "Added", parent=host.id, matrix=inverse(host.matrix))
-            self.nodes[host.id] = host
-        for node in new:
-            if node is not host:
-                self.nodes[node.id] = replace(node, parent=host.id)
 
-    def _can_host(self, node: Node, *, is_new: bool) -> bool:
-        plain = node.kind in ("empty", "armature") and node_class(node) in _HOSTS
-        return (
-            plain
-            and not self._is_keyed(node.id)
-            and not (is_new and not is_close(node.matrix, IDENTITY))
-        )
+def _talking_part_first(parts: list[Mesh | None]) -> list[Mesh | None]:
+    """The game makes a head's first shape talk and blink, and loops the morphs of any other."""
+
+    def movement(mesh: Mesh | None) -> float:
+        return sum(float(np.abs(each.offsets).sum()) for each in mesh.morphs) if mesh else 0
+
+    first, *others = sorted(parts, key=movement, reverse=True)
+    return [
+        first,
+        *(mesh if movement(mesh) else mesh and replace(mesh, morphs=[]) for mesh in others),
+    ]
 
 
 def _stretch_of(matrix: Floats) -> Floats:

@@ -219,7 +219,7 @@ class ShapeWriter:
     def _write_root(self, instance: Any, data: nif.NiSkinData, bones: list[int]) -> None:
         """The skin's own transform undoes that from its root, which is above the bones, to it."""
         model = self.model
-        root = old_root = instance.root + 1
+        root = old_root = model.tree.ids.get(instance.root, 0)
         lines = [model.ancestors(id) for id in bones or [self.node.id]]
         if not all(root in line for line in lines):
             root = lines[0][-1]

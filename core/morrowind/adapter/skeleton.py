@@ -55,10 +55,12 @@ def binding_of(document: nif.Document, tree: Tree, shape: Any, vertices: int) ->
         cause = f"it names {len(instance.bones):,} bones, but has weights for {len(data.bones):,}"
         raise FormatError(cause, part=part)
     for number in instance.bones:
-        if number + 1 not in tree or not tree[number + 1].is_node:
+        if number not in tree.ids or not tree[tree.ids[number]].is_node:
             cause = f"its bone, block {number}, is not a node of the tree: the hierarchy is broken"
             raise FormatError(cause, part=part)
-    binding = Binding(instance, data, [number + 1 for number in instance.bones], data.all_weights())
+    binding = Binding(
+        instance, data, [tree.ids[each] for each in instance.bones], data.all_weights()
+    )
     if (last := int(binding.weights["vertex"].max(initial=0))) >= vertices:
         name = tree[_bone_of_each_weight(binding)[binding.weights["vertex"].argmax()]].block.name
         raise FormatError(f'"{name}" moves vertex {last:,}, but there are {vertices:,}', part=part)

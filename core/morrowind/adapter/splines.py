@@ -65,7 +65,7 @@ def add_following_keys(splines: Sequence[Spline]) -> None:
     firsts = lasts + 1 - counts
     times = np.concatenate([curve.times for curve, _ in splines])
     keys = np.concatenate([curve.values for curve, _ in splines])
-    tcb = finite(np.concatenate([each.tcb for each in splines], dtype=np.float64), 10)
+    tcb = finite(np.concatenate([each.tcb for each in splines], dtype=np.float64), 1e5)
     rotations = continuous(normalised(keys))
     rotations *= np.where(dots(rotations[firsts], keys[firsts]) < 0, -1, 1).repeat(counts)[:, None]
     relative = multiply(conjugate(rotations[:-1]), rotations[1:])

@@ -14,6 +14,7 @@ from .editor import Editor
 from .tree import chained
 
 MAX_MARKERS = 20_000
+_GROUP_KEY = re.compile(r"(?i)([^:]+):\s*+((?:loop\s++)?(?:start|stop))")
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
 
@@ -56,7 +57,7 @@ def edited_keys(
             loose += moved
     result = result or [[]]
     for marker in [*loose, *waiting.values()]:
-        _insert(result[0], marker.time, editor.text(marker.text))
+        _insert(result[0], marker.time, editor.text(_spelled(marker.text)))
     return [
         keys if keys == old else sorted(keys, key=lambda key: key.time)
         for keys, old in zip(result, [block.keys for block in blocks] or [[]], strict=True)
@@ -71,11 +72,18 @@ def _edited_key(
         return ([] if _lines(key) else [key]), []
     stays = any(not abs(each.time - key.time) > 0 for each in markers)
     time = key.time if stays else markers[0].time
-    lines = [editor.text(each.text) for each in markers if not abs(each.time - time) > 0]
+    lines = [each.text for each in markers if not abs(each.time - time) > 0]
+    lines = [line if line in _lines(key) else editor.text(_spelled(line)) for line in lines]
     line_end = found[0] if (found := _LINE_END.search(key.text)) else "\r\n"
     text = key.text if lines == _lines(key) else line_end.join(lines)
     moved = [each for each in markers if abs(each.time - time) > 0]
     return [nif.TextKey(time=time, text=text)], moved
+
+
+def _spelled(line: str) -> str:
+    """The game wants one space after the colon, and none before it."""
+    found = _GROUP_KEY.fullmatch(line.strip())
+    return f"{found[1].strip()}: {' '.join(found[2].split())}" if found else line
 
 
 def _insert(keys: list[nif.TextKey], time: float, text: str) -> None:

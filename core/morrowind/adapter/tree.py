@@ -1,7 +1,8 @@
 """The file's tree, with a place for each time that a block appears in it."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -47,12 +48,33 @@ class Place:
         return isinstance(self.block, nif.NiNode)
 
 
-Tree = dict[int, Place]
+class Tree(dict[int, Place]):
+    """By id. Parents come first."""
+
+    @cached_property
+    def ids(self) -> dict[int, int]:
+        """By block number: the id of its first appearance."""
+        return {place.number: place.id for place in reversed(self.values())}
+
+    def renumbered(self, ids: Mapping[int, int]) -> "Tree":
+        """Under the ids that the same nodes have in another file's Scene."""
+        return Tree(
+            (
+                ids[id],
+                replace(
+                    at,
+                    id=ids[id],
+                    parent=ids[at.parent],
+                    children=[ids[each] for each in at.children],
+                ),
+            )
+            for id, at in self.items()
+        )
 
 
 def read_tree(document: nif.Document) -> Tree:
-    """Parents come first. Links to blocks that cannot stand in a tree are passed over."""
-    tree: Tree = {}
+    """Links to blocks that cannot stand in a tree are passed over."""
+    tree = Tree()
     spare_id = len(document.blocks)
     waiting = [(number, 0, slot, 1) for slot, number in enumerate(document.roots)][::-1]
     links = len(waiting)

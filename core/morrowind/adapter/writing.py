@@ -1,56 +1,101 @@
 """An edited Scene into a NIF. Only the nodes that an edit touches are visited."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from ...changes import Changes
 from ...changes.timeline import edited_timeline
 from ...context import Context
-from ...scene import Animation, Floats, Mesh, Node, Scene
+from ...report import Report
+from ...scene import Animation, Curve, Floats, Marker, Mesh, Node, Scene, Target
 from ...scene.transforms import inverse
+from ...scene.tree import parents_first
 from ..codecs import nif
+from .bounding_box import set_boxes, take_boxes
 from .children import link_children, put_morphs_first
-from .controllers import TrackWriter
+from .collision import gather_collision, type_by_name
+from .controllers import TrackWriter, timeline_of
+from .draft import Draft
 from .editor import Editor
 from .hierarchy import Hierarchy, is_skinned
 from .materials import MaterialWriter
 from .nodes import write_properties
 from .restructuring import Conformer
+from .root import gather_roots, play_by_itself, player_of, raise_strings, unprompted_tracks
 from .shapes import ShapeWriter
 from .text_keys import ModelTextKeys
 from .tree import (
     Look,
+    Tree,
     is_close,
     look_of,
     matrix_of,
+    read_tree,
     set_matrix,
 )
 
-_ROOT_THAT_STAYS = "bip01"
-"""The one name under which a root keeps its own transform in the game."""
+
+def on_one_timeline(changes: Changes, report: Report) -> Changes:
+    """With the edited and new clips appended to the timeline, and no other animation."""
+
+    def only(scene: Scene, timeline: Animation | None) -> Scene:
+        if timeline and not timeline.timeline:
+            timeline = replace(timeline, timeline=True)
+        return replace(scene, animations={timeline.id: timeline} if timeline else {})
+
+    before = only(changes.before, timeline_of(changes.before))
+    return Changes(before, only(changes.after, edited_timeline(changes, report)))
 
 
-def old_timeline(scene: Scene) -> Animation | None:
-    return next((each for each in scene.animations.values() if each.timeline), None)
-
-
-def write_model(changes: Changes, document: nif.Document, context: Context) -> None:
+def is_edited(changes: Changes) -> bool:
     before, after = changes.before, changes.after
-    timeline = edited_timeline(changes, context.report)
-    edited = (
+    return (
         after.nodes != before.nodes
         or after.materials != before.materials
-        or timeline is not old_timeline(before)
+        or timeline_of(after) is not timeline_of(before)
     )
-    if edited or not document.blocks:
-        conformer = Conformer(changes, timeline, context.report)
-        changes, tracks = conformer.conform(context.path.stem)
-        _write(Editor(document, context), changes, timeline and replace(timeline, tracks=tracks))
 
 
-def _write(editor: Editor, changes: Changes, timeline: Animation | None) -> None:
-    old = old_timeline(changes.before)
-    markers = timeline.markers if timeline else []
-    model = Hierarchy(editor, changes, TrackWriter(editor, old, timeline))
+def write_model(
+    changes: Changes,
+    document: nif.Document,
+    context: Context,
+    moved_by_kf: Collection[int] | None = None,
+    tree: Tree | None = None,
+) -> dict[str, str]:
+    """`changes` are on one timeline, and `tree` has their ids. Returns the Draft's `followers`."""
+    if document.blocks and not is_edited(changes):
+        return {}
+    editor, tree = Editor(document, context), tree or read_tree(document)
+    draft = Draft(changes, context.report, moved_by_kf)
+    unprompted = _reshape(draft, context.path.stem)
+    timeline = draft.timeline and replace(draft.timeline, tracks=draft.tracks)
+    tracks = TrackWriter(editor, timeline_of(changes.before), timeline)
+    if timeline and unprompted:
+        tracks.repeat(unprompted.values(), timeline.span)
+    draft.changes.after.nodes = parents_first(draft.nodes.values())
+    _write(Hierarchy(editor, tree, draft.changes, tracks), draft.markers)
+    return draft.followers
+
+
+def _reshape(draft: Draft, name: str) -> dict[Target, Curve]:
+    """Returns the new tracks that play by themselves."""
+    unprompted = unprompted_tracks(draft)
+    needs_player = not all(player_of(draft.nodes, target.node) for target in unprompted)
+    boxes = take_boxes(draft)
+    type_by_name(draft)
+    Conformer(draft).conform()
+    root = gather_roots(draft, name, must_host=needs_player)
+    if needs_player:
+        play_by_itself(draft, root)
+    raise_strings(draft, root.id)
+    gather_collision(draft)
+    set_boxes(draft, boxes)
+    return unprompted
+
+
+def _write(model: Hierarchy, markers: list[Marker]) -> None:
+    editor, old = model.editor, timeline_of(model.changes.before)
     text_keys = ModelTextKeys(editor, [place.block for place in model.tree.values()])
     text_keys.edit(old.markers if old else [], markers)
     model.assign_blocks()
@@ -74,13 +119,6 @@ def _write_node(model: Hierarchy, node: Node) -> None:
         model.block(node.id).name = model.editor.text(node.name)
     if (matrix := _local_matrix(model, node, was)) is not None:
         set_matrix(model.block(node.id), matrix)
-        is_root = was and not model.parents[node.id] and not model.tree[was.id].parent
-        if is_root and node.name.lower() != _ROOT_THAT_STAYS:
-            model.editor.report.warn(
-                f'"{node.label}" is the root, whose place and rotation the game sets itmodel. '
-                "Move its children instead",
-                node.name,
-            )
     write_properties(model.editor, number, node, was.properties if was else {})
     model.tracks.write_node(number, was.id if was else 0, node.id, node.label or node.name)
 
