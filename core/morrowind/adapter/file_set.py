@@ -22,6 +22,7 @@ from .creature import add_followers, animation_of, with_animation, without_anima
 from .names import renamed, safe_names
 from .tree import read_tree
 from .writing import is_edited, on_one_timeline, write_model
+from ..installation import LAYOUT
 
 # The keys under which name.nif, xname.nif and xname.kf are stored with one another.
 _WHOLE, _BARE, _KEYS = "whole", "bare", "keys"
@@ -33,12 +34,9 @@ def _has_x(path: Path) -> bool:
 
 
 def store_other_files(context: Context) -> None:
-    def beside(name: str) -> Path | None:
-        return context.lookup.first_file([context.path.parent], [name])
-
     if context.replaying:
         return
-    stem = context.path.stem
+    stem, beside = context.path.stem, LAYOUT.files(context).beside
     found = {_BARE: beside(f"x{stem}.nif"), _KEYS: beside(f"x{stem}.kf")}
     if not all(found.values()) and _has_x(context.path):
         found = {_KEYS: beside(f"{stem}.kf"), _WHOLE: beside(f"{stem[1:]}.nif")}
@@ -68,7 +66,7 @@ class FileSet:
         self.has_kf = bool(self.keys) or _KEYS in context.companions
         self.is_bare = self.has_kf and _BARE not in context.companions
         self.differs = False
-        """Whether the x files turned out to be more than this file taken apart."""
+        """Whether an edit found the other files to be different from this one."""
 
     def _is_its_own(self, edit: Edit) -> bool:
         return self.wants_all or _KEYS not in self.context.companions or self._is_stored(edit)
@@ -149,7 +147,7 @@ class FileSet:
         )
         if other.unreached:
             self.differs = True
-        if other.unreached and (self.is_bare or not self.wants_all):
+        if other.unreached and not self.wants_all:
             name = self.context.companions[_WHOLE if self.is_bare else _BARE][0].name
             labels = ", ".join(f'"{label}"' for label in dict.fromkeys(other.unreached))
             message = f"{name} has its own version of {labels}, or none, and keeps that"
@@ -198,25 +196,21 @@ class FileSet:
     def _all_three(
         self, whole: nif.Document | None, bare: nif.Document | None, keys: nif.Document | None
     ) -> tuple[nif.Document | None, ...]:
-        """What is missing, or was made for something else, is made from the open model."""
-        context = self.context
+        """In their own place the other files are kept if they fit. Else they are made anew."""
+        context, model = self.context, self.document
         is_other_kf = self.own_kf and not self._is_stored(self.own_kf)
+        if whole and bare and keys and self._is_in_place() and not (self.differs or is_other_kf):
+            return whole, bare, keys
         if keys and (self.is_bare or self.own_kf):
-            bare = bare or self.document
-            return (
-                with_animation(bare, keys, context) if is_other_kf or not whole else whole,
-                bare,
-                keys,
-            )
-        model = self.document
-        if bare and keys and not self.differs:
-            return model, bare, keys
+            return with_animation(model, keys, context), bare or model, keys
         return model, without_animation(model, context), animation_of(model, context)
 
+    def _is_in_place(self) -> bool:
+        source, path = self.context.source and self.context.source.path, self.context.path
+        return str(source).lower() == str(path.absolute()).lower()
+
     def _path_of(self, edit: Edit, elsewhere: Path) -> Path:
-        source = self.context.source and self.context.source.path
-        is_in_place = source and str(source).lower() == str(self.context.path.absolute()).lower()
-        return edit.path if edit.path and is_in_place else elsewhere
+        return edit.path if edit.path and self._is_in_place() else elsewhere
 
     def _other_animations(self) -> dict[Path, nif.Document]:
         """A creature has one KF, so further edited ones keep their names."""
