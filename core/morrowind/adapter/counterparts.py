@@ -12,9 +12,9 @@ from typing import Any
 import numpy as np
 
 from ...changes import Changes
-from ...changes.values import kept_dict, merged_properties
+from ...changes.values import kept_dict, merged_properties, updated
 from ...context import Context
-from ...scene import Animation, Curve, Mesh, Node, Scene, Target
+from ...scene import Animation, Curve, Mesh, Node, Scene
 from ...scene.animation import TRANSFORM_CHANNELS
 from ...scene.tree import parents_first
 from ..codecs import nif
@@ -23,6 +23,7 @@ from .reading import SceneReader
 from .skeleton import ARMATURE_ID
 from .tree import Tree, is_close, read_tree
 
+Tracks = dict[Any, Curve]
 _FIRST_UNPAIRED_ID = 1 << 29
 
 
@@ -140,7 +141,7 @@ def has_same_groups(a: Animation | None, b: Animation | None) -> bool:
 
 
 def carried(
-    own: Animation | None, edit: Changes, takes: Callable[[Target], bool], *, has_groups: bool
+    own: Animation | None, edit: Changes, takes: Callable[[Any], bool], *, has_groups: bool
 ) -> Animation | None:
     """`own` with the edited tracks that it `takes`. `has_groups` adds text keys and new motion."""
     old, new = timeline_of(edit.before), timeline_of(edit.after)
@@ -149,9 +150,23 @@ def carried(
     blank = Animation(TIMELINE_ID, "", timeline=True)
     in_step = has_groups and has_same_groups(own, old)
     base, old, new = own or blank, old or blank, new or blank
-    tracks = dict(base.tracks)
-    for target in filter(takes, old.tracks | new.tracks):
-        was, now, mine = (each.tracks.get(target) for each in (old, new, base))
+    tracks = _carried_tracks(base.tracks, old.tracks, new.tracks, takes, in_step)
+    of_materials = _carried_tracks(
+        base.material_tracks, old.material_tracks, new.material_tracks, takes, in_step
+    )
+    result = updated(base, tracks=tracks, material_tracks=of_materials)
+    if in_step and (new.markers, new.properties) != (old.markers, old.properties):
+        properties = merged_properties(base.properties, old.properties, new.properties)
+        return replace(result, markers=new.markers, properties=properties)
+    return own if result is base else result
+
+
+def _carried_tracks(
+    own: Tracks, old: Tracks, new: Tracks, takes: Callable[[Any], bool], in_step: bool
+) -> Tracks:
+    tracks = dict(own)
+    for target in filter(takes, old | new):
+        was, now, mine = old.get(target), new.get(target), own.get(target)
         if was and mine:
             fits = in_step or _is_same(was, mine)
         else:
@@ -160,11 +175,7 @@ def carried(
             del tracks[target]
         elif fits and now and now is not was:
             tracks[target] = now
-    result = replace(base, tracks=kept_dict(base.tracks, tracks))
-    if in_step and (new.markers, new.properties) != (old.markers, old.properties):
-        properties = merged_properties(base.properties, old.properties, new.properties)
-        return replace(result, markers=new.markers, properties=properties)
-    return own if result.tracks is base.tracks else result
+    return kept_dict(own, tracks)
 
 
 def _is_same(a: Curve, b: Curve) -> bool:

@@ -14,6 +14,7 @@ from ...scene.animation import TRANSFORM_CHANNELS
 from ...scene.fitting import SHORTEST_STEP
 from ...scene.splicing import cut, followed_by
 from ..codecs import nif
+from ..installation import LAYOUT
 from ..properties import CREATURE_FILES
 from . import kf
 from .controllers import TIMELINE_ID, moved_nodes, timeline_of
@@ -22,7 +23,6 @@ from .creature import add_followers, animation_of, with_animation, without_anima
 from .names import renamed, safe_names
 from .tree import read_tree
 from .writing import is_edited, on_one_timeline, write_model
-from ..installation import LAYOUT
 
 # The keys under which name.nif, xname.nif and xname.kf are stored with one another.
 _WHOLE, _BARE, _KEYS = "whole", "bare", "keys"
@@ -124,7 +124,9 @@ class FileSet:
         is_creature = self.has_kf or self.wants_all
         keyed = moved_nodes(timeline) if is_creature or (timeline and timeline.markers) else set()
         ids = _model_ids(self.keys.after, self.model.after) if self.keys else {}
-        moved = {ids[id] for id in moved_nodes(timeline_of(self.keys.after))} if self.keys else set()
+        moved = (
+            {ids[id] for id in moved_nodes(timeline_of(self.keys.after))} if self.keys else set()
+        )
         names = safe_names(self.model, keyed | moved, (), self.context.report)
         self.model = renamed(self.model, names)
         if self.keys:

@@ -1,6 +1,6 @@
 """The root. The game shows one, puts it where it likes, and reads the model's settings from it."""
 
-from ...scene import Curve, Node, Target
+from ...scene import Animation, Curve, Node
 from ...scene.transforms import IDENTITY, inverse
 from ..codecs import nif
 from ..keywords import PLAYS_BY_ITSELF, ROOT_THAT_STAYS, is_for_the_root, turns_collision_off
@@ -83,24 +83,29 @@ def player_of(nodes: dict[int, Node], id: int) -> Node | None:
     return None
 
 
-def unprompted_tracks(draft: Draft) -> dict[Target, Curve]:
-    """The new tracks of a model that has no text keys by which the game could start them."""
+def unprompted_tracks(draft: Draft) -> list[tuple[int, Curve]]:
+    """The new tracks, each with its node, of a model that has no text keys to start them by."""
     timeline, old = draft.timeline, timeline_of(draft.changes.before)
     if not timeline or timeline.markers or WAITS.of(timeline.properties):
-        return {}
-    old_tracks = old.tracks if old else {}
-    own = [target.node for target in old_tracks if target.node not in draft.foreign]
+        return []
+    old = old or Animation(0, "")
+    own = [target.node for target in old.tracks if target.node not in draft.foreign]
     # Keys that wait for the game already, as a bow's do, make the new ones wait too.
     if draft.moved_by_kf is not None or (
         own and not any(player_of(draft.before, id) for id in own)
     ):
-        return {}
-
-    def source(target: Target) -> Target:
-        node = draft.nodes.get(target.node)
-        return target._replace(node=node.origin) if node and node.origin else target
-
-    return {at: curve for at, curve in draft.tracks.items() if source(at) not in old_tracks}
+        return []
+    new = [
+        (at.node, curve)
+        for at, curve in draft.tracks.items()
+        if at._replace(node=draft.nodes[at.node].origin or at.node) not in old.tracks
+    ]
+    for at, curve in timeline.material_tracks.items():
+        origin = draft.changes.after.materials[at.material].origin
+        if at._replace(material=origin or at.material) not in old.material_tracks:
+            users = (n for n in draft.nodes.values() if n.mesh and at.material in n.mesh.materials)
+            new += [(node.id, curve) for node in users]
+    return new
 
 
 def play_by_itself(draft: Draft, root: Node) -> None:

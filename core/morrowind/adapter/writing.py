@@ -7,7 +7,7 @@ from ...changes import Changes
 from ...changes.timeline import edited_timeline
 from ...context import Context
 from ...report import Report
-from ...scene import Animation, Curve, Floats, Marker, Mesh, Node, Scene, Target
+from ...scene import Animation, Curve, Floats, Marker, Mesh, Node, Scene
 from ...scene.transforms import inverse
 from ...scene.tree import parents_first
 from ..codecs import nif
@@ -72,16 +72,16 @@ def write_model(
     timeline = draft.timeline and replace(draft.timeline, tracks=draft.tracks)
     tracks = TrackWriter(editor, timeline_of(changes.before), timeline)
     if timeline and unprompted:
-        tracks.repeat(unprompted.values(), timeline.span)
+        tracks.repeat(unprompted, timeline.span)
     draft.changes.after.nodes = parents_first(draft.nodes.values())
     _write(Hierarchy(editor, tree, draft.changes, tracks), draft.markers)
     return draft.followers
 
 
-def _reshape(draft: Draft, name: str) -> dict[Target, Curve]:
+def _reshape(draft: Draft, name: str) -> list[Curve]:
     """Returns the new tracks that play by themselves."""
     unprompted = unprompted_tracks(draft)
-    needs_player = not all(player_of(draft.nodes, target.node) for target in unprompted)
+    needs_player = not all(player_of(draft.nodes, id) for id, _ in unprompted)
     boxes = take_boxes(draft)
     type_by_name(draft)
     Conformer(draft).conform()
@@ -91,7 +91,7 @@ def _reshape(draft: Draft, name: str) -> dict[Target, Curve]:
     raise_strings(draft, root.id)
     gather_collision(draft)
     set_boxes(draft, boxes)
-    return unprompted
+    return [curve for _, curve in unprompted]
 
 
 def _write(model: Hierarchy, markers: list[Marker]) -> None:

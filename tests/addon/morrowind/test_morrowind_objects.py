@@ -7,7 +7,7 @@ from oldbones.addon import export_file, import_file
 from oldbones.core import FormatError, read
 from oldbones.core.morrowind.codecs import nif
 from support import morrowind_models as models
-from support.blender import editing, exported, inventory, meshes, subdivide
+from support.blender import editing, exported, inventory, meshes, reimported, subdivide
 from support.corpus import corpus_file
 from support.morrowind_edits import (
     add_cube,
@@ -157,10 +157,10 @@ def test_types_flags_and_strings_are_written_from_nothing(out):
     bpy.ops.object.empty_add()
     box = bpy.context.object
     box.name, box.oldbones.morrowind_box_extents = "Bounding Box", (1, 2, 3)
-    assert_survives(out)
+    reimported(out)
     (collision,) = seen_by_pyffi(out, "RootCollisionNode")
     assert (collision.flags, collision.children[0].name) == (3, b"Tri Hull 0")
-    assert named(out, "Wall").extra_data.string_data == b"NCO"
+    assert named(out, out.stem).extra_data.string_data == b"NCO"
     assert named(out, "Bounding Box").bounding_box.radius.z == 3
     assert thing("Tri Hull 0").display_type == "WIRE"
 

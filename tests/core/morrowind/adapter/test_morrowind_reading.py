@@ -229,8 +229,8 @@ def test_splines_that_would_need_too_many_keys_are_refused():
         scene_of(with_rotations([models.keys(nif.NiRotData, times, turns, nif.KeyType.TCB)]))
 
 
-@pytest.mark.parametrize(("name", "warnings"), [("Root", 1), ("Bip01", 0)])
-def test_moving_the_root_gets_a_warning_unless_the_game_keeps_its_place(name, warnings):
+@pytest.mark.parametrize(("name", "number"), [("Root", 1), ("Bip01", 0)])
+def test_a_moved_root_gets_another_above_it_unless_the_game_keeps_its_place(name, number):
     document = models.strips()
     document.blocks[0].name = name
     before, context = scene_of(document), Context(Path("sample.nif"))
@@ -238,8 +238,9 @@ def test_moving_the_root_gets_a_warning_unless_the_game_keeps_its_place(name, wa
     adapter.apply(
         Changes(before, replace(before, nodes=before.nodes | {1: moved})), document, context
     )
-    assert document.blocks[0].translation == (0, 0, 1)
-    assert len(context.report.warnings) == warnings
+    assert document.roots == [0]
+    assert (document.blocks[number].name, document.blocks[number].translation) == (name, (0, 0, 1))
+    assert not context.report.warnings
 
 
 def test_a_dds_in_a_later_compression_gets_a_warning(tmp_path):
