@@ -18,6 +18,7 @@ from ...scene.arrays import finite, unit
 from ...scene.transforms import IDENTITY, inverse
 from ...scene.tree import parents_first
 from ..codecs import nif
+from ..keywords import BOUNDING_BOX
 from .nodes import UNSEEN_TYPES
 from .tree import Place, Tree, are_close, chained, is_close, matrices_of, world_matrices
 
@@ -138,7 +139,8 @@ def _bones(document: nif.Document, tree: Tree, skins: dict[int, Binding]) -> set
     for place in tree.values():
         if place.parent in bones and type(place.block) in (nif.NiNode, nif.NiBone):
             keyed = chained(document, place.block.controller, nif.NiKeyframeController)
-            if keyed or all(tree[child].is_node for child in place.children):
+            is_box = place.block.name.lower() == BOUNDING_BOX and not place.children
+            if keyed or (not is_box and all(tree[child].is_node for child in place.children)):
                 bones.add(place.id)
     for place in reversed(tree.values()):
         if place.id in bones and place.parent:
