@@ -16,11 +16,12 @@ from ...core.scene.arrays import finite
 from ...core.scene.images import dds_of_pixels
 from ...core.scene.slots import swatch
 from ...core.scene.sprites import Sprite, SpriteTable
+from ...core.text import code_page
 from ..blender.transaction import Transaction
 from ..blender.versions import new_node_material
 from ..stored.declared import read_values
 from ..stored.names import shown_name
-from ..stored.preferences import data_folders
+from ..stored.preferences import code_page_of, data_folders
 from ..stored.source import Source
 from .images import Images
 from .mesh import fill_mesh
@@ -63,7 +64,8 @@ def refresh_sprites(obj: Object) -> None:
     if obj.data.users > 1:
         obj.data = obj.data.copy()
     images = Images(game, context, Transaction())
-    show_sprites(obj, images, source.scale if source else game.scale)
+    with code_page.using(source.encoding if source else code_page_of(game)):
+        show_sprites(obj, images, source.scale if source else game.scale)
 
 
 def show_sprites(obj: Object, images: Images, scale: float) -> None:

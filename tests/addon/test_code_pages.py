@@ -55,8 +55,9 @@ def test_a_name_keeps_its_letters_and_the_import_its_page(name, page, extension,
     assert name.encode(page) in path.read_bytes()
     import_file(path, encoding=page)
     assert name in shown_names()
-    export_file(tmp_path / f"b.{extension}")
-    assert (tmp_path / f"b.{extension}").read_bytes() == path.read_bytes()
+    (tmp_path / "out").mkdir()
+    export_file(out := tmp_path / "out" / path.name)
+    assert out.read_bytes() == path.read_bytes()
     for each in [*bpy.data.objects, *bpy.data.materials]:
         each.name = each.name.replace(name, name * 2)
     export_file(tmp_path / f"c.{extension}")
@@ -73,7 +74,8 @@ def test_a_name_that_the_page_lacks_is_refused_with_the_remedy(extension, tmp_pa
 
 @pytest.mark.parametrize("extension", EXTENSIONS[:-1])
 def test_another_page_on_export_counts_for_new_names_only(extension, tmp_path):
-    path, out = saved(tmp_path / f"a.{extension}", "Дом", "cp1251"), tmp_path / f"b.{extension}"
+    path = saved(tmp_path / f"a.{extension}", "Дом", "cp1251")
+    (out := tmp_path / "out" / path.name).parent.mkdir()
     import_file(path, encoding="cp1252")
     export_file(out, encoding="utf-8")
     assert out.read_bytes() == path.read_bytes()

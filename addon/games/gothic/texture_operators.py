@@ -14,13 +14,14 @@ from ....core.errors import FormatError
 from ....core.gothic import GAME
 from ....core.gothic.compiled_properties import TEXTURE_FPS
 from ....core.gothic.texture_names import FRAME, channels, game_name, set_member
+from ....core.text import code_page
 from ...blender.linked import is_local
 from ...blender.transaction import Transaction
 from ...build import flipbook
 from ...build.flipbook import texture_node
 from ...build.images import Images
 from ...stored.images import is_repainted, name_in_file, stand_for
-from ...stored.preferences import data_folders
+from ...stored.preferences import code_page_of, data_folders
 from ...stored.source import Source
 from ...ui.operators.base import ReportsErrors
 
@@ -40,7 +41,8 @@ def _images(material: Material) -> Iterator[Images]:
     record, shown = material.oldbones.source, Path(shown_path(texture_node(material)))
     folders = [*data_folders(GAME), *([shown.parent] if shown.is_file() else [])]
     context = Context(Source(record).path if record else shown, data_folders=folders)
-    with Transaction() as transaction:
+    page = Source(record).encoding if record else code_page_of(GAME)
+    with code_page.using(page), Transaction() as transaction:
         yield Images(GAME, context, transaction)
 
 

@@ -14,9 +14,10 @@ from ....core.files.lookup import Lookup, parts_of
 from ....core.formats import GAMES
 from ....core.installations import models_of
 from ....core.report import counted
+from ....core.text import code_page
 from ...importing.files import import_file
 from ...stored.names import storable
-from ...stored.preferences import data_folders
+from ...stored.preferences import code_page_of, data_folders
 from .. import dialogs
 from ..preferences import GAME_ITEMS, draw_folders
 
@@ -25,13 +26,14 @@ _WIDTH = 640
 
 
 def _models(game: str) -> dict[str, Mount]:
-    return _models_in(game, tuple(data_folders(GAMES[game])))
+    return _models_in(game, tuple(data_folders(GAMES[game])), code_page_of(GAMES[game]))
 
 
 @lru_cache(1)
-def _models_in(game: str, folders: tuple[Path, ...]) -> dict[str, Mount]:
+def _models_in(game: str, folders: tuple[Path, ...], page: str | None) -> dict[str, Mount]:
     """Kept while the dialog is open, since each typed letter asks."""
-    return models_of(GAMES[game], folders, Lookup())
+    with code_page.using(page):
+        return models_of(GAMES[game], folders, Lookup())
 
 
 def matches(game: str, typed: str) -> list[tuple[str, str]]:
