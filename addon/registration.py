@@ -12,6 +12,7 @@ import bpy
 
 from . import games, ui
 from .build.alpha import wire_alpha
+from .build.flipbook import show_frames
 from .build.sprites import refresh_sprites
 from .stored import groups, history
 
@@ -76,7 +77,7 @@ def register() -> None:
         return
     _undo_steps.append(groups.unregister)
     try:
-        groups.register(refresh_sprites, wire_alpha)
+        groups.register(refresh_sprites, wire_alpha, show_frames)
         for module in _modules():
             _add(module)
     except Exception:

@@ -6,9 +6,14 @@ from typing import Any
 from bpy.types import Material
 
 from .versions import shader_nodes
+from .wires import surface_output
 
 ROLE_PREFIX = "oldbones texture "
 """An image node of this name and a role holds the texture of that role."""
+WIRED = "oldbones wired"
+"""Set on such a node if the shader drew it, so that unplugging it takes the texture away."""
+FRAMES_PREFIX = "oldbones frames"
+"""Names the nodes that move UVs to play a flip book."""
 
 
 def uv_name(index: int) -> str:
@@ -17,9 +22,12 @@ def uv_name(index: int) -> str:
 
 
 def principled(material: Material) -> Any:
+    """The one nearest to the active output, or else any."""
     tree = shader_nodes(material)
     shaders = [node for node in tree.nodes if node.type == "BSDF_PRINCIPLED"] if tree else []
-    return max(shaders, key=lambda node: node.outputs[0].is_linked, default=None)
+    if len(shaders) > 1 and (output := surface_output(tree)):
+        shaders = [node for node in upstream(output) if node in shaders] or shaders
+    return shaders[0] if shaders else None
 
 
 def upstream(socket: Any) -> list[Any]:
@@ -44,22 +52,8 @@ def role_of(node: Any) -> str:
     )
 
 
-def image_node(feeding: list[Any], role: str) -> Any:
-    """The first image among the nodes, passing over those that are there for other roles."""
-    images = (node for node in feeding if node.type == "TEX_IMAGE" and node.image)
-    mixed_in = ("dark", "detail") if role == "base" else ()
-    return next((node for node in images if role_of(node) not in mixed_in), None)
-
-
 def base_image_node(shader: Any) -> Any:
-    return image_node(upstream(shader.inputs["Base Color"]), "base")
-
-
-def opacity_of(shader: Any) -> float:
-    socket = shader.inputs["Alpha"]
-    opacity = socket.default_value
-    for node in upstream(socket):
-        if node.type == "MATH" and node.operation == "MULTIPLY":
-            for factor in node.inputs[:2]:
-                opacity *= 1 if factor.is_linked else factor.default_value
-    return opacity
+    """The first image that feeds the colour, passing over those that are there for other roles."""
+    feeding = upstream(shader.inputs["Base Color"])
+    images = (node for node in feeding if node.type == "TEX_IMAGE" and node.image)
+    return next((node for node in images if role_of(node) in ("", "base", "glow")), None)

@@ -12,7 +12,7 @@ from ...core.files.disk import in_archive
 from ...core.formats import code_of
 from ...core.game.declaration import Game
 from ..blender.transaction import Transaction
-from ..stored.images import pack, stand_for
+from ..stored.images import GAME, LOADED_AS, pack, stamp, stand_for
 from ..stored.names import shown_name, storable
 
 
@@ -28,6 +28,7 @@ class Images:
         if (name, is_colour) not in self._images:
             image = self._images[name, is_colour] = self.transaction.made(self._load(name))
             stand_for(image, name)
+            image[GAME] = self.game.key
             if not is_colour:
                 image.colorspace_settings.is_data = True
         return self._images[name, is_colour]
@@ -55,8 +56,10 @@ class Images:
             image.filepath_raw = f"//{last_part}"
         elif found.data is None:
             image.filepath_raw = str(found.path.absolute())
+            stamp(image, found.path)
         else:
             image.filepath_raw = f"//{last_part}"
+            image[LOADED_AS] = storable(name)
             pack(image, found.data)
         image.alpha_mode = "CHANNEL_PACKED"
         return image

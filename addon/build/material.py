@@ -8,17 +8,16 @@ import numpy as np
 
 from ...core.scene import Material, Texture
 from ...core.scene.arrays import finite
+from ...core.scene.uvs import FLIP_V, matrix_of
 from ..blender.shader import ROLE_PREFIX, principled, uv_name
 from ..blender.versions import new_node_material
+from ..stored.colours import COLOUR_ATTRIBUTE
 from ..stored.declared import declared, write_values
 from ..stored.names import shown_name
 from .flipbook import play_if_sequence
 from .images import Images
+from .material_layers import DATA_ROLES, MIX_B, OWN_LIGHT, SHOWN_ROLES, TINT, Layers
 
-COLOUR_ATTRIBUTE = "Color"
-_MIX_A, _MIX_B, _MIX_RESULT = 6, 7, 2
-"""A Mix node has sockets of every type under the same names. These are its colour sockets."""
-_TINT, _OWN_LIGHT = "Material Colour", "Own Light"
 _WHITE = (1, 1, 1)
 
 
@@ -56,9 +55,12 @@ class MaterialBuilder:
 
 def _look(material: Material) -> object:
     """All that decides a material's nodes, but for the images and colours in them."""
-    textures = [(role, t.uv_set, t.tiling, t.repeats) for role, t in material.textures.items()]
-    alpha = material.opacity, material.alpha_mode, material.alpha_threshold
-    flags = material.two_sided, material.vertex_colours
+    textures = [
+        (role, each.uv_set, each.tiling, each.mapping, each.repeats)
+        for role, each in material.textures.items()
+    ]
+    alpha = material.opacity, material.alpha_mode, material.alpha_threshold, material.alpha_test
+    flags = material.two_sided, material.vertex_colours, material.wireframe
     mixes = (_is_tinted(material), _glows(material)) if textures or material.vertex_colours else ()
     return *mixes, *alpha, *flags, *textures
 
@@ -77,10 +79,10 @@ def _sane(numbers: Sequence[float]) -> tuple[float, ...]:
 
 def _paint(made: bpy.types.Material, material: Material) -> None:
     inputs = principled(made).inputs
-    sockets = {_TINT: inputs["Base Color"], _OWN_LIGHT: inputs["Emission Color"]}
-    sockets |= {n.label: n.inputs[_MIX_B] for n in made.node_tree.nodes if n.label in sockets}
+    sockets = {TINT: inputs["Base Color"], OWN_LIGHT: inputs["Emission Color"]}
+    sockets |= {n.label: n.inputs[MIX_B] for n in made.node_tree.nodes if n.label in sockets}
     made.diffuse_color = _sane([*material.colour, material.opacity])
-    for label, colour in ((_TINT, material.colour), (_OWN_LIGHT, material.emission)):
+    for label, colour in ((TINT, material.colour), (OWN_LIGHT, material.emission)):
         sockets[label].default_value = (*_sane(colour), 1)
 
 
@@ -93,19 +95,22 @@ def build_material(material: Material, images: Images) -> bpy.types.Material:
     shader.inputs["Specular IOR Level"].default_value = 0.1
     if opacity != 1:
         shader.inputs["Alpha"].default_value = opacity
-    tree = made.node_tree
+    shader.inputs["Emission Strength"].default_value = 1
+    layers = Layers(shader)
     nodes = {
-        role: _image_node(tree, role, texture, images, row)
-        for row, (role, texture) in enumerate(material.textures.items())
+        role: _image_node(layers, role, texture, images)
+        for role, texture in material.textures.items()
     }
-    _wire_colour(tree, shader, nodes, material)
-    _wire_light(tree, shader, nodes, material)
+    _wire(layers, nodes, material)
     _paint(made, material)
     if "base" in nodes:
-        tree.nodes.active = nodes["base"]
+        made.node_tree.nodes.active = nodes["base"]
     stored = made.oldbones
     if material.alpha_threshold != stored.alpha_threshold:
         stored.alpha_threshold = material.alpha_threshold
+    for setting in ("alpha_test", "wireframe", "two_sided"):
+        if getattr(material, setting):
+            setattr(stored, setting, True)
     # A plain material follows its shader, so that lowering Alpha there is all that it takes.
     if material.alpha_mode != "OPAQUE" or opacity != 1:
         stored.alpha_mode = material.alpha_mode
@@ -114,71 +119,46 @@ def build_material(material: Material, images: Images) -> bpy.types.Material:
 
 
 def _image(role: str, texture: Texture, images: Images) -> bpy.types.Image:
-    return images.get(texture.name, is_colour=role != "normal")
+    return images.get(texture.name, is_colour=role not in DATA_ROLES)
 
 
-def _image_node(tree: Any, role: str, texture: Texture, images: Images, row: int) -> Any:
-    node = tree.nodes.new("ShaderNodeTexImage")
-    node.name, node.label, node.location = ROLE_PREFIX + role, role.title(), (-900, 300 - 300 * row)
-    node.image = _image(role, texture, images)
+def _image_node(layers: Layers, role: str, texture: Texture, images: Images) -> Any:
+    node = layers.image_node(role, _image(role, texture, images))
     if not texture.repeats:
         node.extension = "EXTEND"
-    if texture.uv_set or texture.tiling != 1:
-        uv = tree.nodes.new("ShaderNodeUVMap")
-        uv.uv_map, uv.location = uv_name(texture.uv_set), (-1300, node.location.y)
-        vector = uv.outputs[0]
-        if texture.tiling != 1:
-            mapping = tree.nodes.new("ShaderNodeMapping")
-            mapping.location = (-1100, node.location.y)
-            mapping.inputs["Scale"].default_value = _sane([texture.tiling] * 3)
-            tree.links.new(vector, mapping.inputs["Vector"])
+    is_mapped = texture.tiling != 1 or texture.mapping is not None
+    if texture.uv_set or is_mapped:
+        uv = layers.new("ShaderNodeUVMap", (node.location.x - 400, node.location.y))
+        uv.uv_map, vector = uv_name(texture.uv_set), uv.outputs[0]
+        if is_mapped:
+            mapping = layers.new("ShaderNodeMapping", (node.location.x - 200, node.location.y))
+            _set_mapping(mapping, texture)
+            layers.link(vector, mapping.inputs["Vector"])
             vector = mapping.outputs[0]
-        tree.links.new(vector, node.inputs["Vector"])
+        layers.link(vector, node.inputs["Vector"])
     return node
 
 
-def _wire_colour(tree: Any, shader: Any, images: dict[str, Any], material: Material) -> None:
-    socket = shader.inputs["Base Color"]
-    layers = [("MULTIPLY", images[role].outputs[0]) for role in ("base", "dark") if role in images]
-    if "detail" in images and layers:
-        layers.append(("OVERLAY", images["detail"].outputs[0]))
+def _set_mapping(node: Any, texture: Texture) -> None:
+    (a, b, x), (c, d, y), _ = FLIP_V @ finite(matrix_of(texture.mapping)) @ FLIP_V
+    turn = np.arctan2(c, a) if b or c else 0.0
+    cos, sin = np.cos(turn), np.sin(turn)
+    scale = np.array([a * cos + c * sin, d * cos - b * sin, 1]) * texture.tiling
+    node.inputs["Location"].default_value = x, y, 0
+    node.inputs["Rotation"].default_value = 0, 0, turn
+    node.inputs["Scale"].default_value = _sane(scale)
+
+
+def _wire(layers: Layers, nodes: dict[str, Any], material: Material) -> None:
+    # Vertex colours and the tint come last, since a game's lighting falls on decals too.
+    for role in SHOWN_ROLES:
+        if role in nodes:
+            layers.show(role, nodes)
     if material.vertex_colours:
-        attribute = tree.nodes.new("ShaderNodeVertexColor")
-        attribute.layer_name, attribute.location = COLOUR_ATTRIBUTE, (-900, 450)
-        layers.append(("MULTIPLY", attribute.outputs[0]))
-    if not layers:
-        return
+        attribute = layers.new("ShaderNodeVertexColor", (-1300, 450))
+        attribute.layer_name = COLOUR_ATTRIBUTE
+        layers.multiply(attribute.outputs[0])
     if _is_tinted(material):
-        socket.default_value = (1, 1, 1, 1)
-        layers.insert(1, ("MULTIPLY", None))
-    result = layers[0][1]
-    for step, (blend, layer) in enumerate(layers[1:]):
-        mix = tree.nodes.new("ShaderNodeMix")
-        mix.data_type, mix.blend_type, mix.location = "RGBA", blend, (-600 + 160 * step, 320)
-        mix.inputs[0].default_value = 1
-        tree.links.new(result, mix.inputs[_MIX_A])
-        if layer is None:
-            mix.label = _TINT
-        else:
-            tree.links.new(layer, mix.inputs[_MIX_B])
-        result = mix.outputs[_MIX_RESULT]
-    tree.links.new(result, socket)
-
-
-def _wire_light(tree: Any, shader: Any, images: dict[str, Any], material: Material) -> None:
-    shader.inputs["Emission Strength"].default_value = 1
-    if "glow" in images:
-        tree.links.new(images["glow"].outputs[0], shader.inputs["Emission Color"])
-    elif "base" in images and _glows(material):
-        # In these games a material's own light falls on its texture rather than covering it.
-        mix = tree.nodes.new("ShaderNodeMix")
-        mix.data_type, mix.blend_type, mix.location = "RGBA", "MULTIPLY", (-300, -200)
-        mix.label, mix.inputs[0].default_value = _OWN_LIGHT, 1
-        shader.inputs["Emission Color"].default_value = (0, 0, 0, 1)
-        tree.links.new(images["base"].outputs[0], mix.inputs[_MIX_A])
-        tree.links.new(mix.outputs[_MIX_RESULT], shader.inputs["Emission Color"])
-    if "normal" in images:
-        normal = tree.nodes.new("ShaderNodeNormalMap")
-        normal.location = (-300, -450)
-        tree.links.new(images["normal"].outputs[0], normal.inputs["Color"])
-        tree.links.new(normal.outputs[0], shader.inputs["Normal"])
+        layers.tint()
+    if nodes and (_glows(material) or layers.light.is_linked):
+        layers.own_light(nodes.get("base"))

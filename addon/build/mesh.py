@@ -9,10 +9,11 @@ from bpy.types import Object
 
 from ...core.scene import Floats, Ints, Mesh, Skin
 from ...core.scene.arrays import first_occurrence, same_bits, unit
+from ...core.scene.colours import to_linear, to_srgb
 from ..blender.shader import uv_name
 from ..capture.mesh import flip_v
+from ..stored.colours import COLOUR_ATTRIBUTE
 from ..stored.names import shown_name
-from .material import COLOUR_ATTRIBUTE
 
 MAX_UV_SETS = 8
 
@@ -63,10 +64,11 @@ def _add_surface(data: bpy.types.Mesh, mesh: Mesh, given: Mesh) -> None:
         flip_v(values)
         given.uvs.append(values)
     if mesh.colours is not None:
-        given.colours = np.ascontiguousarray(mesh.colours, np.float32)
+        linear = to_linear(np.ascontiguousarray(mesh.colours, np.float32))
+        given.colours = to_srgb(linear)
         layers = data.color_attributes
         layer = layers.new(COLOUR_ATTRIBUTE, "FLOAT_COLOR", "CORNER")
-        layer.data.foreach_set("color", given.colours.ravel())
+        layer.data.foreach_set("color", linear.ravel())
         layers.active_color_index = layers.render_color_index = 0
     if mesh.normals is None:
         # `shade_flat` is a Python loop over the faces.

@@ -1,121 +1,165 @@
 """Materials, whether imported or made by the user."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+import re
+from dataclasses import replace
+from typing import Any
 
 import bpy
+import numpy as np
+from bpy.types import Image
+from mathutils import Euler, Matrix
 
-from ...core.scene import AlphaMode, Material, Texture
-from ..blender.shader import image_node, opacity_of, principled, role_of, upstream
-from ..blender.versions import shader_nodes
+from ...core.scene import AlphaMode, Floats, Material, Texture
+from ...core.scene.uvs import FLIP_V, mapping_of
+from ..animation.material_values import is_keyed
+from ..blender.shader import FRAMES_PREFIX, WIRED, role_of
+from ..blender.wires import Plug
 from ..stored.declared import declared, read_values
-from ..stored.images import is_repainted, name_in_file
+from ..stored.images import is_repainted, name_in_file, still_of
+from ..stored.materials import is_two_sided
 from ..stored.names import file_name, without_suffix
+from .shader import ShaderReader, Surface
+from .shader_colours import triple
 
-_INPUTS = {"base": "Base Color", "normal": "Normal", "glow": "Emission Color"}
-_WHITE = (1.0, 1.0, 1.0)
-
-
-class _Input(NamedTuple):
-    socket: Any
-    feeding: list[Any]
+_ALWAYS_WIRED = ("base", "normal", "glow")
+_NUMBERED_MAP = re.compile(r"UVMap\.([0-9]{3})")
+_U_V_AND_ONE = np.ix_([0, 1, 3], [0, 1, 3])
 
 
 def capture_material(source: bpy.types.Material, id: int, origin: int) -> Material:
-    stored, shown = source.oldbones, source.diffuse_color[:]
+    stored, reader = source.oldbones, ShaderReader(source)
+    surface = reader.surface
+    textures = {
+        role: _texture(role, image, reader, is_imported=bool(stored.id))
+        for role, image in images_by_role(reader).items()
+    }
+    if "base" in textures and (frames := _frames(stored, surface.images["base"].node)):
+        textures["base"] = replace(textures["base"], frames=frames, frame_rate=stored.frame_rate)
     material = Material(
         id=id,
         name=file_name(source),
-        colour=shown[:3],
-        opacity=shown[3],
+        colour=surface.paint.colour,
+        emission=surface.emission,
+        opacity=surface.alpha.opacity,
+        alpha_mode=stored.alpha_mode,
         alpha_threshold=stored.alpha_threshold,
-        two_sided=not source.use_backface_culling,
+        alpha_test=stored.alpha_test,
+        two_sided=is_two_sided(source),
+        wireframe=stored.wireframe,
+        textures=textures,
         properties=read_values(stored, declared("material")),
         origin=origin,
         label=source.name,
+        unsupported=tuple(reader.unsupported),
     )
-    shader, tree = principled(source), shader_nodes(source)
-    images = [n for n in tree.nodes if n.type == "TEX_IMAGE" and n.image] if tree else []
-    if shader is None:
-        linked = [node for node in images if node.outputs[0].is_linked]
-        by_role = {"base": linked[0]} if linked else {}
-    else:
-        sockets = shader.inputs
-        inputs = {role: _Input(s := sockets[name], upstream(s)) for role, name in _INPUTS.items()}
-        material.colour = _colour(inputs["base"], imported=bool(stored.id))
-        material.emission = _emission(inputs["glow"], sockets["Emission Strength"].default_value)
-        material.opacity = opacity_of(shader)
-        by_role = _by_role(images, inputs) if images else {}
-    material.textures = {role: _texture(node) for role, node in by_role.items()}
-    mode = stored.alpha_mode
-    material.alpha_mode = _shaded_alpha(shader, material.opacity) if mode == "AUTO" else mode
+    if stored.alpha_mode == "AUTO":
+        material.alpha_mode = _shaded_alpha(surface)
+        if surface.alpha.threshold is not None:
+            material.alpha_threshold = surface.alpha.threshold
+            material.alpha_test = material.alpha_mode != "CLIP"
     return material
 
 
-def _tint(nodes: list[Any]) -> tuple[float, ...] | None:
-    """The product of the plain colours that the nodes multiply in, if there are any."""
-    tint = None
-    for node in nodes:
-        kind, factors = node.type, []
-        if kind == "RGB":
-            factors = [node.outputs[0]]
-        elif kind in ("MIX", "MIX_RGB") and node.blend_type == "MULTIPLY":
-            colours = (each for each in node.inputs if each.enabled and each.type == "RGBA")
-            factors = [each for each in colours if not each.is_linked]
-        for factor in factors:
-            tint = _product(tint or _WHITE, factor.default_value[:])
-    return tint
+def images_by_role(reader: ShaderReader) -> dict[str, Plug]:
+    """Those that the shader draws, and those that import had no way to show."""
+    images = dict(reader.surface.images)
+    drawn = [each.node for each in images.values()]
+    for node in reader.wires.tree.nodes if reader.wires else ():
+        if node.type == "TEX_IMAGE" and node not in drawn and reader.wires:
+            role = role_of(node)
+            if role and role not in _ALWAYS_WIRED and node.image and WIRED not in node:
+                images.setdefault(role, Plug(node.outputs[0], reader.wires))
+    return images
 
 
-def _product(a: Sequence[float], b: Sequence[float]) -> tuple[float, ...]:
-    return a[0] * b[0], a[1] * b[1], a[2] * b[2]
+def _shaded_alpha(surface: Surface) -> AlphaMode:
+    alpha = surface.alpha
+    if surface.adds:
+        return "ADD"
+    if alpha.threshold is not None and not alpha.varies:
+        return "CLIP"
+    return "BLEND" if alpha.varies or alpha.opacity < 1 else "OPAQUE"
 
 
-def _colour(base: _Input, *, imported: bool) -> tuple[float, ...]:
-    # The grey that Blender leaves behind a texture is no colour that the user chose.
-    own = base.socket.default_value[:] if imported or not base.socket.is_linked else _WHITE
-    return _product(own, _tint(base.feeding) or _WHITE)
-
-
-def _emission(glow: _Input, strength: float) -> tuple[float, ...]:
-    own = glow.socket.default_value[:3]
-    if glow.socket.is_linked and own == _WHITE:
-        own = (0.0, 0.0, 0.0)
-    return _product(_tint(glow.feeding) or own, [strength] * 3)
-
-
-def _by_role(images: list[Any], inputs: Mapping[str, _Input]) -> dict[str, Any]:
-    wired: dict[str, Any] = {}
-    for role, each in inputs.items():
-        node = image_node(each.feeding, role)
-        if node and node not in wired.values():
-            wired[role] = node
-    others = {role_of(node): node for node in images if node not in wired.values()}
-    return wired | {role: node for role, node in others.items() if role and role not in _INPUTS}
-
-
-def _texture(node: Any) -> Texture:
-    image = node.image
+def _of_image(image: Image) -> Texture:
     path = bpy.path.abspath(image.filepath_raw, library=image.library)
-    uv_set, tiling = 0, 1.0
-    for source in upstream(node.inputs["Vector"]):
-        if source.type == "UVMAP" and source.uv_map != without_suffix(source.uv_map):
-            uv_set = int(source.uv_map.rpartition(".")[2])
-        elif source.type == "MAPPING":
-            tiling = source.inputs["Scale"].default_value[0]
     return Texture(
-        name=name_in_file(image),
-        path=path or without_suffix(image.name),
-        uv_set=uv_set,
-        tiling=tiling,
-        repeats=node.extension == "REPEAT",
+        name_in_file(image),
+        path or without_suffix(image.name),
         repainted=is_repainted(image),
+        image=image.name_full,
     )
 
 
-def _shaded_alpha(shader: Any, opacity: float) -> AlphaMode:
-    feeding = upstream(shader.inputs["Alpha"]) if shader else []
-    cuts = ("GREATER_THAN", "LESS_THAN", "ROUND")
-    if any(node.type == "MATH" and node.operation in cuts for node in feeding):
-        return "CLIP"
-    return "BLEND" if feeding or opacity < 1 else "OPAQUE"
+def _frames(stored: Any, node: Any) -> tuple[Texture, ...]:
+    """A flip book belongs to one image, so that choosing another puts an end to it."""
+    if stored.frames_of != still_of(node.image):
+        return ()
+    return tuple(_of_image(frame.image) for frame in stored.frames if frame.image)
+
+
+def _texture(role: str, image: Plug, reader: ShaderReader, *, is_imported: bool) -> Texture:
+    node = image.node
+    texture = _of_image(still_of(node.image))
+    if role == "environment":
+        return texture
+    if node.projection != "FLAT" or node.extension == "MIRROR":
+        reader.note("projected or mirrored image")
+    uv_map, matrix = _coordinates(image.input(0), reader)
+    if not uv_map and matrix is None and node.extension == "REPEAT":
+        return texture
+    numbered = _NUMBERED_MAP.fullmatch(uv_map) if is_imported else None
+    tiling, mapping = 1.0, None
+    if matrix is not None:
+        if role == "detail" and (matrix == np.diag([matrix[0, 0]] * 2 + [1])).all():
+            tiling = float(matrix[0, 0])
+        else:
+            mapping = mapping_of(FLIP_V @ matrix @ FLIP_V)
+    return replace(
+        texture,
+        uv_map=uv_map,
+        uv_set=int(numbered[1]) if numbered else 0,
+        tiling=tiling,
+        mapping=mapping,
+        repeats=node.extension == "REPEAT",
+    )
+
+
+def _coordinates(plug: Plug, reader: ShaderReader) -> tuple[str, Floats | None]:
+    """The name of the UV map, and what is done to it on the way to the image."""
+    matrix = None
+    while kind := plug.kind:
+        node = plug.node
+        if kind in ("UVMAP", "ATTRIBUTE"):
+            return node.uv_map if kind == "UVMAP" else node.attribute_name, matrix
+        if kind == "TEX_COORD" and plug.socket.identifier == "UV":
+            break
+        if not node.name.startswith(FRAMES_PREFIX):
+            if (step := _step(plug)) is None:
+                reader.note(f"{plug.socket.name} coordinates" if kind == "TEX_COORD" else plug)
+                break
+            matrix = step if matrix is None else matrix @ step
+        plug = plug.input(0)
+    return "", matrix
+
+
+def _step(plug: Plug) -> Floats | None:
+    """What a node does to UVs, if that is to move, turn or scale them all alike."""
+    node, inputs = plug.node, plug.inputs()[1:]
+    if plug.kind not in ("MAPPING", "VECT_MATH") or any(each.kind for each in inputs):
+        return None
+    values = [triple(each) for each in inputs]
+    if plug.kind == "MAPPING":
+        location, rotation, scale = [(0, 0, 0), *values][-3:]
+        if is_keyed(node):  # Its location and scale go out as curves.
+            location, scale = (0, 0, 0), (1, 1, 1)
+        matrix = Matrix.LocRotScale(location, Euler(rotation), scale)
+        if node.vector_type == "TEXTURE":
+            matrix.invert_safe()
+    elif node.operation == "ADD":
+        matrix = Matrix.Translation(values[0])
+    elif node.operation in ("MULTIPLY", "SCALE"):
+        matrix = Matrix.LocRotScale(None, None, values[0])
+    else:
+        return None
+    return np.array(matrix, np.float64)[_U_V_AND_ONE]

@@ -8,6 +8,8 @@ import bpy
 import numpy as np
 
 from ...core.scene import Floats, Ints, Mesh, Morph, Skin
+from ...core.scene.colours import to_srgb
+from .shader import ShaderReader
 
 
 def read(items: Any, name: str, width: int, dtype: Any = np.float32) -> Floats:
@@ -49,19 +51,39 @@ def read_surface(data: bpy.types.Mesh) -> Mesh:
     if not len(vertex):
         return mesh
     mesh.normals = corner_normals(data)[corners]
-    for layer in data.uv_layers:
+    mesh.custom_normals = data.has_custom_normals
+    for index, layer in enumerate(data.uv_layers):
         uv = read(layer.uv, "vector", 2)[corners]
         flip_v(uv)
         mesh.uvs.append(uv)
-    layers, attributes = data.color_attributes, data.attributes
-    if colours := layers.active_color or next(iter(layers), None):
-        values = read(colours.data, "color", 4)
-        mesh.colours = (values[vertex] if colours.domain == "POINT" else values)[corners]
+        mesh.uv_maps += (layer.name,)
+        if layer.active_render:
+            mesh.render_uv_set = index
+    attributes = data.attributes
     if slots := attributes.get("material_index"):
         mesh.face_slots = read(slots.data, "value", 1, np.int32)[faces]
     if sharp := attributes.get("sharp_face"):
         mesh.flat = read(sharp.data, "value", 1, bool)[faces]
+    if data.color_attributes:
+        mesh.colours = to_srgb(_drawn_colours(data, mesh, corners))
     return mesh
+
+
+def _drawn_colours(data: bpy.types.Mesh, mesh: Mesh, corners: Any) -> Floats:
+    """From the attribute that each face's material names, or else the one that renders."""
+
+    def of_corners(layer: Any) -> Floats:
+        values = read(layer.data, "color", 4)
+        return values[mesh.triangles.ravel() if layer.domain == "POINT" else corners]
+
+    layers = data.color_attributes
+    colours = of_corners(layers.get(layers.default_color_name) or layers[0])
+    for slot, material in enumerate(data.materials if len(layers) > 1 else ()):
+        name = ShaderReader(material.original).surface.paint.attribute if material else None
+        if name and name in layers:
+            own = np.repeat(mesh.slots() == slot, 3)
+            colours[own] = of_corners(layers[name])[own]
+    return colours
 
 
 def read_groups(data: bpy.types.Mesh) -> tuple[Ints, Ints, Floats]:

@@ -7,7 +7,6 @@ import bpy
 from bpy.props import (
     BoolProperty,
     CollectionProperty,
-    EnumProperty,
     FloatProperty,
     FloatVectorProperty,
     IntProperty,
@@ -19,6 +18,7 @@ from bpy.types import PropertyGroup
 from ...core.scene.slots import SlotTable
 from ...core.scene.sprites import SpriteTable
 from .declared import annotations, declared, row_key
+from .materials import drawing_settings, flip_book_settings, frame_settings
 
 Refresh = Callable[[Any], None]
 """Shows a datablock anew after one of its values was changed."""
@@ -103,34 +103,11 @@ def _bone(rows: list[type]) -> dict[str, Any]:
     }
 
 
-def _material(rows: list[type], wire_alpha: Refresh) -> dict[str, Any]:
-    def rewire(group: Any, _: Any) -> None:
-        wire_alpha(group.id_data)
-
-    modes = [
-        ("AUTO", "As Shaded", "Follow the Alpha input of the shader", 0),
-        ("OPAQUE", "Opaque", "Ignore alpha", 1),
-        ("BLEND", "Blend", "See through it, like glass", 2),
-        ("CLIP", "Cut Out", "Draw only where alpha passes the threshold, like leaves", 3),
-        ("ADD", "Add", "Brighten what is behind it, like fire", 4),
-    ]
+def _material(rows: list[type], wire_alpha: Refresh, show_frames: Refresh) -> dict[str, Any]:
+    rows.append(frame := _group("Frame", frame_settings(show_frames)))
     return {
-        "alpha_mode": EnumProperty(
-            name="Alpha",
-            description="How the game draws see-through parts",
-            items=modes,
-            update=rewire,
-            options=set(),
-        ),
-        "alpha_threshold": FloatProperty(
-            name="Threshold",
-            description="Parts with less alpha than this are cut out",
-            default=0.5,
-            min=0,
-            max=1,
-            update=rewire,
-            options=set(),
-        ),
+        **drawing_settings(wire_alpha),
+        **flip_book_settings(frame, show_frames),
         **_identity(),
         **_source(),
         **_listed_actions(rows),
@@ -181,13 +158,13 @@ def _group(name: str, properties: dict[str, Any]) -> type:
     return type(f"OLDBONES_{name}", (PropertyGroup,), {"__annotations__": properties})
 
 
-def register(refresh_sprites: Refresh, wire_alpha: Refresh) -> None:
+def register(refresh_sprites: Refresh, wire_alpha: Refresh, show_frames: Refresh) -> None:
     rows: list[type] = []
     owners = {
         bpy.types.Object: _object(rows, refresh_sprites),
         bpy.types.Bone: _bone(rows),
         bpy.types.PoseBone: _hidden(),
-        bpy.types.Material: _material(rows, wire_alpha),
+        bpy.types.Material: _material(rows, wire_alpha, show_frames),
         bpy.types.Action: _action(rows),
         bpy.types.Image: _identity(),
         # A bare collection is that of a file with nothing to show.

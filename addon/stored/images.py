@@ -1,12 +1,29 @@
-"""Which texture of a file an image stands for."""
+"""Which texture of a file an image stands for, and whether it still shows that."""
 
 import zlib
+from pathlib import Path
 
+import bpy
 from bpy.types import Image
 
 from .names import storable
 
+STILL = "oldbones still"
+"""On a strip of frames: the image in whose place it plays."""
+GAME = "oldbones game"
+LOADED_AS = "oldbones texture"
+"""On an image that import packed: the texture that it holds."""
 _CHECKSUM = "oldbones checksum"
+_STAMP = "oldbones stamp"
+_PNG = b"\x89PNG"
+
+
+def still_of(image: Image) -> Image:
+    return image.get(STILL) or image
+
+
+def file_of(image: Image) -> Path:
+    return Path(bpy.path.abspath(image.filepath_raw, library=image.library))
 
 
 def image_stem(image: Image) -> str:
@@ -22,23 +39,67 @@ def stand_for(image: Image, name: str) -> None:
     image.oldbones.given_name = image_stem(image)
 
 
-def is_repainted(image: Image) -> bool:
-    """Whether it has unsaved paint, or was packed anew since import."""
-    if image.is_dirty or _CHECKSUM not in image or image.packed_file is None:
-        return image.is_dirty
-    return bool(image[_CHECKSUM] != _checksum(image.packed_file.data))
-
-
-def _checksum(data: bytes) -> str:
-    return f"{zlib.crc32(data):08x}"
-
-
 def name_in_file(image: Image) -> str:
     """The texture that the image stands for. Empty once the user has chosen another picture."""
     stored = image.oldbones
     return stored.file_name if image_stem(image) == stored.given_name else ""
 
 
+def is_repainted(image: Image) -> bool:
+    """Whether it has paint that is unsaved, packed, or saved as another type of file."""
+    if image.is_dirty or is_saved_as_another_type(image):
+        return True
+    if (packed := image.packed_file) is None:
+        return False
+    if _CHECKSUM in image:
+        return not was_packed_from(image, packed.data)
+    # Blender packs paint as a PNG, and an untouched file as it is.
+    return packed.data.startswith(_PNG) and not image.oldbones.file_name.lower().endswith(".png")
+
+
+def is_saved_as_another_type(image: Image) -> bool:
+    """Blender cannot save a DDS, so that is how paint on one is kept."""
+    suffix = image.get(_STAMP, "").partition(" ")[0]
+    return not image.filepath_raw.lower().endswith(suffix)
+
+
 def pack(image: Image, data: bytes) -> None:
     image.pack(data=data, data_len=len(data))
     image[_CHECKSUM] = _checksum(data)
+
+
+def is_packed_by_import(image: Image) -> bool:
+    return _CHECKSUM in image
+
+
+def was_packed_from(image: Image, data: bytes) -> bool:
+    return bool(image.get(_CHECKSUM) == _checksum(data))
+
+
+def _checksum(data: bytes) -> str:
+    return f"{zlib.crc32(data):08x}"
+
+
+def stamp(image: Image, path: Path) -> None:
+    """Note how the file is now. A digest would make import read every texture."""
+    image[_STAMP] = _stamp(path)
+
+
+def restamp(image: Image) -> None:
+    """For when Blender has read the file anew."""
+    is_the_file = _STAMP in image and not (image.packed_file or is_repainted(image))
+    if is_the_file and not image.library and image[_STAMP] != _stamp(file_of(image)):
+        stamp(image, file_of(image))
+
+
+def is_as_loaded(image: Image, path: Path) -> bool:
+    """Whether the file is as it was when the image was read. One that the user opened is."""
+    return bool(image.get(_STAMP, now := _stamp(path)) == now)
+
+
+def _stamp(path: Path) -> str:
+    try:
+        status = path.stat()
+    except OSError:
+        return path.suffix.lower()
+    return f"{path.suffix.lower()} {status.st_size} {status.st_mtime_ns}"

@@ -14,6 +14,7 @@ from ...core.errors import FormatError, about_file
 from ...core.formats import FileType, file_type, possible_types, target_type
 from ...core.scene import Scene, storage, storage_v1
 from ...core.text import code_page
+from .colours import as_now_captured, mark_linear
 from .locations import located, native
 from .names import shown_name
 
@@ -44,6 +45,7 @@ class Source:
             }
         )
         record["data"] = data
+        mark_linear(record)
         for index, (_, content) in enumerate(companions.values()):
             record[f"companion {index}"] = content
         return cls(record)
@@ -118,7 +120,8 @@ class Source:
 
     def baseline(self) -> Scene:
         unpack = storage_v1.unpack if self.record["version"] == 1 else storage.unpack
-        return unpack(self.record["baseline"], self.record["baseline arrays"])
+        stored = unpack(self.record["baseline"], self.record["baseline arrays"])
+        return as_now_captured(stored, self.record)
 
     def set_baseline(self, scene: Scene) -> None:
         for key, data in zip(("baseline", "baseline arrays"), storage.pack(scene), strict=True):

@@ -15,11 +15,12 @@ _CORNER_NOISE = 1e-6
 
 
 def merged_mesh(original: Mesh, baseline: Mesh, current: Mesh) -> Mesh:
-    if _is_untouched(baseline, current):
+    gained_normals = baseline.normals is None and current.custom_normals
+    if not gained_normals and _is_untouched(baseline, current):
         return original
     current = replace(current, morphs=_identified_morphs(original, baseline, current))
     weld = baseline.weld
-    reshaded = _any_smooth(current) != _any_smooth(baseline)
+    reshaded = gained_normals or _any_smooth(current) != _any_smooth(baseline)
     if original.normals is None and not reshaded:
         current.normals = None
     if weld is None or not _lines_up(original, baseline, current, weld):
@@ -35,7 +36,9 @@ def merged_mesh(original: Mesh, baseline: Mesh, current: Mesh) -> Mesh:
     uvs += original.uvs[len(baseline.uvs) :]
     colours = current.colours
     if colours is not None:
-        colours = edit.corners(original.colours, baseline.colours, colours, _CORNER_NOISE)
+        # They go to linear and back, which not every machine rounds alike.
+        noise = 2 * _CORNER_NOISE * np.maximum(np.abs(colours), 1)
+        colours = edit.corners(original.colours, baseline.colours, colours, noise)
     elif baseline.colours is None:
         colours = original.colours
     return updated(
@@ -79,7 +82,9 @@ class _Edit:
             return own
         return np.where(changed[self.weld.shown], new[self.weld.shown], own)
 
-    def corners(self, own: Floats | None, old: Floats | None, new: Floats, noise: float) -> Floats:
+    def corners(
+        self, own: Floats | None, old: Floats | None, new: Floats, noise: Floats | float
+    ) -> Floats:
         if own is None or old is None:
             own = np.zeros((self.original.triangles.size, new.shape[1]), np.float32)
             return self.put(own, np.ones(len(new), bool), new)

@@ -9,6 +9,8 @@ from ..context import Context, FoundImage
 from ..differences.change import Changes
 from ..errors import FormatError
 from ..scene import Scene
+from ..scene.image_files import OutgoingImage, TextureTarget
+from ..scene.material import TextureSlot
 from .protocols import Adapter, AnimationAdapter, Checks, Codec, D
 
 
@@ -26,6 +28,9 @@ class Role(Generic[D]):
     """Whether that includes `Animation.material_tracks`."""
     faces_plus_y: bool = False
     """Whether its figures look along +Y, away from Blender's front view."""
+    texture_slots: Mapping[str, TextureSlot] | None = None
+    """By role. Export fits new materials into them. None stands for a base texture, and leaves
+    other roles to the adapter; an empty one is for a format that holds no materials."""
     animation_files: Callable[[Context], list[Path]] | None = None
     """Those that are opened with a model."""
     animation_path: Callable[[Path, str, Path | None], Path | None] | None = None
@@ -102,6 +107,8 @@ class GameCode:
     roles: Mapping[str, Role[Any]]
     """By each format's first extension."""
     find_texture: Callable[[str, Context], FoundImage | None] | None = None
+    texture_target: Callable[[OutgoingImage, Context], TextureTarget] | None = None
+    """Where a painted, packed or foreign image is written. Without it, see `Texture.pixels`."""
     texture_frames: Callable[[str, Mapping[str, Any], Context], tuple[list[str], float]] | None = (
         None
     )

@@ -1,7 +1,8 @@
-"""A game's texture data as an image file that Blender loads from memory. Rows run top to bottom."""
+"""Pixels, and the DDS in which Blender loads them from memory. Rows run top to bottom."""
 
 import struct
 from dataclasses import dataclass
+from math import log2
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,12 +14,13 @@ MAX_IMAGE_SIDE = 8192
 Pixels = NDArray[np.uint8]
 """Height, width, and red, green, blue and alpha."""
 
-# Magic, size, flags, height, width, pitch; then the pixel format: size, flags, FourCC, bits and
-# the four channel masks; then the capabilities.
-_DDS_HEADER = struct.Struct("<4s5I52x2I4s5II16x")
+# Magic, size, flags, height, width, pitch, mipmaps; then the pixel format: size, flags, FourCC,
+# bits and the four channel masks; then the capabilities.
+_DDS_HEADER = struct.Struct("<4s5I4xI44x2I4s5II16x")
 _HAS_SIZE_AND_FORMAT, _HAS_PITCH, _HAS_LINEAR_SIZE = 0x1007, 0x8, 0x80000
 _FOURCC, _RGB_WITH_ALPHA = 0x4, 0x41
-_IS_TEXTURE = 0x1000
+_HAS_MIPMAP_COUNT = 0x20000
+_IS_TEXTURE, _HAS_MIPMAPS = 0x1000, 0x400008
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,42 @@ def mipmap_size(width: int, height: int, level: int) -> tuple[int, int]:
     return max(1, width >> level), max(1, height >> level)
 
 
+def has_alpha(pixels: Pixels) -> bool:
+    return bool(pixels[..., 3].min() < 255)
+
+
+def resized(pixels: Pixels, width: int, height: int) -> Pixels:
+    """Each new pixel is the average of the area that it covers."""
+    for axis, new in enumerate((height, width)):
+        old = pixels.shape[axis]
+        if old == new:
+            continue
+        rows = np.moveaxis(pixels, axis, 0)
+        edges = np.arange(new + 1) * old / new
+        starts, ends = edges[:-1], edges[1:]
+        total = np.zeros((new, *rows.shape[1:]), np.float32)
+        for step in range(-(-old // new) + bool(old % new)):
+            row = starts.astype(np.intp) + step
+            share = (np.minimum(row + 1, ends) - np.maximum(row, starts)).clip(0) * new / old
+            total += rows[np.minimum(row, old - 1)] * share.astype(np.float32)[:, None, None]
+        pixels = np.moveaxis(np.rint(total).astype(np.uint8), 0, axis)
+    return pixels
+
+
+def power_of_two(side: int) -> int:
+    """The nearest. The games draw no other size."""
+    return 1 << round(log2(side))
+
+
+def mipmaps(pixels: Pixels) -> list[Pixels]:
+    """The image and each half of it, down to one pixel."""
+    height, width, _ = pixels.shape
+    levels = [pixels]
+    for level in range(1, max(width, height).bit_length()):
+        levels.append(resized(levels[-1], *mipmap_size(width, height, level)))
+    return levels
+
+
 def dxt_block_bytes(compression: str) -> int:
     """The size of 4 by 4 pixels."""
     return 8 if compression == "DXT1" else 16
@@ -79,9 +117,15 @@ def dxt_block_bytes(compression: str) -> int:
 
 def dds_of_blocks(blocks: bytes, compression: str, width: int, height: int) -> bytes:
     """A DDS around undecoded blocks of DXT1 to DXT5. The sides cover whole blocks, or just one."""
+    return dds_of_mipmaps([blocks], compression, width, height)
+
+
+def dds_of_mipmaps(levels: list[bytes], compression: str, width: int, height: int) -> bytes:
+    """The same for the blocks of each mipmap, the largest first."""
     flags = _HAS_SIZE_AND_FORMAT | _HAS_LINEAR_SIZE
     pixel_format = (_FOURCC, compression.encode(), 0, 0, 0, 0, 0)
-    return _dds_header(flags, width, height, len(blocks), pixel_format) + blocks
+    count = len(levels) if len(levels) > 1 else 0
+    return _dds_header(flags, width, height, len(levels[0]), pixel_format, count) + b"".join(levels)
 
 
 def dds_of_pixels(pixels: Pixels) -> bytes:
@@ -93,8 +137,15 @@ def dds_of_pixels(pixels: Pixels) -> bytes:
 
 
 def _dds_header(
-    flags: int, width: int, height: int, pitch: int, pixel_format: tuple[int | bytes, ...]
+    flags: int,
+    width: int,
+    height: int,
+    pitch: int,
+    pixel_format: tuple[int | bytes, ...],
+    mipmap_count: int = 0,
 ) -> bytes:
+    flags |= _HAS_MIPMAP_COUNT if mipmap_count else 0
+    kind = _IS_TEXTURE | (_HAS_MIPMAPS if mipmap_count else 0)
     return _DDS_HEADER.pack(
-        b"DDS ", 124, flags, height, width, pitch, 32, *pixel_format, _IS_TEXTURE
+        b"DDS ", 124, flags, height, width, pitch, mipmap_count, 32, *pixel_format, kind
     )

@@ -88,6 +88,7 @@ class Mesh:
     uvs: list[Floats] = field(default_factory=list)
     """With v running downwards."""
     colours: Floats | None = None
+    """sRGB, as in the files, and alpha."""
     materials: list[int] = field(default_factory=list)
     """The id of each slot's material; 0 for an empty slot."""
     face_slots: Ints | None = None
@@ -100,6 +101,11 @@ class Mesh:
     """False after a change of topology: vertices and faces no longer line up with the file's."""
     weld: Weld | None = None
     """Set in a baseline."""
+    uv_maps: tuple[str, ...] = ()
+    """The name of each UV set in Blender. Set by capture, as is the next."""
+    render_uv_set: int = 0
+    custom_normals: bool = False
+    """Whether the normals were set rather than worked out. Set by capture."""
 
     def slots(self) -> Ints:
         if self.face_slots is None:
@@ -133,6 +139,7 @@ class Mesh:
             skin=None if self.skin is None else self.skin.select(vertices),
             morphs=[Morph(each.name, each.offsets[vertices], each.origin) for each in self.morphs],
             in_file_order=False,
+            custom_normals=self.custom_normals,
         )
 
     def part(self, faces: Ints) -> "Mesh":

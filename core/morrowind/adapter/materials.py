@@ -5,6 +5,8 @@ from typing import Any
 
 from ...changes import Changes
 from ...scene import AlphaMode, Material, Texture
+from ...scene.colours import linear_colour, srgb_colour
+from ...scene.material import TextureSlot
 from ..codecs import nif
 from ..properties import AMBIENT, GLOSSINESS, SPECULAR
 from ..textures import game_name, stem_of
@@ -24,6 +26,7 @@ ROLES = (
     "decal 4",
 )
 """By texture slot."""
+TEXTURE_SLOTS = dict.fromkeys(ROLES, TextureSlot(uv_set=None))
 _BLENDS, _TARGET_FACTOR, _TESTS = 0x1, 0x1E0, 0x200
 _ALPHA_FLAGS: dict[AlphaMode, int] = {"OPAQUE": 0xEC, "BLEND": 0xED, "ADD": 0x0D, "CLIP": 0x12EC}
 _BOTH_SIDES = 3
@@ -40,7 +43,8 @@ def read_material(document: nif.Document, look: Look, id: int, *, coloured: bool
     material = Material(id, "", vertex_colours=coloured)
     if lighting := blocks.get(nif.NiMaterialProperty):
         material.name, material.opacity = lighting.name, lighting.alpha
-        material.colour, material.emission = lighting.diffuse_color, lighting.emissive_color
+        material.colour = linear_colour(lighting.diffuse_color)
+        material.emission = linear_colour(lighting.emissive_color)
         material.properties = {key: getattr(lighting, name) for key, name in _LIGHTING.items()}
     if alpha := blocks.get(nif.NiAlphaProperty):
         material.alpha_mode = _alpha_mode(alpha.flags)
@@ -125,7 +129,10 @@ class MaterialWriter:
             own = {
                 name: of.properties[key] for key, name in _LIGHTING.items() if key in of.properties
             }
-            colours = {"diffuse_color": of.colour, "emissive_color": of.emission}
+            colours = {
+                "diffuse_color": srgb_colour(of.colour),
+                "emissive_color": srgb_colour(of.emission),
+            }
             return own | colours | {"alpha": of.opacity, "name": of.name}
 
         before, after = values(old), values(material)
@@ -139,7 +146,7 @@ class MaterialWriter:
         if not old.id:
             block.flags = 1
             # Without this a coloured material is white wherever it lies in shadow.
-            block.ambient_color = after.get("ambient_color", material.colour)
+            block.ambient_color = after.get("ambient_color", after["diffuse_color"])
 
     def _write_alpha(self, look: Look, material: Material, old: Material) -> None:
         if material.alpha_mode == "OPAQUE":

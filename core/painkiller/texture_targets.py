@@ -1,0 +1,42 @@
+"""Where an image goes for the game to find it. New ones are TGA, which loses nothing."""
+
+from pathlib import Path
+
+from ..context import Context
+from ..files.lookup import parts_of
+from ..game.texture_folders import below, is_in_use, texture_path
+from ..scene import Texture
+from ..scene.image_files import OutgoingImage, TextureTarget
+from ..scene.material import TextureSlot
+from .installation import LAYOUT
+from .textures import EXTENSIONS, find, name_for
+
+MODEL_SLOTS = {"base": TextureSlot(), "normal": TextureSlot()}
+
+
+def target(image: OutgoingImage, context: Context) -> TextureTarget:
+    path, is_loadable = image.path, image.path.suffix.lower() in EXTENSIONS
+    if image.name and image.is_on_disk:
+        return TextureTarget(image.name, path)
+    if image.name:
+        # An archive of textures stands for the folder Textures.
+        parts = tuple("textures" if ".pak" in each.lower() else each for each in path.parts)
+        file = "/".join(below("textures", parts))
+        folder = "Textures" if "/" in file else _folder(context)
+        file = file if is_loadable else f"{parts_of(image.name)[-1]}.tga"
+        return TextureTarget(image.name, texture_path(LAYOUT, context, folder, file))
+    if is_loadable and image.is_on_disk:
+        name = name_for(Texture("", str(path)), context.report)
+        found = find(name, context)
+        if is_in_use(LAYOUT, context, path, found.path if found else None):
+            return TextureTarget(name, path)
+    name = path.stem.replace(".", "_")
+    suffix = path.suffix if is_loadable else ".tga"
+    if (found := find(name, context)) and found.path.suffix.lower() == ".dds":
+        suffix = ".dds"  # The game would go on showing that one.
+    return TextureTarget(name, texture_path(LAYOUT, context, _folder(context), name + suffix))
+
+
+def _folder(context: Context) -> str:
+    model: Path = context.path
+    return f"Textures/Levels/{model.stem}" if model.suffix.lower() == ".mpk" else "Textures/Models"
