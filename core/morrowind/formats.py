@@ -1,10 +1,11 @@
 """The code of each of Morrowind's formats."""
 
 from ..game.roles import AnimationRole, GameCode, ModelRole
-from . import textures
+from . import texture_targets, textures
 from .adapter import kf as kf_adapter
 from .adapter import nif as nif_adapter
 from .adapter.file_set import animation_path
+from .adapter.materials import TEXTURE_SLOTS
 from .checks import nif as nif_checks
 from .codecs import nif
 from .differences import block_changes
@@ -16,6 +17,7 @@ CODE = GameCode(
             nif_adapter,
             nif_checks,
             animated=True,
+            texture_slots=TEXTURE_SLOTS,
             faces_plus_y=True,
             animation_files=nif_adapter.animation_files,
             animation_path=animation_path,
@@ -26,4 +28,5 @@ CODE = GameCode(
         ),
     },
     find_texture=textures.find,
+    texture_target=texture_targets.target,
 )

@@ -1,7 +1,7 @@
 """The code of each of Painkiller's formats."""
 
 from ..game.roles import AnimationRole, GameCode, ModelRole
-from . import textures
+from . import texture_targets, textures
 from .adapter import ani as ani_adapter
 from .adapter import pkmdl as pkmdl_adapter
 from .checks import ani as ani_checks
@@ -14,10 +14,12 @@ CODE = GameCode(
             pkmdl,
             pkmdl_adapter,
             pkmdl_checks,
+            texture_slots=texture_targets.MODEL_SLOTS,
             animation_files=pkmdl_adapter.animation_files,
             animation_path=pkmdl_adapter.animation_path,
         ),
         ".ani": AnimationRole(ani, ani_adapter, ani_checks),
     },
     find_texture=textures.find,
+    texture_target=texture_targets.target,
 )

@@ -74,8 +74,7 @@ class MeshWriter:
         texture = material.textures.get(role) if material else None
         if material is None or texture is None:
             return ""
-        is_from_file = texture.name and self.changes.was(material) is not None
-        return texture.name if is_from_file else name_for(texture, self.report)
+        return texture.name or name_for(texture, self.report)
 
     def _normal_maps(self, mesh: Mesh) -> dict[str, list[int]]:
         """The slots in use, by their normal map."""
