@@ -10,12 +10,15 @@ from .checks import col as col_checks
 from .checks import ide as ide_checks
 from .checks import ipl as ipl_checks
 from .codecs import a3d, col, ide, ipl
+from .merging import col as col_merging
+from .merging import ide as ide_merging
+from .merging import ipl as ipl_merging
 
 CODE = GameCode(
     {
         ".a3d": ModelRole(a3d, a3d_adapter, a3d_checks, is_text=True),
-        ".ide": ModelRole(ide, ide_adapter, ide_checks, is_text=True),
-        ".ipl": ModelRole(ipl, ipl_adapter, ipl_checks, is_text=True),
-        ".col": ModelRole(col, col_adapter, col_checks),
+        ".ide": ModelRole(ide, ide_adapter, ide_checks, is_text=True, merge=ide_merging.merge),
+        ".ipl": ModelRole(ipl, ipl_adapter, ipl_checks, is_text=True, merge=ipl_merging.merge),
+        ".col": ModelRole(col, col_adapter, col_checks, merge=col_merging.merge),
     },
 )

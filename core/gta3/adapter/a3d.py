@@ -13,7 +13,7 @@ from ..codecs import a3d
 from ..shapes import Surface
 from .compiling.a3d import write_components
 from .compiling.compiler import Compiler
-from .reading.nodes import SceneBuilder, shifted, sphere
+from .reading.nodes import SceneBuilder, box_corners, shifted, sphere
 from .rows.attributes import OBJECT_ROWS, SHAPE_ROWS, read_rows
 from .rows.poses import matrices
 
@@ -55,7 +55,7 @@ def _shape(
     is_box = shape.kind is a3d.ColBox
     key = place, surface, is_box, shape.size, shape.vertices.tobytes(), shape.faces.tobytes()
     if key not in meshes and is_box:
-        meshes[key] = builder.box(shape.size, surface)
+        meshes[key] = builder.box(box_corners(shape.size), surface)
     elif key not in meshes:
         meshes[key] = builder.mesh(shape.vertices, shape.faces, [surface])
     return Node(0, shape.name, "box" if is_box else "mesh", matrix=matrix, mesh=meshes[key])

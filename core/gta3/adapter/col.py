@@ -12,10 +12,11 @@ from .reading.nodes import SceneBuilder
 
 
 def to_scene(document: col.Document, context: Context) -> Scene:
-    builder = SceneBuilder(context.path.stem, len(document.models))
-    for index, model in enumerate(document.models):
-        shapes = shapes_of(model, builder)
-        builder.add_component(index, model.name, bounds_of(model).properties, shapes)
+    models = document.models
+    builder = SceneBuilder(context.path.stem, len(models))
+    rows = zip(models, bounds_of(models), shapes_of(models, builder), strict=True)
+    for index, (model, bounds, shapes) in enumerate(rows):
+        builder.add_component(index, model.name, bounds.properties, shapes)
     return builder.scene
 
 

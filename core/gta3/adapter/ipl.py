@@ -30,7 +30,8 @@ def to_scene(document: ipl.Document, context: Context) -> Scene:
         properties[ID.key] = id
         if name not in records:
             return properties, []
-        return properties | bounds_of(records[name]).properties, shapes_of(records[name], builder)
+        (bounds,), (shapes,) = bounds_of([records[name]]), shapes_of([records[name]], builder)
+        return properties | bounds.properties, shapes
 
     for index, (instance, world) in enumerate(zip(instances, matrices(instances), strict=True)):
         properties, own = model(instance.model.lower(), instance.id)

@@ -8,6 +8,7 @@ import numpy as np
 from ...game import rules
 from ...game.rules import Findings, Part
 from ...scene import Floats, Ints
+from ..codecs.col import joined
 
 LAST_SURFACE = 32
 MANY_VERTICES = 1 << 16
@@ -28,7 +29,7 @@ class Shapes(NamedTuple):
     def of(cls, tables: Sequence[Floats], like: Floats) -> "Shapes":
         """One table a model, all with the type and the columns of `like`."""
         owners = np.repeat(np.arange(len(tables)), np.fromiter(map(len, tables), np.intp))
-        return cls(np.concatenate([like, *filter(len, tables)]), owners)
+        return cls(joined(tables, like.dtype).reshape(-1, *like.shape[1:]), owners)
 
 
 class Collision(NamedTuple):

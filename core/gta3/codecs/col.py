@@ -1,9 +1,11 @@
 """COL, version 1: collision models, one after another."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Annotated, Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...binary import (
     F32,
@@ -92,6 +94,11 @@ class Document:
     models: list[Model] = field(default_factory=list)
     trailing: bytes = b""
     """Padding, as a file taken from an IMG archive has."""
+
+
+def joined(tables: Iterable[NDArray[Any]], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """The rows of many models. `np.concatenate` would compare the columns of each table anew."""
+    return np.frombuffer(b"".join([table.tobytes() for table in tables]), dtype)
 
 
 def parse(data: bytes) -> Document:

@@ -117,7 +117,7 @@ def _write_meshes(record: col.Model, shapes: list[tuple[Shape, int | None]]) -> 
 def _write_bounds(
     record: col.Model, placement: Placement, report: Report, *, in_file: bool
 ) -> None:
-    old, new = bounds_of(record), geometry.grown_bounds(placement, report, in_file=in_file)
+    old, new = bounds_of([record])[0], geometry.grown_bounds(placement, report, in_file=in_file)
     if (new.box_centre, new.box_size) != (old.box_centre, old.box_size):
         low, high = new.corners
         noise = _NOISE * float(np.abs(new.corners).max())

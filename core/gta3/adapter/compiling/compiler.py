@@ -18,7 +18,6 @@ from .ide import save_definitions
 from .ids import assign_ids
 from .ipl import write_instances
 from .library import Collisions, Definitions, Library
-from .overwriting import overwrite
 
 _HOLDS = {
     ".ipl": "an IPL holds the place",
@@ -45,8 +44,6 @@ class Compiler:
         if path not in files:
             raise FormatError(f"none of the models has anything for a {kind[1:].upper()} file")
         document = files.pop(path)
-        if not self.is_saving:
-            document = overwrite(path, document, self.district)
         if self.all_three:
             self._add_outputs(files)
             self._write_others(kind)
@@ -89,7 +86,7 @@ class Compiler:
 
     def _add_outputs(self, files: dict[Path, Any]) -> None:
         for path, document in files.items():
-            self.context.outputs[path] = overwrite(path, document, self.district)
+            self.context.outputs[path] = document
 
     def _files(self, kind: str, path: Path) -> dict[Path, Any]:
         if kind == ".ipl":

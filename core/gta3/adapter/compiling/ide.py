@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from ....report import Report
-from ...codecs import ide
+from ...codecs import effects, ide
 from ...properties import TXD
 from ..district.models import Model
 from ..rows.attributes import distances_of, flags_of, hours_of
 from ..rows.names import for_row
-from . import effects
 
 
 def edit_definition(row: ide.Definition, model: Model, id: int, report: Report) -> None:

@@ -7,12 +7,11 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from ....game.rules import listed
-from ...codecs import col, ide, ipl
+from ...codecs import col, effects, ide, ipl
 from ...properties import ALL_THREE
 from ..district.models import District, Model
 from ..district.placements import Placement
 from ..reading.companions import named_records
-from . import effects
 from .col import edit_collision, new_collision
 from .ide import add_definition, edit_definition
 

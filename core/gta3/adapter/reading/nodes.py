@@ -1,7 +1,6 @@
 """Components and their shapes as the nodes of a Scene."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -14,7 +13,7 @@ from ....scene.limits import MAX_NODES
 from ....scene.transforms import IDENTITY
 from ...shapes import BOX_CORNERS, BOX_SIDES, COMPONENT_SIZE, Surface, reversed_faces
 
-_BOX_TRIANGLES = BOX_SIDES[:, (0, 1, 2, 0, 2, 3)].reshape(-1, 3)
+BOX_TRIANGLES = BOX_SIDES[:, (0, 1, 2, 0, 2, 3)].reshape(-1, 3)
 
 
 class SceneBuilder:
@@ -44,7 +43,8 @@ class SceneBuilder:
             parent, name, matrix=matrix, radius=COMPONENT_SIZE, properties=properties
         )
         for id, shape in enumerate(shapes, self._last_id + 1):
-            nodes[id] = replace(shape, id=id, parent=parent)
+            node = nodes[id] = Node(id, shape.name, shape.kind, parent, shape.matrix)
+            node.mesh, node.radius, node.properties = shape.mesh, shape.radius, shape.properties
         self._last_id += len(shapes)
         return nodes[parent]
 
@@ -58,9 +58,8 @@ class SceneBuilder:
         triangles = reversed_faces(faces).astype(np.int32)
         return Mesh(vertices, triangles, materials=[self._material(each) for each in surfaces])
 
-    def box(self, size: ArrayLike, surface: Surface) -> Mesh:
-        corners = BOX_CORNERS * np.abs(finite(np.asarray(size)))
-        return Mesh(corners, _BOX_TRIANGLES, materials=[self._material(surface)])
+    def box(self, corners: Floats, surface: Surface) -> Mesh:
+        return Mesh(corners, BOX_TRIANGLES, materials=[self._material(surface)])
 
 
 def sphere(name: str, matrix: Floats, radius: float, surface: Surface) -> Node:
@@ -68,7 +67,15 @@ def sphere(name: str, matrix: Floats, radius: float, surface: Surface) -> Node:
     return Node(0, name, "sphere", matrix=matrix, radius=radius, properties=surface.properties)
 
 
-def shifted(position: ArrayLike) -> Floats:
-    matrix = IDENTITY.copy()
-    matrix[:3, 3] = finite(np.asarray(position))
-    return matrix
+def box_corners(sizes: ArrayLike) -> Floats:
+    """Eight for each size, round the origin."""
+    return BOX_CORNERS * np.abs(finite(np.asarray(sizes)))[..., None, :]
+
+
+def shifted(positions: ArrayLike) -> Floats:
+    """A matrix for each position."""
+    shifts = finite(np.asarray(positions))
+    matrices = np.empty((*shifts.shape[:-1], 4, 4))
+    matrices[:] = IDENTITY
+    matrices[..., :3, 3] = shifts
+    return matrices

@@ -1,10 +1,11 @@
-"""An IDE's `2dfx` and `path` rows, which are not shown and follow the model that they name."""
+"""An IDE's `2dfx` and `path` rows, which follow the model that they name."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from ...codecs import ide
-from ...codecs.sections import Section
+from . import ide
+from .sections import Section
 
 Heirs = Mapping[int, Sequence[ide.Definition]]
 """For an old id, the definitions that now have its rows."""
@@ -15,6 +16,7 @@ _OWNER = {
     "2dfx": re.compile(r"\s*(?P<id>\d{1,10})(?=[\s,])", re.ASCII),
     "path": re.compile(r"\s*[A-Za-z]+[\s,]+(?P<id>\d{1,10})[\s,]+(?P<name>[^\s,]+)", re.ASCII),
 }
+SECTIONS = tuple(_OWNER)
 
 
 def hand_down(document: ide.Document, heirs: Heirs) -> None:
@@ -33,6 +35,32 @@ def carry_over(source: ide.Document, target: ide.Document, heirs: Heirs) -> None
         for id, rows in _groups(section) if section.name in _OWNER else ():
             if id in heirs:
                 target.section(section.name).rows += _inherited(section.name, rows, heirs[id])
+
+
+def rows_by_owner(document: ide.Document, name: str) -> dict[int, list[str]]:
+    """Those of the sections of that name, by their model's id."""
+    rows: dict[int, list[str]] = defaultdict(list)
+    for section in document.sections:
+        for id, group in _groups(section) if section.name == name else ():
+            rows[id] += group
+    return rows
+
+
+def replace_rows(document: ide.Document, name: str, new: Mapping[int, Sequence[str]]) -> None:
+    """Give each id these rows, in the places of those that it has."""
+    waiting = {id: list(rows) for id, rows in new.items()}
+    sections = [(each, _groups(each)) for each in document.sections if each.name == name]
+    left = Counter(id for _, groups in sections for id, _ in groups)
+    for section, groups in sections:
+        section.rows = []
+        for id, rows in groups:
+            left[id] -= 1
+            if id in waiting:
+                cut = len(rows) if left[id] else len(waiting[id])
+                rows, waiting[id] = waiting[id][:cut], waiting[id][cut:]
+            section.rows += rows
+    for rows in filter(None, waiting.values()):
+        document.section(name).rows += rows
 
 
 def _groups(section: Section[ide.Definition]) -> list[tuple[int, list[str]]]:
