@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import bpy
@@ -29,6 +29,14 @@ class Scope:
     @property
     def source(self) -> Source | None:
         return Source(self.record) if self.record else None
+
+    def with_lights(self) -> "Scope":
+        """Also the lights that hang on its objects. The others only light the scene."""
+        taken = set(self.objects)
+        lights = [obj for obj in self.left_out if obj.type == "LIGHT" and obj.parent in taken]
+        taken.update(lights)
+        left_out = [obj for obj in self.left_out if obj not in taken]
+        return replace(self, objects=self.objects + lights, left_out=left_out)
 
     def report_omissions(self, report: Report) -> None:
         taken = set(self.objects)

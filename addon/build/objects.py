@@ -1,20 +1,23 @@
 """A Scene's nodes as the objects of a collection."""
 
 from collections import defaultdict
+from collections.abc import Hashable
 
 import bpy
 import numpy as np
-from bpy.types import Collection, Object, Text
+from bpy.types import Collection, Light, Object, Text
 from mathutils import Matrix
 
 from ...core.scene import Floats, Mesh, Node, Scene
 from ...core.scene.arrays import LARGEST, finite, rows_differ
 from ...core.scene.transforms import IDENTITY, compose, decompose, in_units, inverse, is_sheared
 from ...core.scene.welding import shown_meshes
+from ..blender.lights import new_light
 from ..capture.armature import tail_to_node
 from ..stored.declared import declared, write_values
 from ..stored.names import remember, shown_name
 from .armature import build_bones
+from .collections import build_collections
 from .images import Images
 from .material import MaterialBuilder
 from .mesh import add_shape_keys, add_weights, fill_mesh
@@ -38,6 +41,7 @@ class ObjectBuilder:
         self._bones: dict[int, str] = {}
         self._armatures: dict[int, int] = {}
         self._meshes: dict[Mesh, tuple[bpy.types.Mesh, Mesh, Mesh]] = {}
+        self._lights: dict[Hashable, Light] = {}
         self._materials: dict[int, bpy.types.Material | None] = {0: None}
         self._material_builder = MaterialBuilder(images)
 
@@ -51,9 +55,10 @@ class ObjectBuilder:
         # Meshes before objects: giving a mesh a material visits every object of the file.
         self._build_meshes(by_name)
         made = {node.id: self._object(node) for node in by_name}
+        collections = build_collections(self.scene, collection, self.images.transaction)
         for node in new:
             self.objects[node.id] = made[node.id]
-            collection.objects.link(made[node.id])
+            collections[node.collection].objects.link(made[node.id])
         self._place(nodes)
         for node in nodes:
             if node.hidden:
@@ -86,6 +91,8 @@ class ObjectBuilder:
             obj = self._mesh_object(node.mesh, name)
         elif node.kind == "sprites":
             obj = new_sprite_object(name, self.images.transaction)
+        elif node.kind == "light":
+            obj = made(bpy.data.objects.new(name, self._light(node, name)))
         elif node.kind == "armature":
             obj = made(bpy.data.objects.new(name, made(bpy.data.armatures.new(name))))
             obj.show_in_front = True
@@ -105,6 +112,14 @@ class ObjectBuilder:
         if node.kind == "sprites":
             show_sprites(obj, self.images, self.scale)
         return obj
+
+    def _light(self, node: Node, name: str) -> Light:
+        """Equal lights of one name share their data, as repeats of a mesh do."""
+        key = node.name, node.colour, node.radius
+        if key not in self._lights:
+            light = new_light(name, node.colour, min(abs(node.radius) * self.scale, LARGEST))
+            self._lights[key] = self.images.transaction.made(light)
+        return self._lights[key]
 
     def _build_meshes(self, by_name: list[Node]) -> None:
         names: dict[Mesh, str] = {}

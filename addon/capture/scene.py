@@ -17,6 +17,7 @@ from ...core.scene.transforms import IDENTITY, in_units
 from ...core.scene.tree import MAX_DEPTH
 from ..animation.clips import Clip
 from ..animation.placement import Placement
+from ..blender.lights import reach_of
 from ..blender.objects import SHAPED_TYPES, armature_of
 from ..stored.declared import declared, read_values
 from ..stored.names import file_name
@@ -85,6 +86,9 @@ class Capture:
         node.origin, node.label = self._origin(stored), obj.name
         if node.kind == "sphere":
             node.radius = obj.empty_display_size / self.scale
+        elif node.kind == "light":
+            node.colour, node.radius = obj.data.color[:], reach_of(obj.data) / self.scale
+        node.hidden = not node.origin and (obj.hide_viewport or obj.hide_get())
         return node
 
     def model(self, given: Mapping[Object, Mesh] | None = None) -> Scene:
@@ -187,6 +191,8 @@ def node_kind(obj: Object) -> NodeKind:
         return "box" if stored.is_box else "mesh"
     if kind == "ARMATURE":
         return "armature"
+    if obj.type == "LIGHT":
+        return "light"
     return "sphere" if kind == "EMPTY" and obj.empty_display_type == "SPHERE" else "empty"
 
 

@@ -63,6 +63,7 @@ def prepare_export(
     encoding: str | None = None,
 ) -> Export:
     kind = kind or target_type(path, scope.source.kind.game if scope.source else None)
+    scope = scope.with_lights() if kind.game.has_lights else scope
     stored = _stored_encoding(scope, kind)
     with about_file(path), code_page.using(encoding or stored), code_page.reading(stored):
         context = Context(

@@ -30,7 +30,7 @@ from .values import FLOAT32_NOISE, kept_dict, merged, merged_numbers, merged_pro
 _BONE_NOISE = 1e-4
 """Every visit to Edit Mode rounds a bone anew: in radians, and as a share of the skeleton."""
 _NODE_VALUES = attrgetter(
-    "id", "origin", "name", "kind", "parent", "radius", "deforms", "properties"
+    "id", "origin", "name", "kind", "parent", "radius", "colour", "deforms", "properties"
 )
 _MATERIAL_VALUES = (
     "name",
@@ -156,6 +156,7 @@ class _Merge:
             pose=pose,
             mesh=self.mesh(own.mesh, old.mesh, node.mesh),
             radius=merged(own.radius, old.radius, node.radius),
+            colour=merged(own.colour, old.colour, node.colour),
             deforms=merged(own.deforms, old.deforms, node.deforms),
             properties=merged_properties(own.properties, old.properties, node.properties),
         )

@@ -29,3 +29,5 @@ class Game:
     sections: tuple[Section, ...] = ()
     import_options: tuple[Property, ...] = ()
     export_options: tuple[Property, ...] = ()
+    has_lights: bool = False
+    """Whether its models hold lights."""

@@ -12,7 +12,7 @@ from .material import Material
 from .mesh import Mesh
 from .transforms import IDENTITY
 
-NodeKind = Literal["empty", "armature", "bone", "mesh", "box", "sphere", "sprites"]
+NodeKind = Literal["empty", "armature", "bone", "mesh", "box", "sphere", "sprites", "light"]
 
 MAX_DEPTH = 500
 """Blender walks hierarchies by recursion."""
@@ -33,11 +33,11 @@ class Node:
     mesh: Mesh | None = None
     """Nodes that share one Mesh share its data in Blender."""
     radius: float = 0.0
-    """Of a sphere, or how large an empty is drawn."""
+    """Of a sphere, how far a light reaches, or how large an empty is drawn."""
     deforms: bool = True
     """False for a bone that only controls others."""
     hidden: bool = False
-    """Hidden from view after import. Like `wire`, for display alone."""
+    """Hidden from view: after import, or a new node by the user. Like `wire`, it is no edit."""
     wire: bool = False
     properties: dict[str, Any] = field(default_factory=dict)
     """Values of the games' declared properties. One that is absent has its default."""
@@ -45,6 +45,10 @@ class Node:
     """The id of the node that this one is a copy of."""
     label: str = ""
     """Its name in Blender, for messages."""
+    collection: str = ""
+    """What import groups it under, inside the model's collection. For display alone."""
+    colour: tuple[float, ...] = ()
+    """Of a light."""
 
 
 @dataclass(eq=False)
@@ -54,6 +58,8 @@ class Scene:
     """Parents come before their children."""
     materials: dict[int, Material] = field(default_factory=dict)
     animations: dict[int, Animation] = field(default_factory=dict)
+    hidden_collections: tuple[str, ...] = ()
+    """Those of the nodes' collections that import switches off."""
 
     def add(self, node: Node) -> Node:
         self.nodes[node.id] = node
