@@ -4,6 +4,7 @@ from pathlib import Path
 
 from ...core.diff import differences
 from ...core.errors import FormatError
+from ...core.files.disk import in_archive
 from ...core.files.plan import Step
 from ...core.formats import possible_types
 from ...core.report import Finding, Report
@@ -11,7 +12,14 @@ from ...core.text import code_page
 from ..scope import Scope
 from ..stored.source import Source
 from .documents import Export, prepare_export
+from .mod_folder import ModFolder
 from .saving import Save
+
+
+def saved_path(source: Source) -> Path:
+    """Where Export to Source writes the file."""
+    path = source.path
+    return ModFolder(source.kind.game).place_of(path) if in_archive(path) else path
 
 
 def _source_exports(scope: Scope, report: Report) -> list[Export]:
@@ -23,7 +31,7 @@ def _source_exports(scope: Scope, report: Report) -> list[Export]:
     exports = []
     for record, each in ({scope.record: scope} | scopes).items():
         source = Source(record)
-        exports.append(prepare_export(source.path, each, kind=source.kind))
+        exports.append(prepare_export(saved_path(source), each, kind=source.kind))
         report.add(*exports[-1].context.report.findings)
     return exports
 
@@ -75,8 +83,15 @@ def pending_changes(scope: Scope) -> list[Finding]:
 def export_to_source(scope: Scope, *, backup: bool = True, overwrite: bool = False) -> Report:
     """Save the files of the model that hold an edit."""
     report = Report()
-    save = Save(_source_exports(scope, report), is_named=False)
+    exports = _source_exports(scope, report)
+    save, source = Save(exports, is_named=False), Source(scope.record)
+    is_idle = all(step.data is None for step in save.steps)
+    if is_idle and in_archive(source.path) and save.steps[0].theirs is None:
+        save = Save(exports[:1], is_named=True)  # Even unedited, it is new to the Mod Folder.
+    mod = ModFolder(source.kind.game)
     for step in save.steps:
+        if mod.holds(step.path) or in_archive(step.path):
+            continue
         is_needed = step.data is not None or step is save.steps[0]
         if is_needed and step.output.is_source and not step.path.parent.is_dir():
             raise FormatError(

@@ -9,6 +9,7 @@ from ...core.errors import FormatError
 from ...core.report import Report
 from ..animation.clips import Clip, find_clips
 from ..blender.linked import require_local
+from ..exporting.sources import saved_path
 from ..scope import Scope
 from ..stored.history import key_of
 from ..stored.names import without_suffix
@@ -23,7 +24,7 @@ def reload(scope: Scope, path: Path | None = None) -> Report:
     require_local(scope.record, *scope.objects)
     clips = [clip for clip in find_clips(scope.objects) if clip.record]
     own = (clip for clip in clips if clip.has_own_file)
-    alone = [clip for clip in own if path and key_of(Source(clip.record).path) == key_of(path)]
+    alone = [clip for clip in own if path and key_of(path) in _places_of(Source(clip.record))]
     if alone:
         bpy.context.view_layer.objects.active = next(iter(alone[0].actions)).owner
         imported = _import_again(alone[0].record)
@@ -32,9 +33,14 @@ def reload(scope: Scope, path: Path | None = None) -> Report:
     return _reload_model(scope, scope.record, clips)
 
 
+def _places_of(source: Source) -> set[str]:
+    return {key_of(source.path), key_of(saved_path(source))}
+
+
 def _import_again(record: Text) -> Imported:
     source = Source(record)
-    return import_file(source.path, scale=source.scale, **source.options)
+    path = saved if (saved := saved_path(source)).is_file() else source.path
+    return import_file(path, scale=source.scale, **source.options)
 
 
 def _reload_model(scope: Scope, record: Text, clips: list[Clip]) -> Report:

@@ -13,6 +13,7 @@ from typing import Any
 import bpy
 
 from ...core.errors import FormatError
+from ...core.files.disk import in_archive
 from ...core.files.plan import Step
 from ..blender.progress import redraw
 from ..exporting.sources import source_plan
@@ -59,13 +60,13 @@ def _stamp(path: Path) -> object:
     return None
 
 
-def _state(step: Step) -> FileState:
+def _state(step: Step, is_archived: bool) -> FileState:
     words = {
         "new": step.output.known is None,
         "edited": step.is_edited and step.output.known is not None,
         "changed on disk": step.changed_on_disk,
         "name taken": bool(step.conflict) and not step.changed_on_disk,
-        "missing": step.theirs is None and step.output.known is not None,
+        "missing": step.theirs is None and step.output.known is not None and not is_archived,
     }
     text = ", ".join(word for word, holds in words.items() if holds)
     return FileState(step.path, text, bool(step.conflict), step.changed_on_disk)
@@ -76,7 +77,8 @@ def refresh() -> None:
     states, started = States(overview().source), time.perf_counter()
     try:
         steps = source_plan(choose_scope()) if states.source else []
-        states.files = [state for state in map(_state, steps) if state.text]
+        is_archived = states.source is not None and in_archive(states.source)
+        states.files = [state for step in steps if (state := _state(step, is_archived)).text]
         states.stamps = {step.path: _stamp(step.path) for step in steps}
     except FormatError as error:
         states.problem = str(error)

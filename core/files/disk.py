@@ -31,6 +31,13 @@ def in_archive(path: Path) -> bool:
     return bool((split := split_at_archive(path)) and split[1])
 
 
+def refuse_in_archive(path: Path) -> None:
+    """For a file that is to be written."""
+    if in_archive(path):
+        remedy = "Choose a Mod Folder in the preferences and Export to Source, or name a loose file"
+        raise FormatError(f"saving never changes an archive. {remedy}", path=path)
+
+
 def read_bytes(path: Path, limit: int | None = None) -> bytes:
     """The file, or its first `limit` bytes."""
     with about_file(path):

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import ConflictError, FormatError, about_file
-from .disk import read_bytes
+from .disk import in_archive, read_bytes, refuse_in_archive
 from .lookup import Lookup
 from .saving import digest, write_all
 
@@ -62,6 +62,8 @@ def plan(outputs: Iterable[Output]) -> list[Step]:
     lookup = Lookup()
     steps: dict[str, Step] = {}
     for output in outputs:
+        if output.is_named:
+            refuse_in_archive(output.path)
         with about_file(output.path):
             step = _step(output, existing_spelling(output.path, lookup))
             if steps.setdefault(str(step.path).lower(), step).output.data != output.data:
@@ -71,7 +73,8 @@ def plan(outputs: Iterable[Output]) -> list[Step]:
 
 def _step(output: Output, path: Path) -> Step:
     known, ours = output.known, output.data
-    theirs = read_bytes(path) if path.is_file() else None
+    is_there = Lookup().is_file(path) if in_archive(path) else path.is_file()
+    theirs = read_bytes(path) if is_there else None
     is_edited = known is None or digest(ours) != known.digest
     is_as_known = known is not None and theirs is not None and digest(theirs) == known.digest
     changed = known is not None and theirs not in (None, ours) and not is_as_known
@@ -110,6 +113,8 @@ def _merged(step: Step, merge: Merge, theirs: bytes, is_our_work: bool) -> Step 
 def to_write(steps: Iterable[Step], *, overwrite: bool) -> tuple[dict[Path, bytes], set[Path]]:
     """The files, and those among them whose old contents must be kept. Refuses a conflict."""
     writing = [step for step in steps if step.data is not None]
+    for step in writing:
+        refuse_in_archive(step.path)
     conflicts = [step for step in writing if step.conflict]
     if conflicts and not overwrite:
         raise _refusal(conflicts)

@@ -9,6 +9,7 @@ from itertools import count
 from pathlib import Path
 
 from ..errors import FormatError, about_file
+from .disk import refuse_in_archive
 
 
 def digest(data: bytes) -> str:
@@ -66,6 +67,8 @@ def write_all(
 
     `backup` leaves a .bak of each that has none yet. Those in `keep` get another in any case.
     """
+    for path in files:
+        refuse_in_archive(path)
     with ExitStack() as stack:
         drafts: dict[Path, Path] = {}
         for path, data in (dict(files) | _backups(files, backup, keep)).items():

@@ -37,6 +37,9 @@ class FolderLayout:
     """Where else an installation may be."""
     ignores_loose_files: str = ""
     """Why a loose file does not replace one in an archive. Empty where it does."""
+    installing_a_mod: str = "copy the Mod Folder's files into the game's folder"
+    packed_endings: tuple[str, ...] = ("",)
+    """Of the files that belong in an archive."""
     after_packing: str = ""
     """What makes the game load a new archive, whose file name stands for {name}."""
 

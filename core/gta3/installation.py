@@ -39,6 +39,7 @@ LAYOUT = FolderLayout(
     data_folder="data",
     top_folders=("data", "models"),
     ignores_loose_files="GTA III reads no loose model or texture that gta3.dat does not name",
+    packed_endings=(".dff", ".txd"),
     after_packing="Put {name} and its DIR into the game's models folder, "
     "and add the line CDIMAGE MODELS\\{name} at the top of data\\gta3.dat",
 )

@@ -118,6 +118,8 @@ LAYOUT = FolderLayout(
     data_folder="data files",
     top_folders=("meshes",),
     other_places=_openmw_places,
+    installing_a_mod="copy the Mod Folder's files into Data Files, "
+    "or name the folder in a data= line of openmw.cfg",
     after_packing="List {name} under [Archives] in Morrowind.ini, "
     "or as a fallback-archive in openmw.cfg",
 )

@@ -33,5 +33,6 @@ LAYOUT = FolderLayout(
     data_folder="data",
     top_folders=("models", "maps", "items"),
     mount=_mount,
+    installing_a_mod="copy the Mod Folder's files into the game's Data folder, or pack them",
     after_packing="Put {name} into the game's Data folder",
 )

@@ -1,24 +1,30 @@
-"""Open from Game: search the installed game's models by name."""
+"""Opening a model of the installed game by its name, and packing the Mod Folder for the game."""
 
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from bpy.props import EnumProperty, StringProperty
+import bpy
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Operator
 
+from ....core.archives import WRITERS
 from ....core.errors import FormatError
 from ....core.files.installation import Mount
 from ....core.files.lookup import Lookup, parts_of
-from ....core.formats import GAMES
-from ....core.installations import models_of
-from ....core.report import counted
+from ....core.formats import GAMES, possible_types
+from ....core.game.declaration import Game
+from ....core.installations import layout_of, models_of
+from ....core.report import Report, counted
 from ....core.text import code_page
+from ...blender.versions import RELATIVE_PATH
+from ...exporting.mod_folder import PACK_REMEDY, ModFolder
 from ...importing.files import import_file
 from ...stored.names import storable
-from ...stored.preferences import code_page_of, data_folders
+from ...stored.preferences import code_page_of, data_folders, mod_folder
 from .. import dialogs
+from ..active_model import overview
 from ..preferences import GAME_ITEMS, draw_folders
 
 MAX_MATCHES = 1000
@@ -77,7 +83,7 @@ class OpenFromGame(Operator):
     bl_label = "Open from Game"
     bl_options = {"UNDO"}
     __annotations__ = {
-        "game": EnumProperty(name="Game", items=GAME_ITEMS),
+        "game": EnumProperty(name="Game", description="Whose models to search", items=GAME_ITEMS),
         "model": StringProperty(
             name="Model",
             description="Type a part of its name. The list shows which archive or folder has it",
@@ -124,9 +130,73 @@ class OpenFromGame(Operator):
         return {"FINISHED"}
 
 
+def packable_games() -> list[Game]:
+    with_mod = (game for game in GAMES.values() if mod_folder(game))
+    return [game for game in with_mod if layout_of(game).archives[0] in WRITERS]
+
+
+def _usual_game() -> Game:
+    """The active model's, or else the first that has a Mod Folder."""
+    games, source = packable_games(), overview().source
+    own = [kind.game for kind in possible_types(source)] if source else []
+    return next(iter([game for game in own if game in games] or games or GAMES.values()))
+
+
+class PackModFolder(Operator):
+    """Make an archive of the Mod Folder, for a game that would not load its loose files"""
+
+    bl_idname = "oldbones.pack_mod_folder"
+    bl_label = "Pack Mod Folder"
+    __annotations__ = {
+        "filepath": StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE", *RELATIVE_PATH}),
+        "filter_glob": StringProperty(options=dialogs.TRANSIENT),
+        "game": StringProperty(options=dialogs.TRANSIENT),
+        "overwrite": BoolProperty(
+            name="Overwrite", description="Replace an archive of this name", options={"SKIP_SAVE"}
+        ),
+    }
+
+    def _mod(self) -> ModFolder:
+        return ModFolder(GAMES.get(self.properties.game) or _usual_game())
+
+    def invoke(self, context: Any, event: Any) -> set[str]:
+        try:
+            mod = self._mod()
+            path = mod.suggested_archive()
+        except FormatError as error:
+            return dialogs.refuse(self, "Could not pack", [str(error)])
+        self.game, self.filepath, self.filter_glob = mod.game.key, str(path), f"*{path.suffix}"
+        context.window_manager.fileselect_add(self)
+        return {"RUNNING_MODAL"}
+
+    def execute(self, context: Any) -> set[str]:
+        try:
+            mod = self._mod()
+            path = Path(bpy.path.abspath(self.filepath) or mod.suggested_archive())
+            with code_page.using(code_page_of(mod.game)):
+                report = mod.pack(path, overwrite=self.overwrite)
+        except FormatError as error:
+            return dialogs.refuse(self, "Could not pack", [str(error)])
+        dialogs.tell(self, f"Packed {path.name}. {report.findings[0]}", [])
+        return {"FINISHED"}
+
+
+def offer_to_pack(report: Report) -> None:
+    """After a save that the game would not load."""
+    reasons = [each.message for each in report.findings if each.remedy == PACK_REMEDY]
+
+    def draw(menu: Any, context: Any) -> None:
+        menu.layout.label(text=storable(reasons[0]), translate=False)
+        menu.layout.operator_context = "INVOKE_DEFAULT"
+        menu.layout.operator(PackModFolder.bl_idname, text="Pack Mod Folder...", icon="PACKAGE")
+
+    if reasons and report.written and packable_games():
+        bpy.context.window_manager.popup_menu(draw, title="Saved as a Loose File", icon="INFO")
+
+
 def _entry(menu: Any, context: Any) -> None:
     menu.layout.operator(OpenFromGame.bl_idname, text="Open from Game (Oldbones)...")
 
 
-CLASSES = (OpenFromGame,)
+CLASSES = (OpenFromGame, PackModFolder)
 MENUS = (("TOPBAR_MT_file_import", _entry),)

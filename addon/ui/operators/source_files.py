@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import bpy
 from bpy.props import BoolProperty, StringProperty
 from bpy.types import Operator
 
@@ -13,6 +14,7 @@ from ...importing.reloading import reload
 from ...scope import choose_scope
 from .. import dialogs, file_states
 from ..active_model import overview
+from .installed_game import offer_to_pack
 
 KEEP_BACKUP = {
     "name": "Keep a .bak",
@@ -30,6 +32,8 @@ def tell_saved(operator: Operator, report: Report) -> set[str]:
     names = ", ".join(path.name for path in report.written)
     dialogs.tell(operator, f"Exported {names}" if names else "Nothing changed", report.findings)
     file_states.touch()
+    if operator.options.is_invoke and bpy.context.window:
+        offer_to_pack(report)
     return {"FINISHED"}
 
 

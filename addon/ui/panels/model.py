@@ -7,6 +7,7 @@ from bpy.types import Panel, UIList
 
 from .. import file_states, messages
 from ..active_model import overview
+from ..operators.installed_game import packable_games
 
 _ICONS = {"error": "CANCEL", "warning": "ERROR", "note": "DOT"}
 _LETTER_WIDTH = 5.9
@@ -96,9 +97,12 @@ class FilePanel(SidebarPanel, Panel):
             layout.operator("oldbones.reload", icon="FILE_REFRESH")
         else:
             draw_paragraph(layout, context, model.problem or "No imported model is selected.")
+        layout.operator("oldbones.open_from_game", text="Open from Game...", icon="VIEWZOOM")
         row = layout.row(align=True)
         row.operator("oldbones.import_file", text="Import...", icon="IMPORT")
         row.operator("oldbones.export_file", text="Export...", icon="EXPORT")
+        if packable_games():
+            layout.operator("oldbones.pack_mod_folder", text="Pack Mod Folder...", icon="PACKAGE")
 
 
 class CheckPanel(SidebarPanel, Panel):

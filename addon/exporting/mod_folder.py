@@ -1,0 +1,133 @@
+"""Saving never changes the game's archives: what came from one goes loose into the Mod Folder."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Protocol, TypeVar
+
+from ...core.context import Context, Edit
+from ...core.errors import FormatError
+from ...core.files.disk import in_archive
+from ...core.files.lookup import Lookup
+from ...core.files.packing import files_to_pack, pack
+from ...core.game.declaration import Game
+from ...core.installations import layout_of
+from ...core.report import Finding, Report
+from ..stored.preferences import data_folders, game_folder, mod_folder
+
+PACK_REMEDY = "Pack it with Pack Mod Folder in the File panel, or with `oldbones pack`."
+
+
+class _File(Protocol):
+    data: bytes
+    edit: Edit
+
+
+F = TypeVar("F", bound=_File)
+
+
+class ModFolder:
+    """That of one game, which the user may not have chosen."""
+
+    def __init__(self, game: Game) -> None:
+        self.game, self.layout, self.lookup = game, layout_of(game), Lookup()
+        folder = mod_folder(game)
+        self.mod = self.layout.at(folder, self.lookup) if folder else None
+
+    def _context(self, path: Path) -> Context:
+        return Context(path, data_folders=data_folders(self.game), lookup=self.lookup)
+
+    def holds(self, path: Path) -> bool:
+        return self.mod is not None and path.absolute().is_relative_to(self.mod.loose)
+
+    def place_of(self, path: Path, *, also_loose: bool = False) -> Path:
+        """Where a file is saved. `also_loose` spares the game's loose files as well."""
+        if self.mod is None:
+            return path
+        files = self.layout.files(self._context(path))
+        is_spared = in_archive(path) or (also_loose and files.is_installed and not self.holds(path))
+        if not is_spared:
+            return path
+        return self.lookup.place(self.mod.loose, f"{files.folder_name or ''}/{path.name}")
+
+    def redirect(self, files: dict[Path, F], context: Context) -> dict[Path, F]:
+        """An export's files, as if those from the game had been read from the Mod Folder."""
+        if self.mod is None or in_archive(context.path):
+            return files
+
+        def place(path: Path) -> Path:
+            return self.place_of(path, also_loose=self.holds(context.path))
+
+        if source := files[context.path].edit.path:
+            # The checks are to find the game that the model lies in, as its import did.
+            around = self.layout.around(source, self.lookup)
+            context.data_folders = [*context.data_folders, *(each.root for each in around)]
+        context.originals |= {place(path): digest for path, digest in context.originals.items()}
+        edits: dict[Edit, Edit] = {}
+        placed = {}
+        for path, file in files.items():
+            old, target = file.edit, path if path == context.path else place(path)
+            if target == path or _is_edited(file) or target.exists():
+                if old not in edits:
+                    moved = {key: (place(at), data) for key, (at, data) in old.companions.items()}
+                    edits[old] = replace(old, path=old.path and place(old.path), companions=moved)
+                file.edit, placed[target] = edits[old], file
+        return placed
+
+    def report_unloaded(self, files: dict[Path, F], context: Context, source: Path | None) -> None:
+        """Say so where the game would not take what is saved."""
+        own = [path for path, file in files.items() if path == context.path or _is_edited(file)]
+        own = [path for path in own if not in_archive(path)]
+        if hidden := [path.name for path in own if self._is_hidden(path, source)]:
+            message = f"{self.layout.ignores_loose_files}, so it will not load {', '.join(hidden)}"
+            context.report.add(Finding("warning", message, remedy=PACK_REMEDY))
+        elif source and in_archive(source) and self.holds(context.path) and not self._is_mounted():
+            context.report.note(f"To play it, {self.layout.installing_a_mod}")
+
+    def _is_hidden(self, path: Path, source: Path | None) -> bool:
+        """Whether it is meant for the game, which has a file of its name in an archive."""
+        if not self.layout.ignores_loose_files:
+            return False
+        if not self.holds(path) and not self.layout.files(self._context(path)).is_installed:
+            return False
+        mounts = self.layout.files(self._context(source or path)).mounts
+        archives = (mount.path for mount in mounts if self.lookup.is_file(mount.path))
+        return any(self.lookup.anywhere_under(each, path.name) for each in archives)
+
+    def _is_mounted(self) -> bool:
+        games = self.layout.all_at(data_folders(self.game), self.lookup)
+        mounts = (mount for each in games if not each.is_mod for mount in each.mounts)
+        return self.mod is not None and any(mount.path == self.mod.loose for mount in mounts)
+
+    def suggested_archive(self) -> Path:
+        """Beside the Mod Folder, since in it the archive could hide the files that it holds."""
+        root = self._own_folder()
+        return root.parent / f"{root.name or 'mod'}{self.layout.archives[0]}"
+
+    def pack(self, target: Path, *, overwrite: bool = False) -> Report:
+        folder, endings = self._own_folder(), self.layout.packed_endings
+        if target.suffix.lower() not in self.layout.archives:
+            cause = f"an archive of {self.game.label} ends in {self.layout.archives[0]}"
+            raise FormatError(cause, path=target)
+        files = {
+            name: path
+            for name, path in files_to_pack(folder, target).items()
+            if name.lower().endswith(endings) and path.suffix.lower() not in self.layout.archives
+        }
+        if not files:
+            raise FormatError("this folder has no file that belongs in an archive", path=folder)
+        report = Report()
+        report.written = list(pack(files, target, overwrite=overwrite))
+        report.note(self.layout.after_packing.format(name=target.name))
+        return report
+
+    def _own_folder(self) -> Path:
+        if self.mod is None:
+            raise FormatError(f"choose {self.game.label}'s Mod Folder in the preferences")
+        if not self.mod.is_mod or self.mod.root == game_folder(self.game):
+            raise FormatError("the Mod Folder is the game itself. Choose a folder of your own")
+        return self.mod.loose
+
+
+def _is_edited(file: _File) -> bool:
+    edit = file.edit
+    return file.data not in (edit.data, *(data for _, data in edit.companions.values()))
