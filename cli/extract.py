@@ -7,12 +7,12 @@ from ..core.errors import FormatError
 from ..core.files.packing import extract
 from ..core.report import counted
 from .console import FINE, printable, say
-from .ls import PATTERN_HELP, archive_at, matching, rows_of
+from .ls import add_pattern, archive_at, matching, rows_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("archive", type=Path, metavar="ARCHIVE")
-    parser.add_argument("pattern", nargs="?", default="", metavar="PATTERN", help=PATTERN_HELP)
+    add_pattern(parser)
     parser.add_argument("-o", "--output", type=Path, required=True, metavar="FOLDER")
     parser.add_argument("--overwrite", action="store_true", help="replace files that differ")
 

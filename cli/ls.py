@@ -15,12 +15,16 @@ from ..core.files.lookup import Lookup, parts_of
 from ..core.installations import game_at, layout_of
 from .console import FINE, print_json, printable, say
 
-PATTERN_HELP = 'such as "*.nif", "meshes/r/*" or a part of a name, in any letter case'
+
+def add_pattern(parser: ArgumentParser) -> None:
+    text = 'optional: "*.nif", "meshes/r/*" or a part of a name, in any letter case'
+    # With nargs="?", argparse would refuse a pattern that comes after a flag.
+    parser.add_argument("pattern", default="", metavar="PATTERN", help=text).required = False
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("source", type=Path, metavar="ARCHIVE_OR_GAME")
-    parser.add_argument("pattern", nargs="?", default="", metavar="PATTERN", help=PATTERN_HELP)
+    add_pattern(parser)
     parser.add_argument("--json", action="store_true", help="also give each size and source")
 
 
