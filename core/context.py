@@ -36,6 +36,15 @@ class FoundImage:
 
 
 @dataclass(eq=False)
+class Donor:
+    """Another file of the same format, from which parts were taken into a model."""
+
+    document: Any
+    ids: dict[int, int]
+    """By the ids of its own Scene: those under which its parts stand in the model's Changes."""
+
+
+@dataclass(eq=False)
 class Edit:
     """A Document and what the user did to it. A new one has no Document and no path."""
 
@@ -47,6 +56,8 @@ class Edit:
     """The file as it was imported."""
     record: Any = None
     """Where Blender keeps that."""
+    donors: list[Donor] = field(default_factory=list)
+    """Only for a format whose role has `takes_parts`."""
 
 
 @dataclass(eq=False)

@@ -23,7 +23,7 @@ def identified(captured: Scene, baseline: Scene) -> Scene:
     materials = _match(captured.materials, baseline.materials, _material_likeness)
     animations = _match(captured.animations, baseline.animations, lambda part, *_: part.playing)
     _match_unmarked_by_label(nodes, captured, baseline)
-    return _renumbered(captured, nodes, materials, animations)
+    return renumbered(captured, nodes, materials, animations)
 
 
 def as_baseline(captured: Scene) -> Scene:
@@ -33,7 +33,7 @@ def as_baseline(captured: Scene) -> Scene:
         first = {part.origin: part.id for part in reversed(list(parts.values())) if part.origin}
         return {0: 0} | {id: id for id in parts} | {id: claim for claim, id in first.items()}
 
-    return _renumbered(
+    return renumbered(
         captured, claims(captured.nodes), claims(captured.materials), claims(captured.animations)
     )
 
@@ -80,17 +80,21 @@ def _match_unmarked_by_label(ids: Ids, captured: Scene, baseline: Scene) -> None
             ids[node.id] = unmarked.pop((node.kind, node.label), ids[node.id])
 
 
-def _renumbered(scene: Scene, nodes: Ids, materials: Ids, animations: Ids) -> Scene:
+def renumbered(scene: Scene, nodes: Ids, materials: Ids, animations: Ids) -> Scene:
     def moved(part: Part, ids: Ids, **changes: Any) -> Part:
         id = ids[part.id]
         return replace(part, id=id, origin=0 if id == part.origin else part.origin, **changes)
 
-    by_captured_id = np.array([nodes[-index] for index in range(len(nodes))], np.int32)
+    def rebound(skin: Skin) -> Skin:
+        low, high = skin.bones.min(initial=0), skin.bones.max(initial=0)
+        table = np.array([nodes.get(id, 0) for id in range(low, high + 1)], np.int32)
+        return Skin(table.take(skin.bones - low), skin.weights)
+
     meshes: dict[Mesh | None, Mesh | None] = {None: None}
     result = Scene(scene.name)
     for node in scene.nodes.values():
         if (mesh := node.mesh) and mesh not in meshes:
-            skin = mesh.skin and Skin(by_captured_id.take(-mesh.skin.bones), mesh.skin.weights)
+            skin = mesh.skin and rebound(mesh.skin)
             slots = [materials[id] for id in mesh.materials]
             meshes[mesh] = replace(mesh, skin=skin, materials=slots)
         result.add(moved(node, nodes, parent=nodes[node.parent], mesh=meshes[mesh]))

@@ -8,7 +8,8 @@ import numpy as np
 from ..report import Report
 from ..scene import Animation, Curve, Marker, MaterialTarget, Scene, Target
 from ..scene.animation import TRANSFORM_CHANNELS
-from ..scene.clips import FIRST_CLIP_ID, group_of, groups
+from ..scene.clips import FIRST_CLIP_ID, group_of, groups, says
+from ..scene.fitting import SHORTEST_STEP
 from ..scene.splicing import constant, cut, followed_by, shifted
 from ..scene.transforms import decompose
 from .scene import Changes
@@ -45,9 +46,25 @@ def edited_timeline(changes: Changes, report: Report | None = None) -> Animation
     markers = [each for each in timeline.markers if group_of(each).lower() not in stale]
     timeline = replace(timeline, markers=markers, span=None)
     for clip in edited:
-        timeline, end = _appended(timeline, end, clip, changes.after)
+        timeline, end = _appended(timeline, end, _enclosed(clip, changes.was(clip)), changes.after)
         report.note(f'The clip "{clip.name}" is appended to the timeline, and ends at {end:.2f} s')
     return timeline
+
+
+def _enclosed(clip: Animation, was: Animation | None) -> Animation:
+    """With its Start and Stop moved out to the keys that the user has moved past them."""
+    if was is None or not (was.curves() and clip.curves() and groups(clip.markers)):
+        return clip
+    markers = clip.markers
+    for end, word, outermost in ((0, "start", min), (-1, "stop", max)):
+        now, before = (outermost(c.times[end] for c in each.curves()) for each in (clip, was))
+        limit = outermost(marker.time for marker in markers)
+        if abs(now - before) > SHORTEST_STEP and outermost(now, before, limit) == now:
+            markers = [
+                replace(each, time=float(now)) if each.time == limit and says(each, word) else each
+                for each in markers
+            ]
+    return replace(clip, markers=markers)
 
 
 def _appended(

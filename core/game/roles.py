@@ -26,6 +26,8 @@ class Role(Generic[D]):
     """Whether a model holds animation itself."""
     moves_materials: bool = False
     """Whether that includes `Animation.material_tracks`."""
+    takes_parts: bool = False
+    """Whether parts from its other files bring along what Blender cannot show: `Edit.donors`."""
     faces_plus_y: bool = False
     """Whether its figures look along +Y, away from Blender's front view."""
     texture_slots: Mapping[str, TextureSlot] | None = None

@@ -18,8 +18,8 @@ def group_of(marker: Marker) -> str:
     return name.strip() if colon else ""
 
 
-def _says(marker: Marker, word: str) -> bool:
-    return marker.text.lower().replace(":", " ").split()[-1:] == [word]
+def says(marker: Marker, word: str) -> bool:
+    return marker.text.lower().replace(":", " ").rstrip(". ").split()[-1:] == [word]
 
 
 def groups(markers: list[Marker]) -> dict[str, list[Marker]]:
@@ -30,7 +30,7 @@ def groups(markers: list[Marker]) -> dict[str, list[Marker]]:
     return {
         name: own
         for name, own in found.items()
-        if name and all(any(_says(each, word) for each in own) for word in ("start", "stop"))
+        if name and all(any(says(each, word) for each in own) for word in ("start", "stop"))
     }
 
 

@@ -55,7 +55,8 @@ class Counterpart:
                 self.unreached += [new.label] * (new is not edit.before.nodes[id])
             elif id not in before and id != ARMATURE_ID:
                 after[id] = new
-                before |= {id: edit.before.nodes[id]} if id in edit.before.nodes else {}
+        donated = edit.before.nodes.keys() - self.model.keys() - {ARMATURE_ID}
+        before |= {id: node for id, node in edit.before.nodes.items() if id in donated}
         nodes = self._attached(after, before)
         # A material is written as changes to the properties of the shape whose id it has.
         known = {id: each for id, each in edit.before.materials.items() if id in before}

@@ -10,7 +10,7 @@ import numpy as np
 from ...context import Context
 from ...errors import FormatError
 from ..codecs import nif
-from ..keywords import BOUNDING_BOX
+from ..keywords import BOUNDING_BOX, PLAYS_BY_ITSELF
 from .controllers import data_of, playing
 from .editor import Editor
 from .text_keys import text_key_blocks
@@ -64,6 +64,15 @@ def _blocks(model: nif.Document) -> dict[int, Any]:
     return {place.number: place.block for place in read_tree(model).values()}
 
 
+def _in_groups(model: nif.Document) -> dict[int, Any]:
+    """The blocks whose keys belong in the KF: not those of a part that plays by itself."""
+    tree, loops = read_tree(model), {0: False}
+    for id, place in tree.items():
+        is_player = place.parent and isinstance(place.block, nif.NiBSAnimationNode)
+        loops[id] = place.block.flags & PLAYS_BY_ITSELF if is_player else loops[place.parent]
+    return {place.number: place.block for id, place in tree.items() if not loops[id]}
+
+
 def _text_keys(document: nif.Document, holders: Iterable[Any]) -> nif.NiTextKeyExtraData:
     keys = [key for *_, block in text_key_blocks(document, holders) for key in block.keys]
     return nif.NiTextKeyExtraData(keys=sorted(keys, key=lambda key: key.time))
@@ -82,7 +91,8 @@ def animation_of(model: nif.Document, context: Context) -> nif.Document:
     result = nif.Document(blocks=[sequence], roots=[0])
     blocks = _blocks(model).values()
     text_keys = _text_keys(model, blocks)
-    keyed = [(b.name, c) for b in blocks if (c := playing(model, b, nif.NiKeyframeController)[1])]
+    moving = _in_groups(model).values()
+    keyed = [(b.name, c) for b in moving if (c := playing(model, b, nif.NiKeyframeController)[1])]
     if not keyed and not text_keys.keys:
         raise FormatError(
             "there is nothing for a KF: no node is animated, and there are no text keys"
@@ -167,7 +177,7 @@ def without_animation(
     """Without text keys, and without the keys of every node or of `only` these."""
     editor = Editor(copy.deepcopy(model), context)
     blocks = _blocks(editor.document)
-    for number in blocks if only is None else only:
+    for number in _in_groups(editor.document) if only is None else only:
         editor.remove(blocks[number], "controller", nif.NiKeyframeController)
     for block in blocks.values():
         editor.remove(block, "extra_data", nif.NiTextKeyExtraData)

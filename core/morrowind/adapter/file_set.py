@@ -20,6 +20,7 @@ from . import kf
 from .controllers import TIMELINE_ID, moved_nodes, timeline_of
 from .counterparts import Counterpart, carried, has_same_groups
 from .creature import add_followers, animation_of, with_animation, without_animation
+from .donors import foreign_ids
 from .names import renamed, safe_names
 from .tree import read_tree
 from .writing import is_edited, on_one_timeline, write_model
@@ -127,7 +128,9 @@ class FileSet:
         moved = (
             {ids[id] for id in moved_nodes(timeline_of(self.keys.after))} if self.keys else set()
         )
-        names = safe_names(self.model, keyed | moved, (), self.context.report)
+        names = safe_names(
+            self.model, keyed | moved, foreign_ids(self.context), self.context.report
+        )
         self.model = renamed(self.model, names)
         if self.keys:
             self.keys = renamed(self.keys, {id: names[at] for id, at in ids.items() if at in names})

@@ -26,6 +26,7 @@ from .creature import (
     still_track,
     tracks_of,
 )
+from .donors import foreign_ids
 from .draft import Draft
 from .editor import Editor
 from .names import renamed, safe_names
@@ -90,7 +91,8 @@ def apply(changes: Changes, document: nif.Document | None, context: Context) -> 
     with np.errstate(all="ignore"):
         changes = on_one_timeline(changes, context.report)
         before, after = timeline_of(changes.before), timeline_of(changes.after)
-        changes = renamed(changes, safe_names(changes, moved_nodes(after), (), context.report))
+        names = safe_names(changes, moved_nodes(after), foreign_ids(context), context.report)
+        changes = renamed(changes, names)
         if document is not None and sequence_of(document):
             _report_model_tracks(after, before, context)
             write_animation(changes, document, context)

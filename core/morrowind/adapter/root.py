@@ -83,6 +83,20 @@ def player_of(nodes: dict[int, Node], id: int) -> Node | None:
     return None
 
 
+def keep_parts_playing(draft: Draft) -> None:
+    """A part from another file may have left behind the node that made it play."""
+    for node in list(draft.nodes.values()):
+        was = draft.changes.was(node)
+        if not was or was.id not in draft.foreign or node.parent == was.parent:
+            continue
+        old, now = player_of(draft.before, was.id), player_of(draft.nodes, node.id)
+        if old and not (now and TYPE.of(now.properties) == TYPE.of(old.properties)):
+            values = {each.key: each.of(old.properties) for each in (TYPE, FLAGS)}
+            draft.update(
+                node.id, parent=draft.add(old.name, parent=node.parent, properties=values).id
+            )
+
+
 def unprompted_tracks(draft: Draft) -> list[tuple[int, Curve]]:
     """The new tracks, each with its node, of a model that has no text keys to start them by."""
     timeline, old = draft.timeline, timeline_of(draft.changes.before)

@@ -19,6 +19,9 @@ MAX_PLACES = 50_000
 MAX_CHAIN = 1_000
 """Controllers or extra data on one node."""
 
+OTHER_FILE = 1 << 31
+"""The parent of the roots of another file, from which parts were taken."""
+
 Block = TypeVar("Block", bound=nif.NiObject)
 Look = dict[type, int]
 """The number of the property of each class that applies to a node."""
@@ -167,7 +170,7 @@ def local_matrices(tree: Tree) -> Floats:
 
 def world_matrices(tree: Tree, local: Floats) -> dict[int, Floats]:
     """`local` is in the tree's order."""
-    world = {0: IDENTITY}
+    world = {0: IDENTITY, OTHER_FILE: IDENTITY}
     for place, matrix in zip(tree.values(), local, strict=True):
         world[place.id] = world[place.parent] @ matrix
     return world

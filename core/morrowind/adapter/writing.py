@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from typing import Any
 
 from ...changes import Changes
 from ...changes.timeline import edited_timeline
@@ -15,13 +16,21 @@ from .bounding_box import set_boxes, take_boxes
 from .children import link_children, put_morphs_first
 from .collision import gather_collision, type_by_name
 from .controllers import TrackWriter, timeline_of
+from .donors import donors_of, foreign_ids, graft
 from .draft import Draft
 from .editor import Editor
 from .hierarchy import Hierarchy, is_skinned
 from .materials import MaterialWriter
 from .nodes import write_properties
 from .restructuring import Conformer
-from .root import gather_roots, play_by_itself, player_of, raise_strings, unprompted_tracks
+from .root import (
+    gather_roots,
+    keep_parts_playing,
+    play_by_itself,
+    player_of,
+    raise_strings,
+    unprompted_tracks,
+)
 from .shapes import ShapeWriter
 from .text_keys import ModelTextKeys
 from .tree import (
@@ -43,8 +52,36 @@ def on_one_timeline(changes: Changes, report: Report) -> Changes:
             timeline = replace(timeline, timeline=True)
         return replace(scene, animations={timeline.id: timeline} if timeline else {})
 
+    timeline = edited_timeline(changes, report)
     before = only(changes.before, timeline_of(changes.before))
-    return Changes(before, only(changes.after, edited_timeline(changes, report)))
+    return Changes(before, only(changes.after, timeline and _with_loops_kept(timeline, changes)))
+
+
+def _with_loops_kept(timeline: Animation, changes: Changes) -> Animation:
+    """What plays by itself has no part in a new group, and would only pause for it."""
+    short = timeline_of(changes.after)
+    if short is None or short is timeline:
+        return timeline
+    keyed: set[object] = set()
+    for clip in changes.after.animations.values():
+        old = changes.was(clip)
+        known = old.curves() if old else []
+        for tracks in (clip.tracks, clip.material_tracks) if not clip.timeline else ():
+            keyed |= {at for at, curve in tracks.items() if curve not in known}
+
+    def loops(tracks: dict[Any, Curve]) -> dict[Any, Curve]:
+        # A material has the id of a shape that shows it.
+        return {
+            at: curve
+            for at, curve in tracks.items()
+            if at not in keyed and player_of(changes.after.nodes, at[0])
+        }
+
+    return replace(
+        timeline,
+        tracks=timeline.tracks | loops(short.tracks),
+        material_tracks=timeline.material_tracks | loops(short.material_tracks),
+    )
 
 
 def is_edited(changes: Changes) -> bool:
@@ -66,8 +103,9 @@ def write_model(
     """`changes` are on one timeline, and `tree` has their ids. Returns the Draft's `followers`."""
     if document.blocks and not is_edited(changes):
         return {}
-    editor, tree = Editor(document, context), tree or read_tree(document)
-    draft = Draft(changes, context.report, moved_by_kf)
+    editor = Editor(document, context)
+    tree = graft(editor, tree or read_tree(document), donors_of(context))
+    draft = Draft(changes, context.report, moved_by_kf, foreign_ids(context))
     unprompted = _reshape(draft, context.path.stem)
     timeline = draft.timeline and replace(draft.timeline, tracks=draft.tracks)
     tracks = TrackWriter(editor, timeline_of(changes.before), timeline)
@@ -88,6 +126,7 @@ def _reshape(draft: Draft, name: str) -> list[Curve]:
     root = gather_roots(draft, name, must_host=needs_player)
     if needs_player:
         play_by_itself(draft, root)
+    keep_parts_playing(draft)
     raise_strings(draft, root.id)
     gather_collision(draft)
     set_boxes(draft, boxes)
