@@ -1,20 +1,31 @@
 """Which objects an export takes, and which imported file they came from."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from collections.abc import Iterable, Set
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 import bpy
 from bpy.types import Collection, Object, Text
 
+from ..core.errors import FormatError
 from ..core.formats import FileType
 from ..core.game.roles import SlotsRole
 from ..core.report import Report
-from .blender.objects import SHAPED_TYPES, armature_of, objects_in, selected_objects
+from .blender.objects import (
+    SHAPED_TYPES,
+    armature_of,
+    cutters_of,
+    is_drawn_solid,
+    is_stamp,
+    objects_in,
+    selected_objects,
+)
+from .blender.versions import fcurves
+from .stored.declared import declared, read_values
 from .stored.source import Source
 
-ScopeName = Literal["AUTO", "SELECTED", "SCENE"]
+ScopeName = Literal["AUTO", "SELECTED", "VISIBLE", "SCENE"]
 _EXPORTED_TYPES = {*SHAPED_TYPES, "EMPTY", "ARMATURE"}
 
 
@@ -25,6 +36,9 @@ class Scope:
     left_out: list[Object]
     """Cameras, lights and the like."""
     record: Text | None
+    unseen: list[Object] = field(default_factory=list)
+    """Their shapes are left out. Those that others hang on stay among `objects`, as empties."""
+    animations: bool = True
 
     @property
     def source(self) -> Source | None:
@@ -39,7 +53,7 @@ class Scope:
         return replace(self, objects=self.objects + lights, left_out=left_out)
 
     def report_omissions(self, report: Report) -> None:
-        taken = set(self.objects)
+        taken = {*self.objects, *self.unseen}
         if any(obj.oldbones.shows_sprites for obj in taken):
             taken.add(bpy.context.scene.camera)  # It is how sprites are looked at.
         selected = [obj for obj in selected_objects() if obj not in taken]
@@ -47,14 +61,14 @@ class Scope:
             report.warn(f"Selected, but not exported: {_names(selected)}")
         if others := [obj for obj in self.left_out if obj not in selected and obj not in taken]:
             report.note(f"Left out, as neither mesh, empty nor armature: {_names(others)}")
-        if instancers := [obj for obj in self.objects if obj.is_instancer]:
-            report.warn(
-                f"The instances of {_names(instancers)} are not exported. "
-                "Use Object > Apply > Make Instances Real"
-            )
+        self.report_unseen(report)
+
+    def report_unseen(self, report: Report) -> None:
+        if unseen := [obj for obj in self.unseen if not is_stamp(obj)]:
+            report.note(f"Left out, as not shown or only cutting others: {_names(unseen)}")
 
 
-def _names(objects: list[Object]) -> str:
+def _names(objects: list[Object] | list[Collection]) -> str:
     return ", ".join(f'"{obj.name}"' for obj in objects)
 
 
@@ -110,14 +124,54 @@ def choose_scope(
         if kind and isinstance(kind.role, SlotsRole) and active and active.material_slots:
             return Scope([active], [], active.oldbones.source)
         collection = _bare_collection(kind) or default_collection()
+        if collection is None and len(models := imported_collections()) > 1:
+            raise FormatError(
+                f"several models are open, and none is active: {_names(models)}. "
+                "Click a part of the one that you mean, or choose which Objects to export"
+            )
     if collection is not None:
         return scope_of(objects_in(collection), collection.oldbones.source)
     if name == "SELECTED":
         return scope_of(selected_objects())
-    return scope_of(bpy.context.scene.objects)
+    scene = bpy.context.scene
+    if name == "VISIBLE":
+        bpy.context.view_layer.update()
+        visible = [obj for obj in scene.objects if obj.visible_get()]
+        # A file's hidden parts, such as its collision, go with the part that they hang on.
+        hidden = (obj for obj in scene.objects if not obj.visible_get() and not _file_hides(obj))
+        return scope_of(visible, hidden=set(hidden))
+    return scope_of(scene.objects, hidden=_in_unrendered_collections())
 
 
-def scope_of(objects: Iterable[Object], record: Text | None = None) -> Scope:
+def active_source() -> Source | None:
+    """That of the default scope. None while it is open which model is meant."""
+    is_open = default_collection() is None and len(imported_collections()) > 1
+    return None if is_open else choose_scope().source
+
+
+def _file_hides(obj: Object) -> bool:
+    unrendered = obj.hide_render or all(each.hide_render for each in obj.users_collection)
+    return bool(obj.oldbones.source) and unrendered
+
+
+def _in_unrendered_collections() -> set[Object]:
+    """The user's own objects there, such as the originals of collection instances."""
+    rendered: set[Object] = set()
+    waiting = [bpy.context.view_layer.layer_collection]
+    for entry in waiting:
+        if entry.collection.oldbones.source:
+            rendered.update(objects_in(entry.collection))
+        elif not entry.collection.hide_render:
+            rendered.update(() if entry.exclude else entry.collection.objects)
+            waiting += entry.children
+    others = (obj for obj in bpy.context.scene.objects if obj not in rendered)
+    return {obj for obj in others if not obj.oldbones.source}
+
+
+def scope_of(
+    objects: Iterable[Object], record: Text | None = None, hidden: Set[Object] = frozenset()
+) -> Scope:
+    """With their descendants and armatures. Of `hidden`, only what others need is taken."""
     children = defaultdict(list)
     for obj in bpy.context.scene.objects:
         children[obj.parent].append(obj)
@@ -133,9 +187,70 @@ def scope_of(objects: Iterable[Object], record: Text | None = None) -> Scope:
         for bone in rig.pose.bones:
             if (shape := bone.custom_shape) and not shape.oldbones.source:
                 found.pop(shape, None)
+    return _scope(found, record, hidden)
+
+
+def instanced_scope(collection: Collection) -> Scope:
+    """What an instance of the collection shows."""
+    waiting, found = [collection], []
+    for each in waiting:
+        found += each.objects
+        waiting += [child for child in each.children if not child.hide_render]
+    return _scope(dict.fromkeys(found), None, frozenset())
+
+
+def _scope(found: dict[Object, None], record: Text | None, hidden: Set[Object]) -> Scope:
     taken = [obj for obj in found if obj.type in _EXPORTED_TYPES]
     left_out = [obj for obj in found if obj.type not in _EXPORTED_TYPES]
+    unseen = _unseen(taken) | hidden
+    if unseen:
+        needed = {obj for obj in taken if obj not in unseen}
+        for obj in (queue := list(needed)):
+            new = {obj.parent, armature_of(obj)} - {None} - needed
+            needed |= new
+            queue += new
+        named = [obj for obj in taken if obj in unseen and (_draws(obj) or obj not in needed)]
+        taken = [obj for obj in taken if obj in needed]
+        return Scope(taken, left_out, record or _main_record(taken), named)
     return Scope(taken, left_out, record or _main_record(taken))
+
+
+def _draws(obj: Object) -> bool:
+    return obj.type in SHAPED_TYPES or obj.instance_type == "COLLECTION"
+
+
+def _unseen(objects: list[Object]) -> set[Object]:
+    """The user's own shapes that are no part of the picture."""
+    own = [obj for obj in objects if not obj.oldbones.source and _draws(obj)]
+    cutters = {cutter for obj in (objects if own else ()) for cutter in cutters_of(obj)}
+    return {
+        obj
+        for obj in own
+        if is_stamp(obj)
+        or (obj in cutters and not is_drawn_solid(obj))
+        or (obj.hide_render and not _hides_by_keys(obj) and not _serves_the_game(obj))
+    }
+
+
+def _hides_by_keys(obj: Object) -> bool:
+    animation = obj.animation_data
+    curves = fcurves(animation.action, obj) if animation and animation.action else []
+    return any(curve.data_path == "hide_render" for curve in curves) or bool(
+        animation and animation.drivers.find("hide_render")
+    )
+
+
+def _serves_the_game(obj: Object) -> bool:
+    """Collision shapes and the like are not rendered in the game either."""
+    stored = obj.oldbones
+    if stored.is_box or stored.shows_sprites or read_values(stored, declared("node")):
+        return True
+    parent = obj.parent
+    if parent is None or parent.type != "EMPTY":
+        return False
+    if parent.oldbones.source and parent.hide_render:
+        return True
+    return obj.display_type == "WIRE" and bool(read_values(parent.oldbones, declared("node")))
 
 
 def _main_record(objects: list[Object]) -> Text | None:

@@ -37,6 +37,8 @@ class AnimationWriter:
         objects = {node["name"]: index for index, node in enumerate(nodes) if index not in joints}
         indices: dict[int, int] = {}
         for node in self.scene.nodes.values():
+            if node.instance_of:
+                continue
             if node.kind != "bone":
                 index = objects.get(node.label)
             else:
@@ -72,7 +74,9 @@ class AnimationWriter:
         tracks: dict[tuple[int, str], Curve] = {}
         morphs: dict[int, dict[str, Curve]] = defaultdict(dict)
         for target, curve in animation.tracks.items():
-            if target.channel == "hidden" or target.node not in self._indices:
+            if self.scene.nodes[target.node].instance_of:
+                self.report.warn(f'"{animation.name}": instances stand still in glTF')
+            elif target.channel == "hidden" or target.node not in self._indices:
                 self.report.warn(f'"{animation.name}": glTF cannot hide and show objects')
             elif target.channel == "morph":
                 morphs[self._indices[target.node]][target.morph] = curve

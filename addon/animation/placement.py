@@ -22,6 +22,8 @@ class Placement:
     bone: str = ""
     before: Floats = field(default_factory=lambda: IDENTITY)
     after: Floats = field(default_factory=lambda: IDENTITY)
+    outer: Floats | None = None
+    """The part of `before` that stands for an absent parent, or an instance's offset."""
 
     @cached_property
     def posed(self) -> Any:

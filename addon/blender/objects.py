@@ -22,3 +22,32 @@ def objects_in(collection: Collection) -> list[Object]:
     """Blender's own `all_objects` costs the square of their number."""
     inner = (collection, *collection.children_recursive)
     return list(dict.fromkeys(obj for each in inner for obj in each.objects))
+
+
+def cutters_of(obj: Object) -> list[Object]:
+    """The operands of its Boolean modifiers."""
+    cutters = []
+    for modifier in obj.modifiers:
+        if modifier.type == "BOOLEAN" and modifier.operand_type == "OBJECT":
+            cutters.append(modifier.object)
+        elif modifier.type == "BOOLEAN" and modifier.collection:
+            cutters += objects_in(modifier.collection)
+    return cutters
+
+
+def is_drawn_solid(obj: Object) -> bool:
+    outlined = obj.display_type in ("WIRE", "BOUNDS")
+    return obj.visible_get() and not (outlined or obj.hide_render)
+
+
+def is_stamp(obj: Object) -> bool:
+    """Whether it is rendered only as the instances on its parent's vertices or faces."""
+    return obj.parent is not None and obj.parent.instance_type in ("VERTS", "FACES")
+
+
+def rides_on_shape(obj: Object) -> bool:
+    """Whether it hangs on its parent's vertices or path, rather than on its origin."""
+    parent = obj.parent
+    return parent is not None and (
+        obj.parent_type.startswith("VERTEX") or (parent.type == "CURVE" and parent.data.use_path)
+    )

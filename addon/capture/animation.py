@@ -101,10 +101,11 @@ class KeyReader:
         return self._spaces[node]
 
     def _morph_tracks(self, holder: Holder, keyed: _Keyed) -> Iterator[tuple[Target, Curve]]:
-        node = self.nodes_of[holder.owner][0]
         for key in holder.owner.data.shape_keys.key_blocks[1:]:
-            if channels := keyed.channels(morph_path(key.name)):
-                yield Target(node, "morph", key.name), _clamped(channels.vector(), key)
+            if not key.mute and (channels := keyed.channels(morph_path(key.name))):
+                curve = _clamped(channels.vector(), key)
+                for node in self.nodes_of[holder.owner]:
+                    yield Target(node, "morph", key.name), curve
 
     def _node_tracks(self, holder: Holder, keyed: _Keyed) -> Iterator[tuple[Target, Curve]]:
         nodes = self.nodes_of[holder.owner]

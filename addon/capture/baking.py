@@ -14,6 +14,7 @@ from ...core.scene.posing import local_matrices
 from ...core.scene.transforms import IDENTITY, continuous, decompose, in_units, inverse
 from ..animation.clips import Clip, Holder, holders
 from ..animation.placement import Placement
+from ..blender.objects import armature_of, rides_on_shape
 from .matrices import read_matrices
 from .mesh import read
 from .temporary_scene import Stage
@@ -46,7 +47,7 @@ def _needs_baking(holder: Holder, clip: Clip) -> bool:
             return True
     if holder.shape_keys:
         return False
-    if is_constrained(obj) or (holder in clip.actions and _has_deltas(obj)):
+    if is_constrained(obj) or rides_on_shape(obj) or (holder in clip.actions and _has_deltas(obj)):
         return True
     bones = obj.pose.bones if obj.pose else ()
     return any(is_constrained(bone) or not _inherits_plainly(bone.bone) for bone in bones)
@@ -91,7 +92,13 @@ def bake(
     return baked
 
 
-def _targets(obj: Object) -> Iterator[Object]:
+def _targets(obj: Object) -> Iterator[Any]:
+    """The datablocks that it follows."""
+    if rides_on_shape(obj):
+        shape = obj.parent.data
+        yield from filter(
+            None, (shape, getattr(shape, "shape_keys", None), armature_of(obj.parent))
+        )
     for posed in (obj, *(obj.pose.bones if obj.pose else ())):
         for constraint in posed.constraints:
             for name in ("target", "pole_target"):
@@ -123,7 +130,10 @@ def _sample(stage: Stage, clip: Clip, needing: set[Holder], frames: Floats) -> d
     originals = dict.fromkeys(
         holder.owner for holder in (*needing, *clip.actions) if not holder.is_material
     )
-    copies = {obj: _rigged_copy(stage, obj, clip) for obj in originals}
+    ridden = {holder.owner.parent for holder in needing if rides_on_shape(holder.owner)}
+    copies = {obj: _rigged_copy(stage, obj, clip) for obj in {*originals, *ridden}}
+    for obj in copies.keys() - ridden:
+        copies[obj].modifiers.clear()
     _retarget(copies)
     samples: dict[Holder, list[Floats]] = {holder: [] for holder in needing}
     for frame in frames.tolist():
@@ -153,7 +163,6 @@ def local_matrix(evaluated: Object) -> Floats:
 
 def _rigged_copy(stage: Stage, obj: Object, clip: Clip) -> Object:
     copy = stage.copy(obj)
-    copy.modifiers.clear()
     if copy.type == "ARMATURE":
         copy.data.pose_position = "POSE"
     for holder in holders([copy]) if not clip.playing else ():
@@ -179,6 +188,9 @@ def _retarget(copies: Mapping[Object, Object]) -> None:
             offset, kind = obj.matrix_parent_inverse.copy(), obj.parent_type
             obj.parent = copies[obj.parent]
             obj.parent_type, obj.matrix_parent_inverse = kind, offset
+        for modifier in obj.modifiers:
+            if getattr(modifier, "object", None) in copies:
+                modifier.object = copies[modifier.object]
         for posed in (obj, *(obj.pose.bones if obj.pose else ())):
             for constraint in posed.constraints:
                 for name in ("target", "pole_target"):
@@ -192,6 +204,7 @@ def _local(
     poses = samples[Holder(placement.object)]
     above = inverse(parent.after) if parent else IDENTITY
     if not placement.bone:
+        above = above if placement.outer is None else placement.outer
         return above @ in_units(poses[:, -1], 1 / scale)
     bones = placement.object.pose.bones
     local = poses[:, bones.find(placement.bone)]
@@ -216,6 +229,8 @@ def _bake_transform(animation: Animation, node: Node, times: Floats, local: Floa
 def _bake_morphs(animation: Animation, node: int, obj: Object, times: Floats, rows: Floats) -> None:
     for index, key in enumerate(obj.data.shape_keys.key_blocks[1:], 1):
         target, values = Target(node, "morph", key.name), rows[:, index, None]
+        if key.mute:
+            continue
         keyed = animation.tracks.get(target)
         expected = keyed.sample(times) if keyed else values[0]
         if np.abs(values - expected).max() > 10 * _TOLERANCE:

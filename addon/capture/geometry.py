@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import dropwhile
 from typing import Any
 
 import bpy
@@ -25,14 +24,18 @@ from .temporary_scene import Stage
 SIMULATIONS = {"CLOTH", "SOFT_BODY", "COLLISION", "PARTICLE_SYSTEM", "FLUID", "DYNAMIC_PAINT"}
 
 
-def _shapes(modifier: Any) -> bool:
+def changes_shape(modifier: Any) -> bool:
     kind = modifier.type
     return modifier.show_viewport and kind != "ARMATURE" and kind not in SIMULATIONS
 
 
 def is_plain(obj: Object) -> bool:
     """Whether the object's mesh data is its shape as it stands."""
-    return obj.type == "MESH" and not obj.data.is_editmode and not any(map(_shapes, obj.modifiers))
+    return (
+        obj.type == "MESH"
+        and not obj.data.is_editmode
+        and not any(map(changes_shape, obj.modifiers))
+    )
 
 
 def capture_geometry(
@@ -68,12 +71,11 @@ def _mesh(obj: Object, data: bpy.types.Mesh, bones: Mapping[str, int], morphs: l
 def _evaluated(
     stage: Stage, obj: Object, bones: Mapping[str, int], report: Report
 ) -> tuple[Mesh, list[Any]]:
-    _warn_of_order(obj, report)
     copy = stage.copy(obj)
     copy.animation_data_clear()
     if copy.parent_type == "ARMATURE":
         copy.parent_type = "OBJECT"
-    for modifier in [each for each in copy.modifiers if not _shapes(each)]:
+    for modifier in [each for each in copy.modifiers if not changes_shape(each)]:
         copy.modifiers.remove(modifier)
     if copy.modifiers:
         report.note(f'"{obj.name}": applied {", ".join(copy.modifiers.keys())}', obj.name)
@@ -90,11 +92,6 @@ def _evaluated(
         return evaluated, evaluated.to_mesh(preserve_all_data_layers=True, depsgraph=graph)
 
     evaluated, data = shaped(basis)
-    if not obj.is_instancer and _makes_instances(evaluated, stage):
-        report.warn(
-            f'The instances of "{obj.name}" are not exported. Add a Realize Instances node',
-            obj.name,
-        )
     if data is None:
         return Mesh(np.zeros((0, 3)), np.zeros((0, 3), np.int32), in_file_order=False), []
     mesh = _mesh(evaluated, data, bones, [])
@@ -118,25 +115,6 @@ def _evaluated(
             )
         mesh.morphs.append(Morph(morph.name, offsets))
     return mesh, materials
-
-
-def _makes_instances(evaluated: Object, stage: Stage) -> bool:
-    if not any(modifier.type == "NODES" for modifier in evaluated.modifiers):
-        return False
-    # The surface of a curve or a text is listed as an instance too.
-    return sum(each.is_instance for each in stage.graph.object_instances) > (
-        evaluated.type != "MESH"
-    )
-
-
-def _warn_of_order(obj: Object, report: Report) -> None:
-    later = dropwhile(lambda modifier: modifier.type != "ARMATURE", obj.modifiers)
-    if names := [modifier.name for modifier in later if _shapes(modifier)]:
-        report.warn(
-            f'"{obj.name}": {", ".join(names)} is applied at rest, before the armature, so poses '
-            "can differ from Blender's. Move the Armature modifier to the end to see the result",
-            obj.name,
-        )
 
 
 def nearest_points(points: Floats, queries: Floats) -> list[int]:

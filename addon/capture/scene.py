@@ -1,9 +1,8 @@
 """Objects as a Scene."""
 
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import bpy
@@ -13,18 +12,21 @@ from bpy.types import FCurve, Object, Text
 from ...core.errors import FormatError
 from ...core.report import Report
 from ...core.scene import Curve, Floats, Ints, Mesh, Morph, Node, NodeKind, Scene, Skin
-from ...core.scene.transforms import IDENTITY, in_units
+from ...core.scene.limits import MAX_NODES
+from ...core.scene.transforms import IDENTITY, affine, in_units
 from ...core.scene.tree import MAX_DEPTH
 from ..animation.clips import Clip
 from ..animation.placement import Placement
 from ..blender.lights import reach_of
 from ..blender.objects import SHAPED_TYPES, armature_of
+from ..scope import instanced_scope
 from ..stored.declared import declared, read_values
 from ..stored.names import file_name
 from .animation import KeyReader
 from .armature import capture_bones
 from .baking import bake
 from .geometry import capture_geometry, completed, is_plain
+from .instances import may_scatter, scattered
 from .material import capture_material
 from .transform import parent_world, standing
 
@@ -36,96 +38,161 @@ class Capture:
     """
 
     def __init__(
-        self, objects: Sequence[Object], record: Text | None, scale: float, report: Report
+        self,
+        objects: Sequence[Object],
+        record: Text | None,
+        scale: float,
+        report: Report,
+        unseen: Iterable[Object] = (),
     ) -> None:
+        """The `unseen` among the objects become empties."""
         self.record = record
         self.scale = scale
         self.report = report
         self.skeleton = Scene()
-        """The nodes without their meshes."""
+        """The nodes without their meshes, and without the instances that modifiers make."""
         self.placements: dict[int, Placement] = {}
-        self._ids: dict[tuple[Object | None, str], int] = {}
+        self._bones: dict[int, dict[str, int]] = {}
+        """For a skinned node, the ids of the bones that deform it, by name."""
         self._material_ids: dict[Any, int] = {}
-        self._add_nodes(_parents_first(objects))
+        self._meshes: dict[Any, Mesh] = {}
+        self._add_nodes(objects, set(unseen), ())
         self._keys = KeyReader(self.placements, scale)
+
+    @cached_property
+    def objects(self) -> list[Object]:
+        """With those of instanced collections."""
+        return list(dict.fromkeys(placement.object for placement in self.placements.values()))
 
     def _origin(self, stored: Any) -> int:
         return stored.id if self.record is not None and stored.source == self.record else 0
 
-    def _add_nodes(self, objects: list[Object]) -> None:
-        for obj in objects:
-            if (mode := obj.mode) == "EDIT":
-                obj.update_from_editmode()
-            elif mode == "SCULPT":
-                # Dyntopo and Multires keep the strokes to themselves until then.
-                bpy.ops.ed.flush_edits()
+    def _add_nodes(
+        self, objects: Sequence[Object], unseen: set[Object], instancers: tuple[Node, ...]
+    ) -> None:
+        """`instancers` are the collection instances that these are in, the innermost last."""
+        ids: dict[tuple[Object | None, str], int] = {}
+        bones: dict[Object | None, dict[str, int]] = {}
+        root, shift = 0, IDENTITY
+        if instancers:
+            root = instancers[-1].id
+            collection = self.placements[root].object.instance_collection
+            shift = affine(np.eye(3), -np.array(collection.instance_offset))
+        for obj in _parents_first(objects):
+            _flush_edits(obj)
             holder, bone, offset, matrix = stands = standing(obj)
-            parent = self._ids.get((holder, bone.name if bone else ""), 0)
-            if holder and not parent:
-                above = parent_world(stands)
-                matrix, offset = above @ matrix, above @ offset
-            node = self._object_node(obj, parent, self._scaled(matrix))
-            self._add(node, Placement(obj, "", self._scaled(offset)))
+            parent, outer = ids.get((holder, bone.name if bone else ""), root), None
+            if parent == root and (holder or instancers):
+                above = shift @ parent_world(stands)
+                matrix, offset, outer = above @ matrix, above @ offset, self._scaled(above)
+            node = self._object_node(obj, -1 - len(self.placements), parent, matrix)
+            pairs = [(node, Placement(obj, "", self._scaled(offset), outer=outer))]
+            if instancers:
+                node.instance_of = obj.name
+            else:
+                node.origin = self._origin(obj.oldbones)
             if node.kind == "armature":
-                marked = bool(node.origin)
-                for pair in capture_bones(obj, node.id, node.id - 1, self.scale, marked=marked):
-                    self._add(*pair)
+                pairs += capture_bones(
+                    obj, node.id, node.id - 1, self.scale, marked=bool(node.origin)
+                )
+                bones[obj] = {at.bone: each.id for each, at in pairs if at.bone and each.deforms}
+            for each, placement in pairs:
+                ids[obj, placement.bone] = self.skeleton.add(each).id
+                self.placements[each.id] = placement
+            if obj in unseen:
+                node.kind = "armature" if node.kind == "armature" else "empty"
+            elif not node.origin:
+                node.hidden = not instancers and (obj.hide_viewport or obj.hide_get())
+            if obj.instance_type == "COLLECTION" and obj.instance_collection and obj not in unseen:
+                self._add_collection((*instancers, node))
+        for obj in objects if bones else ():
+            self._bones[ids[obj, ""]] = bones.get(armature_of(obj), {})
+
+    def _add_collection(self, instancers: tuple[Node, ...]) -> None:
+        *above, obj = (self.placements[node.id].object for node in instancers)
+        if len(self.placements) > MAX_NODES:
+            raise FormatError(f'"{obj.name}" takes the instances past {MAX_NODES:,} objects')
+        if obj not in above:
+            instancers[-1].instancer = True
+            scope = instanced_scope(obj.instance_collection)
+            scope.report_unseen(self.report)
+            self._add_nodes(scope.objects, set(scope.unseen), instancers)
 
     def _scaled(self, matrix: Floats) -> Floats:
         return matrix if matrix is IDENTITY else in_units(matrix, 1 / self.scale)
 
-    def _add(self, node: Node, placement: Placement) -> None:
-        self.skeleton.add(node)
-        self.placements[node.id] = placement
-        self._ids[placement.object, placement.bone] = node.id
-
-    def _object_node(self, obj: Object, parent: int, matrix: Floats) -> Node:
-        stored = obj.oldbones
-        node = Node(-1 - len(self.placements), file_name(obj), node_kind(obj), parent, matrix)
-        node.properties = read_values(stored, declared("node"))
-        node.origin, node.label = self._origin(stored), obj.name
+    def _object_node(self, obj: Object, id: int, parent: int, matrix: Floats) -> Node:
+        node = Node(
+            id, file_name(obj), node_kind(obj), parent, self._scaled(matrix), label=obj.name
+        )
+        node.properties = read_values(obj.oldbones, declared("node"))
         if node.kind == "sphere":
             node.radius = obj.empty_display_size / self.scale
         elif node.kind == "light":
             node.colour, node.radius = obj.data.color[:], reach_of(obj.data) / self.scale
-        node.hidden = not node.origin and (obj.hide_viewport or obj.hide_get())
         return node
 
     def model(self, given: Mapping[Object, Mesh] | None = None) -> Scene:
         """The nodes with meshes and materials. `given` is what import has just given to objects."""
         scene = Scene()
-        shared: dict[Any, Mesh] = {}
-        materials = self._material_ids = {None: 0}
+        self._material_ids, self._meshes = {None: 0}, {}
+        shaped = []
         for node in self.skeleton.nodes.values():
-            if node.kind not in ("mesh", "box"):
-                scene.add(node)
-                continue
-            obj = self.placements[node.id].object
-            used = [slot.material for slot in obj.material_slots]
-            key = given[obj] if given else _same_for_same_shape(obj, used)
-            if key not in shared:
-                mesh, used = (self._built(obj, given[obj]), used) if given else self._read(obj)
-                for material in used:
-                    if material not in materials:
-                        id = materials[material] = -len(materials)
-                        origin = self._origin(material.oldbones)
-                        scene.materials[id] = capture_material(material, id, origin)
-                mesh.materials = [materials[material] for material in used]
-                shared[key] = self._in_file_units(mesh)
-            scene.add(replace(node, mesh=shared[key]))
+            if node.kind in ("mesh", "box"):
+                obj, bones = self.placements[node.id].object, self._bones.get(node.id, {})
+                mesh = self._mesh(scene, obj, bones, given[obj] if given else None)
+                shaped.append(node := replace(node, mesh=mesh))
+            scene.add(node)
+        for node in shaped if not given else ():
+            if may_scatter(obj := self.placements[node.id].object):
+                self._add_scattered(scene, node, obj)
         return scene
 
-    def _bone_ids(self, obj: Object) -> dict[str, int]:
-        """Of the bones that deform the object, by name."""
-        return self._deforming_bones.get(armature_of(obj), {})
+    def _mesh(self, scene: Scene, obj: Object, bones: dict[str, int], given: Mesh | None) -> Mesh:
+        used = [slot.material for slot in obj.material_slots]
+        skeleton = next(iter(bones.values()), 0)
+        key = given or ((obj.data, skeleton, *used) if is_plain(obj) else (obj, skeleton))
+        if key not in self._meshes:
+            if given:
+                mesh = self._built(obj, given, skinned=bool(bones))
+            else:
+                mesh, used = capture_geometry(obj, bones, self.report)
+                if not np.isfinite(mesh.positions).all():
+                    raise FormatError(
+                        f'"{obj.name}" has vertices that are nowhere (NaN). Delete them'
+                    )
+            self._meshes[key] = self._finished(scene, mesh, used)
+        return self._meshes[key]
 
-    @cached_property
-    def _deforming_bones(self) -> dict[Object | None, dict[str, int]]:
-        bones: dict[Object | None, dict[str, int]] = defaultdict(dict)
-        for id, placement in self.placements.items():
-            if placement.bone and self.skeleton.nodes[id].deforms:
-                bones[placement.object][placement.bone] = id
-        return bones
+    def _finished(self, scene: Scene, mesh: Mesh, materials: list[Any]) -> Mesh:
+        mesh.materials = [self._material_id(scene, material) for material in materials]
+        return self._in_file_units(mesh)
+
+    def _material_id(self, scene: Scene, material: Any) -> int:
+        if material not in self._material_ids:
+            id = self._material_ids[material] = -len(self._material_ids)
+            scene.materials[id] = capture_material(material, id, self._origin(material.oldbones))
+        return self._material_ids[material]
+
+    def _add_scattered(self, scene: Scene, instancer: Node, obj: Object) -> None:
+        first = -1 - len(scene.nodes)
+        instances = scattered(obj, partial(self._finished, scene))
+        for index, (source, name, above, matrix, mesh) in enumerate(instances):
+            parent = instancer.id if above is None else first - above
+            if source is None:
+                node = Node(
+                    first - index, instancer.name, "mesh", parent, self._scaled(matrix), label=name
+                )
+            else:
+                node = self._object_node(source, first - index, parent, matrix)
+            if node.kind in ("mesh", "box"):
+                node.mesh = mesh or self._mesh(scene, source, {}, None)
+            node.instance_of = name
+            scene.add(node)
+        instancer.instancer = bool(instances)
+        is_bare = instancer.mesh is not None and not len(instancer.mesh.triangles)
+        if instances and (is_bare or (obj.is_instancer and not obj.show_instancer_for_render)):
+            instancer.kind, instancer.mesh = "empty", None
 
     @cached_property
     def _ids_by_origin(self) -> tuple[Ints, Ints]:
@@ -133,15 +200,9 @@ class Capture:
         origins, ids = np.array(sorted([(0, 0), *pairs]), np.int32).T
         return origins.copy(), ids.copy()
 
-    def _read(self, obj: Object) -> tuple[Mesh, list[Any]]:
-        mesh, materials = capture_geometry(obj, self._bone_ids(obj), self.report)
-        if not np.isfinite(mesh.positions).all():
-            raise FormatError(f'"{obj.name}" has vertices that are nowhere (NaN). Delete them')
-        return mesh, materials
-
-    def _built(self, obj: Object, given: Mesh) -> Mesh:
+    def _built(self, obj: Object, given: Mesh, *, skinned: bool) -> Mesh:
         mesh = completed(obj, given)
-        if given.skin and self._bone_ids(obj):
+        if given.skin and skinned:
             origins, ids = self._ids_by_origin
             mesh.skin = Skin(ids.take(origins.searchsorted(given.skin.bones)), given.skin.weights)
         else:
@@ -178,8 +239,12 @@ class Capture:
         return replace(scene, animations=animations)
 
 
-def _same_for_same_shape(obj: Object, materials: list[Any]) -> Any:
-    return (obj.data, armature_of(obj), *materials) if is_plain(obj) else obj
+def _flush_edits(obj: Object) -> None:
+    if (mode := obj.mode) == "EDIT":
+        obj.update_from_editmode()
+    elif mode == "SCULPT":
+        # Dyntopo and Multires keep the strokes to themselves until then.
+        bpy.ops.ed.flush_edits()
 
 
 def node_kind(obj: Object) -> NodeKind:

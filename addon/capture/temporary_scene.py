@@ -30,6 +30,11 @@ class Stage:
         self.scene.collection.objects.link(copy)
         return copy
 
+    def show(self, obj: Object) -> Object:
+        """The object itself, which evaluating it here does not change."""
+        self.scene.collection.objects.link(obj)
+        return obj
+
     def evaluate(self, frame: float = 0) -> Any:
         # Unlike `evaluated_depsgraph_get`, this does not write results back to the originals.
         self.scene.frame_set(floor(frame), subframe=frame - floor(frame))

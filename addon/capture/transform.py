@@ -9,6 +9,7 @@ from mathutils import Euler, Matrix, Quaternion
 from ...core.scene import Floats
 from ...core.scene.transforms import IDENTITY, affine, inverse
 from ..animation.clips import Holder
+from ..blender.objects import rides_on_shape
 from ..blender.versions import fcurves
 from .armature import tail_to_node
 from .baking import is_constrained, local_matrix
@@ -54,14 +55,6 @@ def _to_node(bone: Any) -> Floats:
         # The child is then placed in the armature's space, and follows only the bone's change.
         return _axes(bone) @ inverse(np.array(bone.matrix_local))
     return tail_to_node(bone)
-
-
-def rides_on_shape(obj: Object) -> bool:
-    """Whether it hangs on its parent's vertices or path, rather than on its origin."""
-    parent = obj.parent
-    return parent is not None and (
-        obj.parent_type.startswith("VERTEX") or (parent.type == "CURVE" and parent.data.use_path)
-    )
 
 
 def parent_world(child: Standing) -> Floats:

@@ -1,28 +1,60 @@
-"""Ways in which Blender moves or changes things that a Scene, and so any file, cannot hold."""
+"""Ways in which Blender moves things that a Scene, and so any file, cannot hold."""
 
 from collections.abc import Iterable, Iterator
+from itertools import dropwhile
 from typing import Any
 
+import bpy
 from bpy.types import Object
 
+from ...core.errors import FormatError
 from ...core.report import Report
 from ..animation.material_values import keyed_paths, path_of, value_sockets
-from ..blender.objects import armature_of
 from ..blender.versions import fcurves, shader_nodes
-from .geometry import SIMULATIONS
-from .transform import rides_on_shape
+from .geometry import SIMULATIONS, changes_shape
 
 _MOVING_MODIFIERS = {"WAVE", "BUILD", "EXPLODE", "MESH_CACHE", "MESH_SEQUENCE_CACHE"}
 _STILL_SIMULATIONS = {"COLLISION", "DYNAMIC_PAINT"}
+_TIME_NODES = {"GeometryNodeInputSceneTime", "GeometryNodeSimulationOutput"}
+_KEEP_POSITIONS = {
+    "TRIANGULATE",
+    "EDGE_SPLIT",
+    "WEIGHTED_NORMAL",
+    "NORMAL_EDIT",
+    "UV_PROJECT",
+    "UV_WARP",
+    "DATA_TRANSFER",
+    "MASK",
+}
+_REFINE_SURFACE = {
+    "SUBSURF",
+    "MULTIRES",
+    "BEVEL",
+    "SOLIDIFY",
+    "WELD",
+    "DECIMATE",
+    "SMOOTH",
+    "CORRECTIVE_SMOOTH",
+}
 
 
-def report_unsupported(objects: Iterable[Object], report: Report, *, moves_materials: bool) -> None:
-    materials: dict[Any, None] = {}
-    for obj in objects:
-        for problem in _problems(obj):
-            report.warn(f'"{obj.name}": {problem}', obj.name)
-        materials |= dict.fromkeys(slot.material for slot in obj.material_slots)
-    for material in filter(None, materials):
+def refuse_lost_motion(objects: Iterable[Object], report: Report, *, posed: bool) -> None:
+    """For an export with animation. `posed` says whether it has any that could move bones."""
+    problems = [
+        f'"{obj.name}": {problem}' for obj in objects for problem in _problems(obj, report, posed)
+    ]
+    if problems:
+        raise FormatError(f"{'. '.join(problems)}. Or turn off Animations, to export it still")
+
+
+def report_keyed_materials(
+    objects: Iterable[Object], report: Report, *, moves_materials: bool
+) -> None:
+    keyed = [
+        each for each in bpy.data.materials if _has_keys(each) or _has_keys(shader_nodes(each))
+    ]
+    used = {slot.material for obj in objects for slot in obj.material_slots} if keyed else set()
+    for material in filter(used.__contains__, keyed):
         tree = shader_nodes(material)
         lost = keyed_paths(tree) if tree else set()
         if lost and moves_materials:
@@ -37,22 +69,18 @@ def _has_keys(datablock: Any) -> bool:
     return bool(animation and animation.action and fcurves(animation.action, datablock))
 
 
-def _problems(obj: Object) -> Iterator[str]:
-    if rides_on_shape(obj) and _changes_shape(obj.parent):
-        yield "it stays put instead of following its parent's shape. Use Bake Action"
+def _problems(obj: Object, report: Report, posed: bool) -> Iterator[str]:
     if obj.modifiers:
         yield from _of_modifiers(obj)
-        yield from _of_skinning(obj)
-    if obj.type == "ARMATURE":
-        if bendy := [bone.name for bone in obj.data.bones if bone.bbone_segments > 1]:
-            yield f"the games do not bend bones, so these stay straight: {', '.join(bendy)}"
-    elif keys := getattr(obj.data, "shape_keys", None):
-        yield from _of_shape_keys(keys)
-
-
-def _changes_shape(obj: Object) -> bool:
-    keys = getattr(obj.data, "shape_keys", None)
-    return bool(armature_of(obj)) or _has_keys(obj.data) or _has_keys(keys)
+        yield from _of_skinning(obj, report) if posed else ()
+    if obj.type == "ARMATURE" and posed:
+        bendy = [
+            bone.name for bone in obj.data.bones if bone.bbone_segments > 1 and bone.use_deform
+        ]
+        if bendy:
+            yield f"the games do not bend bones. Set Segments to 1 for {', '.join(bendy)}"
+    elif (keys := getattr(obj.data, "shape_keys", None)) and not keys.use_relative:
+        yield "the games have no Evaluation Time. Make its shape keys Relative"
 
 
 def _keyed_paths(obj: Object) -> list[str]:
@@ -70,13 +98,38 @@ def _of_modifiers(obj: Object) -> Iterator[str]:
         if kind == "ARMATURE" or kind in _STILL_SIMULATIONS or not modifier.show_viewport:
             continue
         is_keyed = any(path.startswith(modifier.path_from_id()) for path in paths)
-        if kind in SIMULATIONS:
-            yield f"the simulation {modifier.name} is left out"
-        elif kind in _MOVING_MODIFIERS or is_keyed or _has_keys(getattr(modifier, "object", None)):
-            yield f"{modifier.name} is applied at one frame, and its motion is left out"
+        is_keyed = is_keyed or _has_keys(getattr(modifier, "object", None))
+        if kind in SIMULATIONS and not _is_still_scattering(modifier):
+            yield f"the games do not run the simulation {modifier.name}. Apply it or switch it off"
+        elif (
+            kind in _MOVING_MODIFIERS
+            or is_keyed
+            or _reads_time(getattr(modifier, "node_group", None))
+        ):
+            yield f"no file can hold the motion of {modifier.name}. Apply it, or key shape keys"
 
 
-def _of_skinning(obj: Object) -> Iterator[str]:
+def _is_still_scattering(modifier: Any) -> bool:
+    settings = modifier.particle_system.settings if modifier.type == "PARTICLE_SYSTEM" else None
+    return (
+        settings is not None
+        and settings.type == "HAIR"
+        and settings.render_type in ("OBJECT", "COLLECTION")
+    )
+
+
+def _reads_time(tree: Any) -> bool:
+    return tree is not None and (
+        _has_keys(tree)
+        or any(
+            (node.bl_idname in _TIME_NODES and any(each.is_linked for each in node.outputs))
+            or _reads_time(getattr(node, "node_tree", None))
+            for node in tree.nodes
+        )
+    )
+
+
+def _of_skinning(obj: Object, report: Report) -> Iterator[str]:
     skinning = [each for each in obj.modifiers if each.type == "ARMATURE" and each.object]
     if not skinning:
         return
@@ -88,13 +141,25 @@ def _of_skinning(obj: Object) -> Iterator[str]:
         "further Armature modifiers": skinning[1:],
     }
     if lost := [name for name, is_used in settings.items() if is_used]:
-        yield f"the games deform by weights alone, without {' or '.join(lost)}"
+        yield f"the games deform by weights alone. Do without {' and '.join(lost)}"
     if not (first.show_viewport or first.show_render):
-        yield f"{first.name} is switched off, but exported. Remove it to leave the mesh still"
+        yield f"{first.name} is switched off. Switch it on, or remove it to leave the mesh still"
     carriers = _with_ancestors(first.object) - _with_ancestors(obj)
     moves = ("location", "rotation_", "scale", "delta_")
     if any(path.startswith(moves) for each in carriers for path in _keyed_paths(each)):
-        yield f'in the game it moves along with "{first.object.name}". Parent it to see that'
+        yield f'in the game it moves along with "{first.object.name}". Parent it to that'
+    later = filter(changes_shape, dropwhile(lambda each: each != first, obj.modifiers))
+    for modifier in later:
+        if modifier.type in _REFINE_SURFACE:
+            how = "is applied before the armature, so it bends slightly otherwise than in Blender"
+            report.warn(f'"{obj.name}": {modifier.name} {how}', obj.name)
+        elif modifier.type not in _KEEP_POSITIONS and not _only_shades(modifier):
+            yield f"the games pose last. Move {first.name} below {modifier.name}"
+
+
+def _only_shades(modifier: Any) -> bool:
+    group = getattr(modifier, "node_group", None)
+    return bool(group and group.name.startswith("Smooth by Angle"))
 
 
 def _with_ancestors(obj: Object | None) -> set[Object]:
@@ -103,10 +168,3 @@ def _with_ancestors(obj: Object | None) -> set[Object]:
         line.add(obj)
         obj = obj.parent
     return line
-
-
-def _of_shape_keys(keys: Any) -> Iterator[str]:
-    if not keys.use_relative:
-        yield "its shape keys are exported as relative ones, and Evaluation Time is left out"
-    if muted := [key.name for key in keys.key_blocks[1:] if key.mute]:
-        yield f"these shape keys are muted, but exported: {', '.join(muted)}"

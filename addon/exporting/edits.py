@@ -18,7 +18,7 @@ from ..animation.placement import frames_a_second
 from ..capture.animation import rate_of
 from ..capture.baking import moves_without_keys
 from ..capture.scene import Capture
-from ..capture.unsupported import report_unsupported
+from ..capture.unsupported import refuse_lost_motion, report_keyed_materials
 from ..scope import Scope
 from ..stored.markers import read_marker
 from ..stored.source import Source
@@ -35,12 +35,14 @@ class Edits:
         self.source = source if source and source.kind.game is kind.game else None
         self.scale = scale or (self.source.scale if self.source else kind.game.scale)
         self.record = self.source.record if self.source else None
-        self.capture = Capture(scope.objects, self.record, self.scale, report)
+        self.capture = Capture(scope.objects, self.record, self.scale, report, scope.unseen)
 
     @cached_property
     def clips(self) -> list[Clip]:
-        clips = find_clips(self.scope.objects, materials=self.kind.role.moves_materials)
-        if not clips and moves_without_keys(self.scope.objects):
+        if not self.scope.animations:
+            return []
+        clips = find_clips(self.capture.objects, materials=self.kind.role.moves_materials)
+        if not clips and moves_without_keys(self.capture.objects):
             return [Clip(name="Animation", playing=True)]
         return clips
 
@@ -57,9 +59,11 @@ class Edits:
         return [clip for clip in self.clips if not (own_format and self.own_file(clip))]
 
     def model(self) -> Edit:
-        report_unsupported(
-            self.scope.objects, self.report, moves_materials=self.kind.role.moves_materials
-        )
+        role, objects = self.kind.role, self.capture.objects
+        if self.scope.animations:
+            report_keyed_materials(objects, self.report, moves_materials=role.moves_materials)
+            if role.animated or role.animation_path or role.animation_files:
+                refuse_lost_motion(objects, self.report, posed=bool(self.clips))
         return self._edit(self.source, self.capture.model(), self._clips_in_model)
 
     def separate_clips(self) -> list[list[Clip]]:
@@ -75,6 +79,8 @@ class Edits:
         return list(map(self.animation, self.separate_clips()))
 
     def playing_animation(self) -> Edit:
+        if not self.scope.animations:
+            raise FormatError("this format holds nothing but animation. Turn on Animations")
         playing = [clip for clip in self.clips if clip.playing or clip.timeline]
         if not playing:
             raise FormatError("there is no active action to export. Assign one to the armature")

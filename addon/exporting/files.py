@@ -1,5 +1,6 @@
 """Export to a file that the user names."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ from ...core.files.disk import AnyPath
 from ...core.formats import GAMES, FileType, possible_types, target_type
 from ...core.report import Report
 from ..blender.bulk_work import bulk_work
-from ..scope import ScopeName, choose_scope
+from ..scope import ScopeName, active_source, choose_scope
 from .documents import Export, prepare_export
 from .saving import Save
 
@@ -21,6 +22,7 @@ def export_file(
     collection: Collection | None = None,
     *,
     scope: ScopeName = "AUTO",
+    animations: bool = True,
     scale: float | None = None,
     backup: bool = False,
     game: str = "",
@@ -38,9 +40,8 @@ def export_file(
     """
     path = Path(path)
     kind = export_type(path, collection, game)
-    export = prepare_export(
-        path, choose_scope(scope, collection, kind), scale, options, kind, encoding
-    )
+    chosen = replace(choose_scope(scope, collection, kind), animations=animations)
+    export = prepare_export(path, chosen, scale, options, kind, encoding)
     if collection:
         export.subject = collection.name
     elif scope not in ("AUTO", "SCENE") or not kind.role.has_geometry:
@@ -77,5 +78,5 @@ def export_type(path: Path, collection: Collection | None = None, game: str = ""
         raise FormatError(f'there is no game "{game}". Choose one of {", ".join(GAMES)}')
     if game or len(possible_types(path)) < 2:
         return target_type(path, GAMES.get(game))
-    source = choose_scope(collection=collection).source
+    source = choose_scope(collection=collection).source if collection else active_source()
     return target_type(path, source.kind.game if source else None)

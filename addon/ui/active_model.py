@@ -17,7 +17,7 @@ from ...core.game.declaration import Game
 from ...core.game.roles import ImageRole
 from ..animation.clips import Clip, find_clips, holders
 from ..animation.switching import current_clip, model_of
-from ..scope import choose_scope, home_of
+from ..scope import active_source, home_of
 from ..stored.source import Source
 
 
@@ -74,7 +74,7 @@ def _overview(state: object) -> Overview:
     active = bpy.context.view_layer.objects.active
     home = home_of(active)
     try:
-        source = Source(home.oldbones.source) if home else choose_scope().source
+        source = Source(home.oldbones.source) if home else active_source()
         path, clips = source.path if source else None, active_clips() if bpy.data.actions else []
     except FormatError as error:
         return Overview(None, "", str(error), False, False, {}, (), ())

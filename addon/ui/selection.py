@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 from bpy.types import Object
 
-from ..scope import choose_scope
+from ..animation.switching import model_of
 from ..stored.names import bone_name, file_name
 
 
@@ -36,7 +36,7 @@ def select_subject(subject: str) -> None:
     layer = bpy.context.view_layer
     layer.update()
     shown = set(layer.objects)
-    model = [obj for obj in choose_scope().objects if obj in shown]
+    model = [obj for obj in model_of(layer.objects.active) if obj in shown]
     match = next(_matches(model, subject), None) or next(_matches(list(shown), subject), None)
     if match is None:
         return

@@ -1,10 +1,11 @@
 """One conversion. Its files go to the task's folder."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import bpy
 
-from ...addon.animation.clips import Clip, find_clips
+from ...addon.animation.clips import Clip, find_clips, play
 from ...addon.animation.switching import current_clip, show_frames
 from ...addon.build import flipbook
 from ...addon.exporting.documents import prepare_export
@@ -40,6 +41,8 @@ def perform(task: Task, report: Report) -> Outcome:
         open_file(source, task.settings["import"], scale, report)
         if extension not in INTERCHANGE:
             return _save_game_file(task, None if kind else scale, report)
+        if not task.settings["animations"]:
+            _remove_animation()
         _save_with_blender(folder / target.with_suffix(extension).name, report)
         (folder / target.with_suffix(extension).name).rename(folder / target.name)
     written = sorted(path for path in folder.rglob("*") if path.is_file())
@@ -67,7 +70,7 @@ def _save_game_file(task: Task, scale: float | None, report: Report) -> Outcome:
     preferences.extra_folders.insert(0, folder)  # The export's check is to find them.
     export = prepare_export(
         target,
-        choose_scope(kind=kind),
+        replace(choose_scope(kind=kind), animations=task.settings["animations"]),
         scale,
         task.settings["export"],
         kind,
@@ -94,6 +97,11 @@ def _save_game_file(task: Task, scale: float | None, report: Report) -> Outcome:
 def _require_objects() -> None:
     if not bpy.context.scene.objects:
         raise UnusableError(NOTHING_TO_SHOW, "there are no objects in this file to convert")
+
+
+def _remove_animation() -> None:
+    play(Clip(), find_clips(list(bpy.context.scene.objects)))
+    bpy.data.batch_remove(list(bpy.data.actions))
 
 
 def _save_with_blender(path: Path, report: Report) -> None:

@@ -30,7 +30,7 @@ from .values import FLOAT32_NOISE, kept_dict, merged, merged_numbers, merged_pro
 _BONE_NOISE = 1e-4
 """Every visit to Edit Mode rounds a bone anew: in radians, and as a share of the skeleton."""
 _NODE_VALUES = attrgetter(
-    "id", "origin", "name", "kind", "parent", "radius", "colour", "deforms", "properties"
+    "id", "origin", "name", "kind", "parent", "radius", "colour", "deforms", "properties", "instancer"
 )
 _MATERIAL_VALUES = (
     "name",
@@ -154,6 +154,7 @@ class _Merge:
             parent=merged(own.parent, old.parent, node.parent),
             matrix=self.matrix(own.matrix, old.matrix, node.matrix, old),
             pose=pose,
+            instancer=node.instancer,
             mesh=self.mesh(own.mesh, old.mesh, node.mesh),
             radius=merged(own.radius, old.radius, node.radius),
             colour=merged(own.colour, old.colour, node.colour),

@@ -49,6 +49,10 @@ class Node:
     """What import groups it under, inside the model's collection. For display alone."""
     colour: tuple[float, ...] = ()
     """Of a light."""
+    instancer: bool = False
+    """Whether instances hang on it. Set by capture, like the next."""
+    instance_of: str = ""
+    """For a node of an instance, the name in Blender of what it repeats."""
 
 
 @dataclass(eq=False)

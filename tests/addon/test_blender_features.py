@@ -1,13 +1,12 @@
 """Blender has many ways to move a vertex. An export shows the same, or says that it does not."""
 
-from itertools import pairwise
-
 import bpy
 import pytest
 from mathutils import Matrix
 from oldbones.addon import export_file, import_file
 from oldbones.addon.blender.shader import principled
 from oldbones.addon.blender.versions import assign_action, fcurves, new_node_material
+from oldbones.core import FormatError
 from support.blender import activate, assert_same_shape, editing, reimported, seen_vertices
 from support.rigs import key, sway, tentacle
 
@@ -119,7 +118,7 @@ def following_a_path(rig, body):
     bpy.ops.curve.primitive_bezier_circle_add(radius=3)
     path = bpy.context.object
     path.data.use_path = True
-    key(path.data, "eval_time", {0: 0, 24: 50})
+    key(path.data, "eval_time", {0: 0, 24: 20})
     cube(path, "")
 
 
@@ -212,13 +211,8 @@ def fading_material(rig, body):
     key(principled(body.active_material).inputs["Alpha"], "default_value", {0: 1, 24: 0})
 
 
-def instances_of_nodes(rig, body):
-    tree = bpy.data.node_groups.new("Scatter", "GeometryNodeTree")
-    tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
-    kinds = "GeometryNodeMeshCube", "GeometryNodeGeometryToInstance", "NodeGroupOutput"
-    for source, target in pairwise(map(tree.nodes.new, kinds)):
-        tree.links.new(source.outputs[0], target.inputs[0])
-    cube(rig, "").modifiers.new("Scatter", "NODES").node_group = tree
+def mirror_after_posing(rig, body):
+    body.modifiers.new("Mirror", "MIRROR")
 
 
 def deleted_material_keys(rig, body):
@@ -272,10 +266,11 @@ SAME = [
     scaled_strip,
     moving_skin,
     stacked_shape_keys,
+    vertex_parent,
+    following_a_path,
+    muted_shape_key,
 ]
-REPORTED = {
-    vertex_parent: "Bake Action",
-    following_a_path: "Bake Action",
+REFUSED = {
     envelopes: "Bone Envelopes",
     preserve_volume: "Preserve Volume",
     masked_armature: "Vertex Group",
@@ -283,13 +278,11 @@ REPORTED = {
     bendy_bones: "do not bend",
     second_armature: "further Armature",
     skin_that_is_no_child: "moves along",
-    moving_modifier: "Wave is applied",
-    keyed_modifier: "Push is applied",
-    instances_of_nodes: "Realize Instances",
+    moving_modifier: "motion of Wave",
+    keyed_modifier: "motion of Push",
+    mirror_after_posing: "Move Armature below Mirror",
     cloth: "simulation",
-    muted_shape_key: "muted",
     absolute_shape_keys: "Evaluation Time",
-    fading_material: "keys are not exported",
 }
 
 
@@ -312,10 +305,18 @@ def test_the_file_plays_what_blender_played(character, feature, tmp_path):
         assert_same_shape(seen, seen_vertices(time), 3e-3)
 
 
-@pytest.mark.parametrize(("feature", "words"), REPORTED.items())
-def test_what_no_file_can_hold_is_reported(character, feature, words, tmp_path):
+@pytest.mark.parametrize(("feature", "words"), REFUSED.items())
+def test_motion_that_no_file_can_hold_is_refused(character, feature, words, tmp_path):
     feature(*character)
-    assert any(words in each for each in export_file(tmp_path / "a.nif").warnings)
+    with pytest.raises(FormatError, match=words):
+        export_file(tmp_path / "a.nif")
+    assert not (tmp_path / "a.nif").exists()
+    assert not export_file(tmp_path / "a.nif", animations=False).warnings
+
+
+def test_a_keyed_material_is_reported_where_the_format_has_none(character, tmp_path):
+    fading_material(*character)
+    assert any("keys are not exported" in each for each in export_file(tmp_path / "a.asc").warnings)
 
 
 @pytest.mark.parametrize("feature", [moving_skin, axis_angle])

@@ -19,7 +19,16 @@ from ..active_model import overview
 from ..sections import game_of, split_labels
 from .source_files import KEEP_BACKUP, OVERWRITE, ExportToSource, tell_refused, tell_saved
 
-_OPTIONS = ["scope", "scale", "encoding", "backup", "only_this_file", "replace_tables", "overwrite"]
+_OPTIONS = [
+    "scope",
+    "animations",
+    "scale",
+    "encoding",
+    "backup",
+    "only_this_file",
+    "replace_tables",
+    "overwrite",
+]
 
 
 @cache
@@ -78,12 +87,19 @@ class ExportFile(Operator):
         "shown_format": StringProperty(options=dialogs.TRANSIENT),
         "scope": EnumProperty(
             name="Objects",
-            description="What to export. Hidden objects and all descendants are always included",
+            description="What to export. Your own unrendered objects are left out",
             items=[
                 ("AUTO", "Active Model", "The imported model of the active object, else the scene"),
                 ("SELECTED", "Selected", "The selected objects"),
                 ("SCENE", "Whole Scene", "Every object"),
+                ("VISIBLE", "Visible Objects", "Those that the viewport shows"),
             ],
+        ),
+        "animations": BoolProperty(
+            name="Animations",
+            description="Write the model's animation. Without, it stands at rest",
+            default=True,
+            options={"SKIP_SAVE"},
         ),
         "backup": BoolProperty(**KEEP_BACKUP),
         "only_this_file": BoolProperty(
