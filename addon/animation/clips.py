@@ -1,92 +1,22 @@
 """Which actions make up each of a model's animations, and which of them play."""
 
+import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
 
 import bpy
-from bpy.types import ID, Action, Material, Object, Text
+from bpy.types import Action, Object, Text
 
-from ..blender.linked import require_local
-from ..blender.versions import assign_action, fcurves, shader_nodes
+from ...core.scene.clips import groups
+from ..blender.versions import fcurves
+from ..stored.markers import read_markers
 from ..stored.names import file_name
 from ..stored.source import Source
-from .placement import bone_prefix
+from .holders import Holder, holders, material_holders, moved_by
+from .rest_pose import is_outdated
 
-
-class Holder(NamedTuple):
-    """What an action is assigned to: an object, its mesh's shape keys, or a material's nodes."""
-
-    owner: Object | Material
-    shape_keys: bool = False
-
-    @property
-    def is_material(self) -> bool:
-        return isinstance(self.owner, Material)
-
-    @property
-    def is_armature(self) -> bool:
-        return not self.is_material and self.owner.type == "ARMATURE"
-
-    @property
-    def datablock(self) -> ID | None:
-        if self.shape_keys:
-            return getattr(self.owner.data, "shape_keys", None)
-        return shader_nodes(self.owner) if self.is_material else self.owner
-
-    @property
-    def animation(self) -> Any:
-        datablock = self.datablock
-        return datablock and datablock.animation_data
-
-    def assign(self, action: Action | None) -> None:
-        datablock = self.datablock
-        if datablock is None:
-            return
-        if animation := self.animation:
-            # While an NLA strip is being tweaked, the action is read-only.
-            animation.use_tweak_mode = False
-            # Blender leaves a channel that the next action lacks wherever the last one put it.
-            _rest_animated_channels(datablock, animation.action)
-        assign_action(datablock, action)
-
-    def live_strips(self) -> list[Any]:
-        animation = self.animation
-        if not animation or not animation.use_nla:
-            return []
-        tracks = [track for track in animation.nla_tracks if track.is_solo] or [
-            track for track in animation.nla_tracks if not track.mute
-        ]
-        return [strip for track in tracks for strip in track.strips if not strip.mute]
-
-    def listed(self) -> list[Action]:
-        return [
-            entry.action
-            for entry in self.owner.oldbones.actions
-            if entry.action and entry.on_shape_keys == self.shape_keys
-        ]
-
-    def add_to_list(self, action: Action) -> None:
-        require_local(self.owner)
-        entry = self.owner.oldbones.actions.add()
-        entry.action, entry.on_shape_keys = action, self.shape_keys
-        if (self.shape_keys or self.is_armature) and len(listed := self.listed()) > 1:
-            self._stash(listed)
-
-    def _stash(self, actions: list[Action]) -> None:
-        """Renaming a bone or shape key mends only the actions that are assigned or in the NLA."""
-        datablock = self.datablock
-        if datablock is None:
-            return
-        tracks = (datablock.animation_data or datablock.animation_data_create()).nla_tracks
-        stashed = {strip.action for track in tracks for strip in track.strips}
-        for action in actions:
-            if action not in stashed:
-                track = tracks.new()
-                track.name, track.mute = action.name, True
-                track.strips.new(action.name, int(action.frame_range[0]), action)
-                track.lock = True
+_FBX_LAYER = re.compile(r"(Base|Anim)? ?Layer ?\d*")
 
 
 @dataclass(eq=False)
@@ -112,24 +42,16 @@ class Clip:
     def has_own_file(self) -> bool:
         return self.record is not None and Source(self.record).kind.role.is_animation
 
-
-def holders(objects: Iterable[Object]) -> Iterator[Holder]:
-    for obj in sorted(objects, key=lambda each: each.type != "ARMATURE"):
-        yield Holder(obj)
-        if obj.type == "MESH" and obj.data.shape_keys:
-            yield Holder(obj, True)
-
-
-def _material_holders(objects: Iterable[Object]) -> list[Holder]:
-    keyed = [each for each in map(Holder, bpy.data.materials) if each.animation or each.listed()]
-    used = {slot.material for obj in objects for slot in obj.material_slots} if keyed else set()
-    return [each for each in keyed if each.owner in used and each.datablock]
+    def is_outdated(self) -> bool:
+        """Whether it needs Keep Animations."""
+        pairs = self.actions.items()
+        return any(at.is_armature and each and is_outdated(each, at.owner) for at, each in pairs)
 
 
 def find_clips(objects: Sequence[Object], *, materials: bool = True) -> list[Clip]:
     """Every animation of these objects, the playing ones first."""
     animated = [each for each in holders(objects) if each.animation or each.owner.oldbones.actions]
-    animated += _material_holders(objects) if materials else []
+    animated += material_holders(objects) if materials else []
     listed: dict[tuple[Text | None, int], Clip] = {}
     for holder in animated:
         for action in holder.listed():
@@ -139,11 +61,11 @@ def find_clips(objects: Sequence[Object], *, materials: bool = True) -> list[Cli
     clips = list(listed.values())
     loose = _mark_playing(animated, clips)
     for holder, action in loose.items():
-        clip = _clip_to_join(holder, clips)
+        clip = _clip_to_join(holder, action, clips)
         if clip is None:
             clips.append(clip := _new_clip(action, clips))
         clip.actions[holder], clip.playing = action, True
-    _drop_unassigned(clips)
+    _drop_stopped_duplicates(clips)
     _recall_leads(objects, clips)
     clips += _spare_clips(objects, clips)
     clips.sort(key=lambda clip: (not clip.playing, not clip.has_own_file))
@@ -162,7 +84,7 @@ def _mark_playing(animated: list[Holder], clips: list[Clip]) -> dict[Holder, Act
     by_action = {item: clip for clip in clips for item in clip.actions.items()}
     loose = {}
     for holder in animated:
-        action = holder.animation.action if holder.animation else None
+        action = holder.action
         strips = holder.live_strips()
         if action is None and len(strips) == 1:
             action = strips[0].action
@@ -173,7 +95,7 @@ def _mark_playing(animated: list[Holder], clips: list[Clip]) -> dict[Holder, Act
     return loose
 
 
-def _clip_to_join(holder: Holder, clips: list[Clip]) -> Clip | None:
+def _clip_to_join(holder: Holder, action: Action | None, clips: list[Clip]) -> Clip | None:
     only_timelines = all(clip.timeline for clip in clips)
 
     def has_room(clip: Clip) -> bool:
@@ -181,8 +103,10 @@ def _clip_to_join(holder: Holder, clips: list[Clip]) -> Clip | None:
             return False
         if holder.shape_keys and clip.has_own_file:
             return any(each.shape_keys for each in clip.actions)
-        if holder not in clip.actions or (clip.timeline and only_timelines):
+        if holder not in clip.actions:
             return True
+        if clip.timeline and only_timelines:
+            return not _is_further_group(action, holder, clip)
         # Duplicate copies an object's action, but the copy still lists the first one.
         return clip.playing and list(clip.actions.values()).count(clip.actions[holder]) > 1
 
@@ -191,6 +115,19 @@ def _clip_to_join(holder: Holder, clips: list[Clip]) -> Clip | None:
         filter(has_room, open_clips),
         key=lambda clip: (holder in clip.actions, clip.playing, clip.has_own_file),
         default=None,
+    )
+
+
+def _is_further_group(action: Action | None, holder: Holder, timeline: Clip) -> bool:
+    """A timeline with text keys can have more groups, so a new action does not take its place."""
+    old, lead = timeline.actions[holder], timeline.lead
+    return bool(
+        action
+        and old
+        and lead
+        and (action.oldbones.source, action.oldbones.id) != (timeline.record, timeline.id)
+        and fcurves(old, holder.datablock)
+        and groups(read_markers(lead, 1))
     )
 
 
@@ -203,15 +140,17 @@ def _new_clip(action: Action | None, clips: list[Clip]) -> Clip:
     return Clip(timeline and timeline.record)
 
 
-def _drop_unassigned(clips: list[Clip]) -> None:
-    """Where there is only a timeline, taking an action off a datablock removes its animation."""
-    if not all(clip.timeline for clip in clips):
-        return
+def _drop_stopped_duplicates(clips: list[Clip]) -> None:
+    """A duplicate lists the action of its original, but has it only while it plays it."""
     for clip in clips:
+        users = Counter(clip.actions.values())
         for holder, action in list(clip.actions.items()):
-            assigned = holder.animation and (holder.animation.action or holder.live_strips())
-            if not assigned and action and fcurves(action, holder.datablock):
+            is_duplicate = (
+                users[action] > 1 and holder.owner.name != holder.owner.oldbones.given_name
+            )
+            if clip.timeline and is_duplicate and not (holder.action or holder.live_strips()):
                 del clip.actions[holder]
+                users[action] -= 1
 
 
 def _recall_leads(objects: Sequence[Object], clips: list[Clip]) -> None:
@@ -236,32 +175,42 @@ def _recall_leads(objects: Sequence[Object], clips: list[Clip]) -> None:
 
 
 def _spare_clips(objects: Sequence[Object], clips: list[Clip]) -> list[Clip]:
-    """Actions for these armatures' bones that are neither listed nor assigned anywhere."""
-    armatures = [obj for obj in objects if obj.type == "ARMATURE"]
+    """Actions for these objects that are neither listed nor assigned anywhere."""
     known = {action for clip in clips for action in (*clip.actions.values(), clip.lead)}
-    spare = [action for action in bpy.data.actions if action not in known] if armatures else []
-    if spare:
-        ours = set(objects)
-        for obj in bpy.data.objects:
-            known.update(entry.action for entry in obj.oldbones.actions)
-            if obj not in ours and (animation := obj.animation_data):
-                known.add(animation.action)
+    spare = [action for action in bpy.data.actions if action not in known]
+    if not spare:
+        return []
+    ours = set(objects)
+    for holder in holders(bpy.data.objects):
+        known.update(holder.listed())
+        if animation := holder.animation:
+            known.add(animation.action)
+            if holder.owner not in ours:
                 known.update(s.action for track in animation.nla_tracks for s in track.strips)
     records = {clip.record for clip in clips} | {None}
-    found = []
+    candidates = [each for each in holders(objects) if each.animation or each.is_armature]
+    found: list[Clip] = []
     for action in spare:
         if action in known or action.oldbones.source not in records:
             continue
-        if armature := next((each for each in armatures if _moves_bones(action, each)), None):
-            found.append(_new_clip(action, clips))
-            found[-1].actions[Holder(armature)] = action
+        if moved := moved_by(action, candidates):
+            # FBX makes an action for each object, and gives them one name after their own.
+            mates = (clip for clip in found if not clip.id and clip.name == _plain_name(action))
+            clip = next((each for each in mates if each.actions.keys().isdisjoint(moved)), None)
+            if clip is None:
+                found.append(clip := _new_clip(action, clips))
+                clip.name = _plain_name(action)
+            clip.actions |= dict.fromkeys(moved, action)
     return found
 
 
-def _moves_bones(action: Action, armature: Object) -> bool:
-    prefixes = {bone_prefix(bone.name) for bone in armature.data.bones}
-    paths = (curve.data_path.rpartition(".")[0] + "." for curve in fcurves(action, armature))
-    return not prefixes.isdisjoint(paths)
+def _plain_name(action: Action) -> str:
+    """FBX puts the names of objects before an animation's own, and that of a layer after it."""
+    name = file_name(action)
+    if name == action.oldbones.file_name:
+        return name
+    parts = [part for part in name.split("|") if part.strip() and not _FBX_LAYER.fullmatch(part)]
+    return parts[-1] if parts else name
 
 
 def _name(clips: list[Clip]) -> None:
@@ -273,7 +222,7 @@ def _name(clips: list[Clip]) -> None:
     used: Counter[str] = Counter()
     for clip in sorted(clips, key=is_copy):
         lead = clip.lead
-        name = file_name(lead) if lead else "Animation"
+        name = _plain_name(lead) if lead else "Animation"
         used[name.lower()] += 1
         clip.name = name if used[name.lower()] == 1 else f"{name}_{used[name.lower()]}"
 
@@ -283,31 +232,3 @@ def play(clip: Clip, others: Iterable[Clip] = ()) -> None:
     stopped = {holder: None for other in others for holder in other.actions}
     for holder, action in (stopped | clip.actions).items():
         holder.assign(action)
-
-
-def _rest_animated_channels(datablock: ID, action: Action | None) -> None:
-    if action is None:
-        return
-    for path in {curve.data_path for curve in fcurves(action, datablock)}:
-        owner_path, _, name = path.rpartition(".")
-        try:
-            owner = datablock.path_resolve(owner_path) if owner_path else datablock
-        except ValueError:
-            continue
-        if name == "value":
-            owner.value = 0
-        elif name in ("location", "scale") or name.startswith("rotation_"):
-            _rest_channel(owner, name)
-
-
-def _rest_channel(owner: Any, name: str) -> None:
-    is_bone = isinstance(owner, bpy.types.PoseBone)
-    stored = (owner.bone if is_bone else owner).oldbones
-    if not is_bone and not stored.is_property_set("rest_location"):
-        return
-    if name in ("location", "scale"):
-        setattr(owner, name, getattr(stored, f"rest_{name}"))
-    elif name == "rotation_quaternion":
-        owner.rotation_quaternion = stored.rest_rotation
-    elif name == "rotation_euler" and len(owner.rotation_mode) == 3:
-        owner.rotation_euler = stored.rest_rotation.to_euler(owner.rotation_mode)

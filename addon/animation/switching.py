@@ -11,7 +11,8 @@ from ..blender.objects import objects_in
 from ..blender.versions import CurveMaker
 from ..scope import home_of, imported_collections, scope_of
 from ..stored.markers import LAST_FRAME
-from .clips import Clip, Holder, find_clips, main_timeline, play
+from .clips import Clip, find_clips, main_timeline, play
+from .holders import Holder
 from .placement import frames_a_second
 
 
@@ -122,3 +123,24 @@ def clip_to_edit(objects: Sequence[Object]) -> Clip:
     clip = current_clip(clips) or next(timelines, None) or new_clip(objects, "Animation")
     require_local(clip.lead)
     return clip
+
+
+def delete_clip(clip: Clip) -> None:
+    """With its actions, so that no export has it any more."""
+    actions = set(filter(None, (*clip.actions.values(), clip.former_lead)))
+    require_local(*actions)
+    for holder in clip.actions:
+        if animation := holder.animation:
+            if animation.action in actions:
+                holder.assign(None)
+            for track in list(animation.nla_tracks):
+                strips = [strip for strip in track.strips if strip.action in actions]
+                for strip in strips:
+                    track.strips.remove(strip)
+                if strips and not track.strips:
+                    animation.nla_tracks.remove(track)
+        entries = holder.owner.oldbones.actions
+        for index in reversed(range(len(entries))):
+            if entries[index].action in actions:
+                entries.remove(index)
+    bpy.data.batch_remove(actions)

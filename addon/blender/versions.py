@@ -12,18 +12,25 @@ RELATIVE_PATH = {"PATH_SUPPORTS_BLEND_RELATIVE"} if bpy.app.version >= (4, 5) el
 
 
 class CurveMaker:
-    """Adds F-curves for one datablock to a new action."""
+    """Adds F-curves for one datablock to an action."""
 
     def __init__(self, action: Action, holder: ID) -> None:
         self.owner: Any = action
-        if _SLOTTED_ACTIONS:
+        if _SLOTTED_ACTIONS and action.layers:
+            self.owner = action.layers[0].strips[0].channelbag(_slot(action, holder), ensure=True)
+        elif _SLOTTED_ACTIONS:
             # Blender picks the slot by this name when the user switches actions.
             slot = action.slots.new(holder.id_type, holder.name)
             strip = action.layers.new("Layer").strips.new(type="KEYFRAME")
             self.owner = strip.channelbag(slot, ensure=True)
         else:
             action.id_root = holder.id_type
-        self.groups: dict[str, Any] = {}
+        self.groups: dict[str, Any] = dict(self.owner.groups.items())
+
+    def remove(self, curve: FCurve) -> None:
+        self.owner.fcurves.remove(curve)
+        # A group goes with its last curve.
+        self.groups = dict(self.owner.groups.items())
 
     def new(self, path: str, index: int, group: str) -> FCurve:
         curve = self.owner.fcurves.new(path, index=index)
@@ -38,6 +45,13 @@ def _slot(action: Action, holder: ID) -> Any:
     animation = holder.animation_data
     if animation and animation.action == action and animation.action_slot:
         return animation.action_slot
+    strips = (
+        (strip for track in animation.nla_tracks for strip in track.strips) if animation else ()
+    )
+    if len(action.slots) > 1 and (
+        used := next((each.action_slot for each in strips if each.action == action), None)
+    ):
+        return used
     slots = [
         slot for slot in action.slots if slot.target_id_type in (holder.id_type, "UNSPECIFIED")
     ]
@@ -54,6 +68,25 @@ def fcurves(action: Action, holder: ID) -> list[FCurve]:
     slot = _slot(action, holder)
     strips = [strip for layer in action.layers for strip in layer.strips] if slot else []
     return [curve for strip in strips if (bag := strip.channelbag(slot)) for curve in bag.fcurves]
+
+
+def played_action(user: Any) -> Action | None:
+    """That of animation data or of an NLA strip. Without a slot it does nothing."""
+    action = user.action if user else None
+    lacks_slot = _SLOTTED_ACTIONS and action and action.slots and not user.action_slot
+    return None if lacks_slot else action
+
+
+def is_made_for(action: Action, holder: ID) -> bool | None:
+    """Whether the action has a slot for this datablock. None if it only is of the right kind."""
+    if not _SLOTTED_ACTIONS:
+        return None if action.id_root == holder.id_type else False
+    last = holder.animation_data and holder.animation_data.last_slot_identifier
+    return any(
+        slot.target_id_type == holder.id_type
+        and (slot.name_display == holder.name or slot.identifier == last)
+        for slot in action.slots
+    )
 
 
 def assign_action(holder: ID, action: Action | None) -> None:

@@ -13,7 +13,8 @@ from ...core.scene.animation import TRANSFORM_CHANNELS
 from ...core.scene.arrays import finite
 from ...core.scene.spaces import Space, stacked_space
 from ...core.scene.stacks import in_order, playable_stacks
-from ..animation.clips import Clip, Holder
+from ..animation.clips import Clip
+from ..animation.holders import Holder
 from ..animation.material_values import FLIP_V, path_of, socket_to_key
 from ..animation.placement import Placement, frames_a_second, morph_path, spaces_of
 from ..blender.transaction import Transaction

@@ -10,10 +10,12 @@ import bpy
 import numpy as np
 from bpy.types import Action, FCurve, Material
 
-from ...core.scene import Animation, Channel, Curve, MaterialTarget, Target
+from ...core.scene import Animation, Channel, Curve, Floats, MaterialTarget, Target
 from ...core.scene.fitting import fit_linear
 from ...core.scene.spaces import Space, stacked_space
-from ..animation.clips import Clip, Holder
+from ...core.scene.transforms import rotations_differ
+from ..animation.clips import Clip
+from ..animation.holders import Holder
 from ..animation.material_values import FLIP_V, WIDTHS, emission_strength, path_of, value_sockets
 from ..animation.placement import Placement, frames_a_second, morph_path, spaces_of
 from ..blender.keyframes import read_keys
@@ -22,9 +24,11 @@ from ..stored.declared import declared, read_values
 from ..stored.markers import read_markers
 from .curves import Channels, quaternions, rotation_property
 from .exact_keys import local_curves
+from .mesh import read
 
 Paths = Mapping[str, Mapping[int, FCurve]]
 
+_POSE_NOISE = 1e-5
 _HIDING = ("oldbones.hidden", "hide_viewport", "hide_render")
 
 
@@ -79,8 +83,8 @@ class KeyReader:
                 continue
             keyed = _Keyed(action, holder, given)
             if not holder.is_material:
-                read = self._morph_tracks if holder.shape_keys else self._node_tracks
-                result.tracks.update(read(holder, keyed))
+                tracks = self._morph_tracks if holder.shape_keys else self._node_tracks
+                result.tracks.update(tracks(holder, keyed))
             elif material := materials.get(holder.owner):
                 result.material_tracks.update(_material_tracks(holder.owner, material, keyed))
         actions = filter(None, (lead, *clip.actions.values()))
@@ -92,6 +96,23 @@ class KeyReader:
             if lead.use_frame_range:
                 result.span = tuple(frame / result.rate for frame in lead.frame_range)
         return result
+
+    def held_pose(self, animation: Animation) -> dict[Target, Curve]:
+        """Still curves for what the user has posed, and this animation does not key."""
+        held, at = {}, np.array([animation.extent()[0]])
+        for obj, nodes in self.nodes_of.items():
+            if obj.type != "ARMATURE":
+                continue
+            # What another action keys returns to rest when this one is played.
+            holder = Holder(obj)
+            playing = filter(None, (holder.action, *(s.action for s in holder.live_strips())))
+            moving = {path for action in playing for path in curves_by_path(action, holder)}
+            for node in nodes:
+                for channel, path, value in _posed_channels(self.placements[node]):
+                    target = Target(node, channel)
+                    if target not in animation.tracks and path not in moving:
+                        held[target] = self._space(node).to_local(channel, Curve(at, value[None]))
+        return held
 
     def _space(self, node: int) -> Space:
         if node not in self._spaces:
@@ -119,8 +140,10 @@ class KeyReader:
                     basis = channels.rotation(mode) if channel == "rotation" else channels.vector()
                     curve = self._space(node).to_local(channel, basis)
                 yield Target(node, channel), curve
-            for channel, basis in _mirror(placement.posed).items() if found else ():
+            for channel, value in _mirror(placement.posed).items() if found else ():
                 if channel not in found:
+                    start = keyed.action.frame_range[0] / keyed.rate
+                    basis = Curve(np.array([start]), value[None])
                     yield Target(node, channel), self._space(node).to_local(channel, basis)
             for name in _HIDING:
                 if switch := keyed.channels(placement.prefix + name):
@@ -180,16 +203,36 @@ def _transform_channels(placement: Placement, keyed: _Keyed) -> dict[Channel, Ch
     }
 
 
-def _mirror(posed: Any) -> dict[Channel, Curve]:
+def _posed_channels(placement: Placement) -> Iterator[tuple[Channel, str, Floats]]:
+    """Those in which a bone stands otherwise than import left it, with their paths and values."""
+    if not placement.bone:
+        return
+    bone, stored, prefix = placement.posed, placement.stored, placement.prefix
+    if (bone.location - stored.rest_location).length > _POSE_NOISE and not bone.bone.use_connect:
+        yield "translation", f"{prefix}location", np.array(bone.location)
+    name = rotation_property(bone.rotation_mode)
+    rotation = quaternions(getattr(bone, name)[:], bone.rotation_mode)
+    if rotations_differ(rotation[None], np.array([stored.rest_rotation]), _POSE_NOISE)[0]:
+        yield "rotation", prefix + name, rotation
+    if (bone.scale - stored.rest_scale).length > _POSE_NOISE:
+        yield "scale", f"{prefix}scale", np.array(bone.scale)
+
+
+def key_times(clip: Clip) -> Floats:
+    times = [np.zeros(0)]
+    for holder, action in clip.actions.items():
+        for curve in fcurves(action, holder.datablock) if action else ():
+            times.append(read(curve.keyframe_points, "co", 2)[:, 0].astype(float) / rate_of(action))
+    return np.concatenate(times)
+
+
+def _mirror(posed: Any) -> dict[Channel, Floats]:
     """The rest matrix puts a mirror on all three axes, so it cannot stand in for these two."""
     scale, mode = posed.scale[:], posed.rotation_mode
     if not min(scale) < 0 < max(scale):
         return {}
     rotation = quaternions(getattr(posed, rotation_property(mode))[:], mode)
-    return {
-        "rotation": Curve(np.zeros(1), rotation[None]),
-        "scale": Curve(np.zeros(1), np.array([scale])),
-    }
+    return {"rotation": rotation, "scale": np.array(scale)}
 
 
 def _clamped(curve: Curve, key: Any) -> Curve:

@@ -12,7 +12,8 @@ from ...core.scene import Animation, Curve, Floats, Node, Scene, Target
 from ...core.scene.animation import TRANSFORM_CHANNELS
 from ...core.scene.posing import local_matrices
 from ...core.scene.transforms import IDENTITY, continuous, decompose, in_units, inverse
-from ..animation.clips import Clip, Holder, holders
+from ..animation.clips import Clip
+from ..animation.holders import Holder, holders
 from ..animation.placement import Placement
 from ..blender.objects import armature_of, rides_on_shape
 from .matrices import read_matrices
@@ -37,13 +38,23 @@ def _has_deltas(obj: Object) -> bool:
     return turned or any(obj.delta_location[:]) or obj.delta_scale[:] != (1, 1, 1)
 
 
+def is_blended(holder: Holder) -> bool:
+    """Whether the NLA or an influence changes what plays."""
+    return bool(holder.live_strips() or (holder.action and holder.animation.action_influence != 1))
+
+
+def is_rigged(objects: Iterable[Object]) -> bool:
+    """Whether constraints, drivers or the like take part in every animation."""
+    return any(_needs_baking(holder, Clip()) for holder in holders(objects))
+
+
 def _needs_baking(holder: Holder, clip: Clip) -> bool:
     animation, obj = holder.animation, holder.owner
     if animation:
         paths = (driver.data_path.rpartition(".")[2] for driver in animation.drivers)
         if any(path.startswith(_MOVING_PATHS) for path in paths):
             return True
-        if clip.playing and (holder.live_strips() or animation.action_influence != 1):
+        if clip.playing and is_blended(holder):
             return True
     if holder.shape_keys:
         return False

@@ -37,7 +37,7 @@ class Channels:
         return (len(keys), keys[0].interpolation, self.curves[0].range()[:]) if keys else None
 
     def vector(self) -> Curve:
-        return self._as_keyed() or fit_cubic(self.sample, self._knots())
+        return self._as_keyed() or fit_cubic(self.sample, self.knots())
 
     def switch(self) -> Curve:
         frames = [points[:, 0] for points, _ in self._each_curve()]
@@ -53,7 +53,7 @@ class Channels:
             if blends_like_slerp(keyed.values):
                 return keyed
             sample = partial(self._sample_straight, keyed)
-        return fit_rotation(lambda at: quaternions(sample(at), mode), self._knots())
+        return fit_rotation(lambda at: quaternions(sample(at), mode), self.knots())
 
     def sample(self, times: Floats) -> Floats:
         values = np.tile(np.array(self.static, np.float64), (len(times), 1))
@@ -86,7 +86,7 @@ class Channels:
         for keys in [self.keys] if self.keys else filter(None, separate):
             yield from zip(keys.points, keys.modes, strict=True)
 
-    def _knots(self) -> Floats:
+    def knots(self) -> Floats:
         knots = [np.divide(self._frames_beside_keys, self.rate)]
         for points, modes in self._each_curve():
             times = points[:, 0].astype(np.float64) / self.rate

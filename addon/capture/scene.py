@@ -11,7 +11,7 @@ from bpy.types import FCurve, Object, Text
 
 from ...core.errors import FormatError
 from ...core.report import Report
-from ...core.scene import Curve, Floats, Ints, Mesh, Morph, Node, NodeKind, Scene, Skin
+from ...core.scene import Animation, Curve, Floats, Ints, Mesh, Morph, Node, NodeKind, Scene, Skin
 from ...core.scene.limits import MAX_NODES
 from ...core.scene.transforms import IDENTITY, affine, in_units
 from ...core.scene.tree import MAX_DEPTH
@@ -227,16 +227,23 @@ class Capture:
         record: Text | None,
         given: Mapping[FCurve, Curve] | None = None,
     ) -> Scene:
-        """`scene` with these clips. Those that came from `record` have their id as `origin`."""
+        """`scene` with the keys of these clips. Those from `record` have their id as `origin`."""
         animations, materials = {}, self._material_ids if scene.materials else {}
         for index, clip in enumerate(clips, 1):
             animation = animations[-index] = self._keys.animation(
                 clip, -index, materials, given or {}
             )
             animation.origin = clip.id if record is not None and clip.record == record else 0
-            if baked := bake(animation, clip, self.skeleton, self.placements, self.scale):
-                self.report.note(f'"{clip.name}": baked the motion of {", ".join(baked)}')
         return replace(scene, animations=animations)
+
+    def add_unkeyed(self, animation: Animation, clip: Clip) -> bool:
+        """Add the user's pose and what constraints, drivers and NLA do. Says if there was any."""
+        held = self._keys.held_pose(animation)
+        keyed = animation.tracks
+        animation.tracks = keyed | held
+        if baked := bake(animation, clip, self.skeleton, self.placements, self.scale):
+            self.report.note(f'"{clip.name}": baked the motion of {", ".join(baked)}')
+        return animation.tracks != keyed
 
 
 def _flush_edits(obj: Object) -> None:

@@ -8,7 +8,7 @@ from mathutils import Euler, Matrix, Quaternion
 
 from ...core.scene import Floats
 from ...core.scene.transforms import IDENTITY, affine, inverse
-from ..animation.clips import Holder
+from ..animation.holders import Holder
 from ..blender.objects import rides_on_shape
 from ..blender.versions import fcurves
 from .armature import tail_to_node
@@ -83,7 +83,7 @@ def _rest_basis(obj: Object) -> Matrix:
     """A keyed channel shows the current frame. It rests as stored, or else as at its first key."""
     holder = Holder(obj)
     mode, stored = obj.rotation_mode, obj.oldbones
-    actions = [holder.animation and holder.animation.action]
+    actions = [holder.action]
     actions += [strip.action for strip in holder.live_strips()]
     # Import stores the rest whenever one of its actions moves the object itself.
     actions += holder.listed() if stored.is_property_set("rest_location") else []

@@ -7,20 +7,23 @@ import bpy
 from bpy.types import Text
 
 from ...core.changes import Changes, as_baseline, compare
+from ...core.changes.actions import cut_to_new_ranges, has_edited_keys
 from ...core.context import Edit
 from ...core.errors import FormatError
 from ...core.formats import FileType
 from ...core.report import Report
-from ...core.scene import Scene
-from ...core.scene.clips import with_one_timeline
-from ..animation.clips import Clip, find_clips
+from ...core.scene import Animation, Scene
+from ...core.scene.clips import groups, with_one_timeline
+from ...core.scene.timing import from_zero, keyed_rate
+from ..animation.clips import Clip, find_clips, main_timeline
+from ..animation.holders import holders
 from ..animation.placement import frames_a_second
-from ..capture.animation import rate_of
-from ..capture.baking import moves_without_keys
+from ..capture.animation import key_times, rate_of
+from ..capture.baking import is_blended, is_rigged, moves_without_keys
 from ..capture.scene import Capture
 from ..capture.unsupported import refuse_lost_motion, report_keyed_materials
 from ..scope import Scope
-from ..stored.markers import read_marker
+from ..stored.markers import read_marker, scene_markers
 from ..stored.source import Source
 
 
@@ -42,7 +45,12 @@ class Edits:
         if not self.scope.animations:
             return []
         clips = find_clips(self.capture.objects, materials=self.kind.role.moves_materials)
-        if not clips and moves_without_keys(self.capture.objects):
+        for holder in holders(self.capture.objects) if bpy.data.actions else ():
+            if holder.animation and holder.animation.action and not holder.action:
+                name = holder.animation.action.name
+                self.report.note(f'"{name}" does not play on "{holder.owner.name}": it has no slot')
+        has_markers = self.kind.role.animated and bool(scene_markers())
+        if not clips and (has_markers or moves_without_keys(self.capture.objects)):
             return [Clip(name="Animation", playing=True)]
         return clips
 
@@ -99,30 +107,75 @@ class Edits:
     def _edit(self, source: Source | None, model: Scene, clips: Sequence[Clip]) -> Edit:
         record: Text | None = source.record if source else None
         captured = self.capture.animated(model, clips, record)
-        self._warn_of_rates(clips)
-        self._add_scene_markers(captured)
+        for id, clip in zip(captured.animations, clips, strict=True):
+            self._report_on(clip)
+            animation = captured.animations[id]
+            if clip is self._shown_clip:
+                _add_scene_markers(animation, rate_of(clip.lead))
+            if not animation.origin or clip.id <= 0:
+                self.capture.add_unkeyed(animation, clip)
+            if clip.id <= 0:
+                if not (clip.lead and clip.lead.oldbones.rate):
+                    animation.rate = keyed_rate(key_times(clip), rate_of(clip.lead))
+                captured.animations[id] = from_zero(animation)
         if source is None:
             return Edit(Changes(Scene(), with_one_timeline(as_baseline(captured))))
         document, original, baseline, context = source.original()
         changes = compare(original, baseline, captured)
+        added = [
+            self.capture.add_unkeyed(animation, clip)
+            for clip, animation, merged in zip(
+                clips, captured.animations.values(), changes.after.animations.values(), strict=False
+            )
+            if animation.origin > 0 and self._is_touched(clip, merged, changes)
+        ]
+        if any(added):
+            changes = compare(original, baseline, captured)
+        cut_to_new_ranges(changes)
         return Edit(changes, document, source.path, context.companions, source.data, record)
 
-    def _warn_of_rates(self, clips: Sequence[Clip]) -> None:
-        shown = frames_a_second(bpy.context.scene)
-        for clip in clips:
-            if abs(rate_of(clip.lead) - shown) > 1e-3:
-                self.report.warn(
-                    f'"{clip.name}" is exported at its own {rate_of(clip.lead):g} frames a second, '
-                    f"but the scene plays at {shown:g}"
-                )
+    @cached_property
+    def _shown_clip(self) -> Clip | None:
+        return next((clip for clip in self.clips if clip.playing), main_timeline(self.clips))
 
-    def _add_scene_markers(self, captured: Scene) -> None:
-        """The markers that a user adds in the Timeline belong to the scene, not to an action."""
-        scene, animation = bpy.context.scene, captured.playing
-        markers = [each for each in scene.timeline_markers if not each.camera]
-        if not markers or animation is None:
-            return
-        if self.source is None and not animation.markers:
-            animation.markers = [read_marker(each, animation.rate or 1) for each in markers]
-        else:
-            self.report.note("The scene's markers are not exported: only an action's own are")
+    @cached_property
+    def _is_rigged(self) -> bool:
+        return is_rigged(self.capture.objects)
+
+    def _is_touched(self, clip: Clip, animation: Animation, changes: Changes) -> bool:
+        """A pose or a constraint is there for every action, but is meant only for some."""
+        if has_edited_keys(animation, changes) or (
+            clip.playing and any(map(is_blended, clip.actions))
+        ):
+            return True
+        if clip.lead and clip.lead.oldbones.follows_constraints:
+            return True
+        if not self._is_rigged:
+            return False
+        if len(self.clips) == 1 and len(groups(animation.markers)) <= 1:
+            return True
+        self.report.note(
+            f'"{clip.name}" is unedited, so constraints and drivers do not change it. '
+            "If they should, turn on Follow Constraints in the Animations panel"
+        )
+        return False
+
+    def _report_on(self, clip: Clip) -> None:
+        rate, shown = rate_of(clip.lead), frames_a_second(bpy.context.scene)
+        if abs(rate - shown) > 1e-3:
+            self.report.warn(
+                f'"{clip.name}" is exported at its own {rate:g} frames a second, '
+                f"but the scene plays at {shown:g}"
+            )
+        if clip.is_outdated():
+            self.report.warn(
+                f'The rest pose has changed since "{clip.name}" was keyed, and so has its motion. '
+                "Keep Animations, in the Animations panel, brings the old motion back"
+            )
+
+
+def _add_scene_markers(animation: Animation, rate: float) -> None:
+    """The markers that a user adds in the Timeline belong to the scene, not to an action."""
+    own = {(each.text, round(each.time * rate)) for each in animation.markers}
+    new = (each for each in scene_markers() if (each.name, each.frame) not in own)
+    animation.markers += [read_marker(each, rate) for each in new]

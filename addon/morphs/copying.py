@@ -8,7 +8,8 @@ from bpy.types import FCurve, Object
 from ...core.errors import FormatError
 from ...core.report import Report
 from ...core.scene import Floats
-from ..animation.clips import Clip, Holder, find_clips
+from ..animation.clips import Clip, find_clips
+from ..animation.holders import Holder
 from ..animation.placement import morph_path
 from ..animation.switching import clip_to_edit, model_of, show_frames
 from ..blender.linked import require_local

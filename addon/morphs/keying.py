@@ -6,7 +6,8 @@ from typing import Any
 from bpy.types import Action, FCurve, Object
 
 from ...core.scene import Marker
-from ..animation.clips import Clip, Holder
+from ..animation.clips import Clip
+from ..animation.holders import Holder
 from ..animation.placement import morph_path
 from ..animation.switching import new_action
 from ..blender.linked import require_local

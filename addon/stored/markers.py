@@ -4,16 +4,19 @@ They cannot be on the marker itself: Blender 4.2 does not save a pose marker's p
 crash on opening a file in which one had any.
 """
 
+import re
 from collections import defaultdict
 from operator import itemgetter
 from typing import Any
 
+import bpy
 from bpy.types import Action
 
 from ...core.scene import Marker
 from .names import shown_name, storable
 
 LAST_FRAME = 1_000_000
+_UNNAMED = re.compile(r"(F_-?\d+)?")
 
 
 def add_marker(action: Action, marker: Marker, rate: float) -> None:
@@ -32,6 +35,12 @@ def read_markers(action: Action, rate: float) -> list[Marker]:
 def read_marker(marker: Any, rate: float) -> Marker:
     """One of an action's markers, or of a scene's."""
     return _read(marker, _entry(marker) if isinstance(marker.id_data, Action) else None, rate)
+
+
+def scene_markers() -> list[Any]:
+    """Those with a name of the user's. The others are bookmarks, or switch cameras."""
+    markers = bpy.context.scene.timeline_markers
+    return [each for each in markers if not each.camera and not _UNNAMED.fullmatch(each.name)]
 
 
 def set_time(marker: Any, time: float, rate: float) -> None:

@@ -15,7 +15,8 @@ from ...core.errors import FormatError
 from ...core.formats import code_of
 from ...core.game.declaration import Game
 from ...core.game.roles import ImageRole
-from ..animation.clips import Clip, find_clips, holders
+from ..animation.clips import Clip, find_clips
+from ..animation.holders import holders
 from ..animation.switching import current_clip, model_of
 from ..scope import active_source, home_of
 from ..stored.source import Source
@@ -38,6 +39,8 @@ class Overview:
     """The actions of the animation that plays, the leading one first."""
     with_text_keys: tuple[str, ...]
     """Its leading action, and any other that has markers."""
+    has_outdated_keys: bool = False
+    """Whether an edit of the rest pose has changed an animation."""
 
 
 def has_animation(game: Game) -> bool:
@@ -91,7 +94,10 @@ def _overview(state: object) -> Overview:
     else:
         can_animate = can_morph = bool(model_of(active))
     label = f"{source.kind.game.label} {source.kind.format.label}" if source else ""
-    return Overview(path, label, "", can_animate, can_morph, animations, playing, with_text_keys)
+    outdated = any(clip.is_outdated() for clip in clips)
+    return Overview(
+        path, label, "", can_animate, can_morph, animations, playing, with_text_keys, outdated
+    )
 
 
 def _is_effects(home: bpy.types.Collection) -> bool:

@@ -45,6 +45,8 @@ def save_gltf(path: Path, report: Report) -> None:
             bone.oldbones.axes = np.eye(3).ravel().tolist()
     capture = Capture(objects, None, 1, report)
     scene = capture.animated(capture.skeleton, clips, None)
+    for animation, clip in zip(scene.animations.values(), clips, strict=True):
+        capture.add_unkeyed(animation, clip)
     play(Clip(), clips)
     options |= {"export_animations": False, "export_rest_position_armature": False}
     call(bpy.ops.export_scene.gltf, path, **options)

@@ -30,7 +30,16 @@ from .values import FLOAT32_NOISE, kept_dict, merged, merged_numbers, merged_pro
 _BONE_NOISE = 1e-4
 """Every visit to Edit Mode rounds a bone anew: in radians, and as a share of the skeleton."""
 _NODE_VALUES = attrgetter(
-    "id", "origin", "name", "kind", "parent", "radius", "colour", "deforms", "properties", "instancer"
+    "id",
+    "origin",
+    "name",
+    "kind",
+    "parent",
+    "radius",
+    "colour",
+    "deforms",
+    "properties",
+    "instancer",
 )
 _MATERIAL_VALUES = (
     "name",

@@ -73,6 +73,7 @@ def unsorted_keys(rig, body):
     for curve in curves(rig):
         curve.keyframe_points[0].co.x = 18
         curve.update()
+    key(rig.pose.bones["tip"], "location", {0: (0, 0, 0)})  # The action still starts there.
 
 
 def connected_bone(rig, body):

@@ -1,19 +1,22 @@
-"""Starting an animation, and adding, removing and visiting its text keys."""
+"""Starting, deleting and keeping animations, and adding, removing and visiting text keys."""
 
 from math import floor
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import Action, Operator
 
 from ....core.errors import FormatError
+from ....core.report import counted
 from ....core.scene import Marker
-from ...animation.switching import clip_to_edit, model_of, new_clip
+from ...animation.rest_pose import remember_new_actions
+from ...animation.switching import clip_to_edit, current_clip, delete_clip, model_of, new_clip
 from ...blender.linked import is_local
+from ...build.keeping import keep_animations
 from ...capture.animation import rate_of
 from ...stored.markers import add_marker, read_marker
-from ..active_model import actions_by_name, forget, overview
+from ..active_model import actions_by_name, active_clips, forget, overview
 from .base import ReportsErrors
 
 
@@ -45,6 +48,62 @@ class NewAnimation(_ModelOperator, Operator):
 
     def run(self, context: Any) -> None:
         new_clip(model_of(context.view_layer.objects.active), self.name or "Animation")
+        forget()
+
+
+class DeleteAnimation(ReportsErrors, Operator):
+    """Delete the animation that plays, with its actions. A file of its own stays on disk"""
+
+    bl_idname = "oldbones.delete_animation"
+    bl_label = "Delete Animation"
+    bl_options = {"UNDO"}
+    __annotations__ = {
+        "name": StringProperty(
+            name="Name",
+            description="The animation to delete, in place of the one that plays",
+            options={"SKIP_SAVE"},
+        )
+    }
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(overview().animations)
+
+    def run(self, context: Any) -> None:
+        clips = [clip for clip in active_clips() if clip.lead]
+        if self.name:
+            clip = next(
+                (each for each in clips if self.name in (each.name, each.lead and each.lead.name)),
+                None,
+            )
+        else:
+            clip = current_clip(clips) or (clips[0] if len(clips) == 1 else None)
+        if clip is None:
+            raise FormatError("Click the animation that you want to delete first")
+        delete_clip(clip)
+        forget()
+
+
+class KeepAnimations(ReportsErrors, Operator):
+    """After an edit of the rest pose, rewrite the actions so that they look as they did"""
+
+    bl_idname = "oldbones.keep_animations"
+    bl_label = "Keep Animations"
+    bl_options = {"REGISTER", "UNDO"}
+    __annotations__ = {
+        "rewrite": BoolProperty(
+            name="Rewrite Keys",
+            description="Turn off to accept the animations as they look now",
+            default=True,
+            options={"SKIP_SAVE"},
+        )
+    }
+
+    def run(self, context: Any) -> None:
+        for obj in context.objects_in_mode:
+            obj.update_from_editmode()
+        count = keep_animations(active_clips(), rewrite=self.rewrite)
+        self.report({"INFO"}, f"Kept {counted(count, 'action')}")
         forget()
 
 
@@ -117,4 +176,5 @@ class UseTextKey(Operator):
         return {"FINISHED"}
 
 
-CLASSES = (NewAnimation, AddTextKey, UseTextKey)
+CLASSES = (NewAnimation, DeleteAnimation, KeepAnimations, AddTextKey, UseTextKey)
+HANDLERS = (("depsgraph_update_post", remember_new_actions),)

@@ -104,13 +104,22 @@ class AnimationsPanel(SidebarPanel, Panel):
             source = (bpy.data, "actions", scene, "oldbones_animation")
             layout.template_list(AnimationRows.bl_idname, "", *source, rows=min(len(animations), 6))
         column = layout.column(align=True)
-        column.operator("oldbones.new_animation", icon="ADD")
+        row = column.row(align=True)
+        row.operator("oldbones.new_animation", icon="ADD")
+        row.operator("oldbones.delete_animation", text="", icon="TRASH")
         if any(animations.values()):
             column.operator("oldbones.split_clips", text="Split into Clips", icon="NLA")
+        if overview().has_outdated_keys:
+            draw_paragraph(layout, context, "The rest pose has changed since these were keyed.")
+            row = layout.row(align=True)
+            row.operator("oldbones.keep_animations", icon="ARMATURE_DATA")
+            row.operator("oldbones.keep_animations", text="", icon="X").rewrite = False
         for lead in _playing()[:1]:
             layout.prop(scene, "oldbones_rate")
             if abs(rate_of(lead) - frames_a_second(scene)) > 1e-3:
                 draw_paragraph(layout, context, f"The scene plays at {frames_a_second(scene):g}.")
+            if lead.oldbones.id > 0:
+                layout.prop(lead.oldbones, "follows_constraints")
             draw_sections(layout, lead.oldbones, "animation", game_of(lead))
 
 

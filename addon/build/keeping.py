@@ -1,0 +1,120 @@
+"""Keep Animations: rewrites actions for an edited rest pose, so that they look as they did."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from bpy.types import Action, Object
+from mathutils import Matrix, Quaternion
+
+from ...core.scene import Curve, Floats
+from ...core.scene.fitting import fit_linear
+from ...core.scene.transforms import IDENTITY, compose, inverse
+from ..animation.clips import Clip
+from ..animation.holders import Holder
+from ..animation.placement import bone_prefix
+from ..animation.rest_pose import remember_rest, rest_changes
+from ..blender.linked import require_local
+from ..blender.versions import CurveMaker
+from ..capture.animation import curves_by_path, rate_of
+from ..capture.curves import Channels, quaternions, rotation_property
+from .curves import fill_fcurves
+
+
+def keep_animations(clips: Sequence[Clip], *, rewrite: bool = True) -> int:
+    """Returns how many actions it concerned. Without `rewrite` they count as right as they are."""
+    work = [
+        (holder, action, changes)
+        for clip in clips
+        for holder, action in clip.actions.items()
+        if action and holder.is_armature and (changes := rest_changes(action, holder.owner))
+    ]
+    require_local(*(each for holder, action, _ in work for each in (holder.owner.data, action)))
+    done: set[Action] = set()
+    for holder, action, changes in work:
+        if rewrite and action not in done:
+            _rewrite(holder, action, changes)
+        done.add(action)
+        remember_rest(action, holder.owner, anew=True)
+    armatures = {holder.owner: changes for holder, _, changes in reversed(work)} if rewrite else {}
+    for armature, changes in armatures.items():
+        _keep_poses(armature, changes)
+    return len(done)
+
+
+def _turn(change: Floats) -> Floats:
+    return change[:3, :3] / np.linalg.norm(change[:3, 0])
+
+
+def _rewrite(holder: Holder, action: Action, changes: dict[str, Floats]) -> None:
+    paths, rate = curves_by_path(action, holder), rate_of(action)
+    maker = CurveMaker(action, holder.owner)
+    for name, change in changes.items():
+        bone, prefix = holder.owner.pose.bones[name], bone_prefix(name)
+        channels = {
+            each: Channels(paths.get(prefix + each, {}), getattr(bone, each)[:], action, rate)
+            for each in ("location", rotation_property(bone.rotation_mode), "scale")
+        }
+        curves = _changed_curves(bone.rotation_mode, change, *channels.values())
+        for (path, old), curve in zip(channels.items(), curves, strict=True):
+            if curve is not None:
+                for each in old.curves.values():
+                    maker.remove(each)
+                made = [maker.new(prefix + path, axis, name) for axis in range(len(old.static))]
+                fill_fcurves(made, curve, rate)
+    action.update_tag()
+
+
+def _changed_curves(
+    mode: str, change: Floats, location: Channels, rotation: Channels, scale: Channels
+) -> list[Curve | None]:
+    """None for a channel that stays as it is."""
+    turn, curves = _turn(change), list[Curve | None]([None] * 3)
+    if change[:3, 3].any() and (rotation.curves or scale.curves):
+        # The bone now turns about another point, and must be moved to make up for it.
+        def shifts(times: Floats) -> Floats:
+            turns = quaternions(rotation.sample(times), mode)
+            poses = compose(location.sample(times), turns, scale.sample(times))
+            return (change @ poses @ inverse(change))[:, :3, 3]
+
+        knots = [each.knots() for each in (location, rotation, scale) if each.curves]
+        curves[0] = fit_linear(shifts, np.unique(np.concatenate(knots)))
+    elif location.curves and (change[:3, :3] != IDENTITY[:3, :3]).any():
+        curves[0] = location.vector().mapped(change[:3, :3].T)
+    if np.allclose(turn, IDENTITY[:3, :3], atol=1e-4):
+        return curves
+    if rotation.curves and len(rotation.static) == 4:
+        gain = np.eye(4)
+        gain[1:, 1:] = turn.T
+        curves[1] = rotation.vector().mapped(gain)
+    elif rotation.curves:
+        curves[1] = _turned_eulers(rotation, mode, turn)
+    if scale.curves:
+        curves[2] = scale.vector().mapped((turn**2).T)
+    return curves
+
+
+def _turned_eulers(rotation: Channels, mode: str, turn: Floats) -> Curve:
+    """Euler angles do not map linearly, so they get a key on every half frame."""
+    knots = rotation.knots()
+    halves = np.arange(np.ceil(knots[0] * rotation.rate), knots[-1] * rotation.rate, 0.5)
+    times = np.union1d(knots.round(6), (halves / rotation.rate).round(6))
+    eulers: list[Any] = []
+    for w, *vector in quaternions(rotation.sample(times), mode):
+        eulers.append(Quaternion((w, *turn @ vector)).to_euler(mode, *eulers[-1:]))
+    return Curve(times, np.array(eulers))
+
+
+def _keep_poses(armature: Object, changes: dict[str, Floats]) -> None:
+    """The pose that no key gives, and the axes that a bone has in its file."""
+    for name, change in changes.items():
+        bone, forth = armature.pose.bones[name], Matrix(change.tolist())
+        stored = bone.bone.oldbones
+        bone.matrix_basis = forth @ bone.matrix_basis @ forth.inverted()
+        if stored.is_property_set("rest_location"):
+            pose = Matrix.LocRotScale(stored.rest_location, stored.rest_rotation, stored.rest_scale)
+            parts = (forth @ pose @ forth.inverted()).decompose()
+            stored.rest_location, stored.rest_rotation, stored.rest_scale = parts
+        if stored.id:
+            stored.axes = (np.reshape(stored.axes[:], (3, 3)) @ _turn(change).T).ravel().tolist()
+    armature.update_tag()
