@@ -11,7 +11,9 @@ GAME = Game(
         Format((".asc",), "ASC model or animation"),
         Format((".mds",), "MDS model script"),
         Format((".mms",), "MMS morph mesh script"),
+        Format((".3ds",), "3DS static mesh"),
         Format((".mrm",), "MRM static mesh"),
+        Format((".msh",), "MSH polygon mesh", recognises=lambda head: head.startswith(b"\x00\xb0")),
         Format((".mdh",), "MDH hierarchy"),
         Format((".mdm",), "MDM model mesh"),
         Format((".mdl",), "MDL model"),
@@ -21,7 +23,6 @@ GAME = Game(
         Format((".zen",), "ZEN archive"),
     ),
     refused={
-        ".msh": "an MSH mesh",
         ".msb": "a compiled model script",
         ".dat": "a compiled script",
         ".src": "a list of scripts",

@@ -11,9 +11,12 @@ from .adapter import mds as mds_adapter
 from .adapter import mmb as mmb_adapter
 from .adapter import mms as mms_adapter
 from .adapter import mrm as mrm_adapter
+from .adapter import msh as msh_adapter
 from .adapter import tex as tex_adapter
+from .adapter import three_ds as three_ds_adapter
 from .adapter import zen as zen_adapter
 from .adapter.compiled.hierarchy import animation_files
+from .adapter.man.paths import animation_path, borrowed_animation_path
 from .checks import asc as asc_checks
 from .checks import man as man_checks
 from .checks import mdh as mdh_checks
@@ -23,22 +26,56 @@ from .checks import mds as mds_checks
 from .checks import mmb as mmb_checks
 from .checks import mms as mms_checks
 from .checks import mrm as mrm_checks
+from .checks import msh as msh_checks
 from .checks import tex as tex_checks
+from .checks import three_ds as three_ds_checks
 from .checks import zen as zen_checks
-from .codecs import asc, man, mdh, mdl, mdm, mds, mmb, mms, mrm, tex, zen
+from .codecs import asc, man, mdh, mdl, mdm, mds, mmb, mms, mrm, msh, tex, three_ds, zen
 
 CODE = GameCode(
     {
-        ".asc": ModelRole(asc, asc_adapter, asc_checks, is_text=True, animated=True),
-        ".mds": ModelRole(mds, mds_adapter, mds_checks, is_text=True, animated=True),
+        ".asc": ModelRole(
+            asc,
+            asc_adapter,
+            asc_checks,
+            is_text=True,
+            animated=True,
+            animation_path=borrowed_animation_path,
+        ),
+        ".mds": ModelRole(
+            mds,
+            mds_adapter,
+            mds_checks,
+            is_text=True,
+            animated=True,
+            animation_path=borrowed_animation_path,
+        ),
         ".mms": ModelRole(mms, mms_adapter, mms_checks, is_text=True, animated=True),
+        ".3ds": ModelRole(three_ds, three_ds_adapter, three_ds_checks),
+        ".msh": ModelRole(msh, msh_adapter, msh_checks),
         ".mrm": ModelRole(mrm, mrm_adapter, mrm_checks),
-        ".mdh": ModelRole(mdh, mdh_adapter, mdh_checks, animation_files=animation_files),
+        ".mdh": ModelRole(
+            mdh,
+            mdh_adapter,
+            mdh_checks,
+            animation_files=animation_files,
+            animation_path=animation_path,
+        ),
         ".mdm": ModelRole(
-            mdm, mdm_adapter, mdm_checks, faces_plus_y=True, animation_files=animation_files
+            mdm,
+            mdm_adapter,
+            mdm_checks,
+            faces_plus_y=True,
+            animation_files=animation_files,
+            animation_path=borrowed_animation_path,
         ),
         ".mdl": ModelRole(
-            mdl, mdl_adapter, mdl_checks, faces_plus_y=True, animation_files=animation_files
+            mdl,
+            mdl_adapter,
+            mdl_checks,
+            faces_plus_y=True,
+            animation_files=animation_files,
+            animation_path=animation_path,
         ),
         ".man": AnimationRole(man, man_adapter, man_checks, faces_plus_y=True),
         ".mmb": ModelRole(mmb, mmb_adapter, mmb_checks, animated=True),

@@ -42,15 +42,16 @@ BODY = Property(
 WRITE_SOURCES = Property(
     "gothic_write_sources",
     "Write ASC Files",
-    False,
-    "With an MDS or MMS, also write edited meshes and keys into the ASC files that it names",
+    True,
+    "With an MDS or MMS, write edited meshes and keys into the ASC files that it names. "
+    "Without this, only the script and new files are written",
 )
 RESTORE_SOURCES = Property(
     "gothic_restore_sources",
     "Restore ASC Files",
     False,
-    "With an MDS or MMS, put ASC files that changed on disk back as they were imported, "
-    "such as after undoing an exported edit",
+    "With an MDS or MMS, put the ASC files that hold no edit back as they were imported. "
+    "This discards what other programs have changed in them",
 )
 
 SECTIONS = (Section("Script", "animation", tuple(SCRIPT_FIELDS.values())),)

@@ -4,7 +4,21 @@ import struct
 
 import numpy as np
 from oldbones.core import write
-from oldbones.core.gothic.codecs import man, materials, mdh, mdl, mdm, mesh, mmb, mrm, skin, tex
+from oldbones.core.gothic.codecs import (
+    man,
+    materials,
+    mdh,
+    mdl,
+    mdm,
+    mesh,
+    mmb,
+    mrm,
+    msh,
+    skin,
+    tex,
+    three_ds,
+    zen,
+)
 from oldbones.core.gothic.codecs.fields import OrientedBox, Source
 
 CORNERS = [(0, 0, 0), (100, 0, 0), (0, 100, 0), (0, 0, 100)]
@@ -95,6 +109,83 @@ def texture(format="B8G8R8A8", unit=b"\x10\x20\x30\x40", palette=b""):
     return tex.Document(format=format, width=4, height=4, mipmaps=[data], palette=palette)
 
 
+def polygon_mesh(game=2):
+    """A floor of four corners, and a portal that stands on its edge."""
+    version = msh.GOTHIC_1_MSH if game == 1 else msh.GOTHIC_2_MSH
+    polygons, features = np.zeros(2, msh.POLYGON[version]), np.zeros(4, msh.FEATURE)
+    polygons["material"], polygons["corners"], polygons["light_map"] = (0, 1), (4, 3), -1
+    features["uv"], features["normal"] = [(0, 1), (1, 1), (1, 0), (0, 0)], (0, 1, 0)
+    corners = [(0, 0), (1, 1), (2, 2), (3, 3), (0, 0), (1, 1), (4, 2)]
+    kind = materials.GOTHIC_1_MATERIAL if game == 1 else materials.GOTHIC_2_MATERIAL
+    points = [(0, 0, 0), (200, 0, 0), (200, 0, 100), (0, 0, 100), (0, 300, 0)]
+    return msh.Document(
+        version=version,
+        materials=[
+            materials.Material(version=kind, name="S:HUT_FLOOR", texture="ROCK.TGA"),
+            materials.Material(version=kind, name="P:HUT_"),
+        ],
+        positions=np.array(points, np.float32),
+        features=features,
+        polygons=polygons,
+        corners=np.array(corners, msh.NARROW_CORNER if game == 1 else msh.CORNER),
+    )
+
+
+def world():
+    """Of Gothic 1. Its tree has the floor in a leaf, and the other polygon only in a branch."""
+    branch = bytes(24) + struct.pack("<IIB", 0, 1, 1 | 4) + bytes(17)
+    nodes = struct.pack("<II", 2, 1) + branch + bytes(24) + struct.pack("<II", 1, 1)
+    return zen.World(
+        opening=b"ZenGin Archive\nver 1\nzCArchiverGeneric\nASCII\nsaveGame 0\nEND\n"
+        b"objects 1\nEND\n\n[% oCWorld:zCWorld 64513 0]\n\t[MeshAndBsp % 0 0]\n",
+        version=0x02090000,
+        mesh=polygon_mesh(1),
+        bsp_tree=chunk(0xC010, struct.pack("<3I", 2, 1, 0)) + chunk(0xC040, nodes),
+        rest=b"\t[]\n[]\n",
+    )
+
+
+def chunk_3ds(key, *parts):
+    content = b"".join(parts)
+    return struct.pack("<HI", key, len(content) + 6) + content
+
+
+def rock_3ds():
+    """Put together byte by byte: two objects, with key frames and chunks that are only kept."""
+
+    def rows(key, dtype, values, *children):
+        table = np.array(values, dtype)
+        return chunk_3ds(key, struct.pack("<H", len(table)), table.tobytes(), *children)
+
+    def stone(name, shift):
+        mesh = chunk_3ds(
+            0x4100,
+            rows(0x4110, "<f4", np.add(CORNERS, shift)),
+            rows(0x4140, "<f4", [(0.1, 0.2), (1, 0), (0, 1), (1, 1)]),
+            rows(
+                0x4120,
+                "<u2",
+                [(*face[::-1], 3) for face in FACES],
+                chunk_3ds(0x4130, b"Rock\0", struct.pack("<4H", 3, 0, 1, 2)),
+                chunk_3ds(0x4130, b"Moss\0", struct.pack("<2H", 1, 3)),
+            ),
+            chunk_3ds(0x4150, struct.pack("<4I", 1, 3, 2, 0)),
+        )
+        return chunk_3ds(0x4000, name, mesh, chunk_3ds(0x4010))
+
+    texture = chunk_3ds(0xA200, chunk_3ds(0xA300, b"Rock.tga\0"), chunk_3ds(0xA351, bytes(2)))
+    green = chunk_3ds(0xA020, chunk_3ds(0x0011, bytes([0, 128, 0])))
+    editor = [
+        chunk_3ds(0xAFFF, chunk_3ds(0xA000, b"Rock\0"), texture),
+        chunk_3ds(0xAFFF, chunk_3ds(0xA000, b"Moss\0"), green, chunk_3ds(0xA100, b"\3\0")),
+        stone(b"Big\0", (0, 0, 0)),
+        stone(b"Other\0", (200, 0, 0)),
+    ]
+    names = (b"Big\0", b"Other\0")
+    nodes = [chunk_3ds(0xB002, chunk_3ds(0xB010, name, b"\0\0\0\0\xff\xff")) for name in names]
+    return three_ds.parse(chunk_3ds(0x4D4D, chunk_3ds(0x3D3D, *editor), chunk_3ds(0xB000, *nodes)))
+
+
 MADE = {
     mrm: static_mesh,
     mdh: hierarchy,
@@ -102,6 +193,7 @@ MADE = {
     mdl: model,
     man: animation,
     mmb: morph_mesh,
+    msh: polygon_mesh,
     tex: texture,
 }
 

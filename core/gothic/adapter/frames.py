@@ -6,8 +6,9 @@ from math import ceil, floor
 
 import numpy as np
 
+from ...changes import Changes
 from ...errors import FormatError
-from ...scene import Animation, Curve, Floats, Target
+from ...scene import Animation, Curve, Floats, Node, Target
 
 USUAL_FPS = 25
 MAX_SAMPLES = 1 << 21
@@ -52,3 +53,15 @@ def in_turn(node: int, morphs: Sequence[str], times: Floats) -> dict[Target, Cur
         keys = np.arange(max(index - 1, 0), min(index + 2, len(times)))
         tracks[Target(node, "morph", name)] = Curve(times[keys], (keys == index)[:, None] * 1.0)
     return tracks
+
+
+def unplayed_morphs(node: Node, changes: Changes) -> list[Animation]:
+    """Like a face's expressions, each shape key that nothing plays is an animation of one frame."""
+    animations = [*changes.before.animations.values(), *changes.after.animations.values()]
+    played = {target.morph for each in animations for target in each.tracks}
+    names = [morph.name for morph in node.mesh.morphs] if node.mesh else []
+    return [
+        Animation(0, name, in_turn(node.id, [name], np.zeros(1)))
+        for name in names
+        if name not in played
+    ]

@@ -5,7 +5,7 @@ from ...context import Context
 from ...scene import Scene
 from ..codecs.mdm import Document
 from .compiled import model as compiled_model
-from .compiled.edits import changes_nodes, imported, needs_source, quoted
+from .compiled.edits import NeedsSourceError, changes_nodes, imported, quoted
 from .compiled.hierarchy import hierarchy_of
 
 
@@ -27,5 +27,7 @@ def apply(changes: Changes, document: Document | None, context: Context) -> Docu
     hierarchy = hierarchy_of(document, context) if changes_nodes(changes) else None
     compiled_model.apply_meshes(changes, hierarchy, document, context.report)
     for bone in compiled_model.moved_bones(changes):
-        raise needs_source(f"{quoted(bone)} was moved, so the hierarchy would have to change too")
+        raise NeedsSourceError(
+            f"{quoted(bone)} was moved, so the hierarchy would have to change too"
+        )
     return document

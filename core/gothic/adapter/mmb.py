@@ -9,7 +9,7 @@ from ...changes import Changes
 from ...context import Context
 from ...errors import FormatError
 from ...report import Report
-from ...scene import Animation, Floats, Mesh, Morph, Node, Scene, Target
+from ...scene import Animation, Floats, Ints, Mesh, Morph, Node, Scene, Target
 from ...scene.arrays import rows_differ
 from ...scene.limits import MAX_MORPHS
 from ...text import code_page
@@ -20,7 +20,7 @@ from .compiled.axes import bounded, swapped
 from .compiled.edits import check_same_parts, imported
 from .compiled.materials import MaterialList
 from .compiled.mesh import MeshEdit, apply_mesh, set_vertex_normals, shifted, to_mesh
-from .frames import check_size, frame_times, in_turn, playable_rate
+from .frames import check_size, frame_times, in_turn, playable_rate, unplayed_morphs
 
 _MESH = 1
 _MILLISECONDS = 1000
@@ -71,18 +71,26 @@ def apply(changes: Changes, document: Document | None, context: Context) -> Docu
     document, report = imported(document, "MMB"), context.report
     check_same_parts(changes, report)
     edit = apply_mesh(document.mesh, changes, _MESH, report)
+    _copy_vertices(document, edit.copied)
     document.rest_positions = shifted(document.rest_positions, edit)
     set_vertex_normals(document.mesh, edit.reshaded)
     if edit.node.name != changes.before.nodes[_MESH].name:
         document.name = code_page.upper(edit.node.name)
     edited = sorted(changes.after.animations.values(), key=lambda each: (each.id < 0, abs(each.id)))
-    document.animations = [_applied(each, changes, document, edit, report) for each in edited]
     if len(edited) < len(changes.before.animations):
         report.note("The animations whose actions were deleted are left out")
-    played = {target.morph for animation in edited for target in animation.tracks}
-    if idle := [f'"{morph.name}"' for morph in edit.new.morphs if morph.name not in played]:
-        report.warn(f"Left out, since no action plays them: the shape keys {', '.join(idle)}")
+    edited += unplayed_morphs(edit.node, changes)
+    document.animations = [_applied(each, changes, document, edit, report) for each in edited]
     return document
+
+
+def _copy_vertices(document: Document, copied: Ints) -> None:
+    count = len(document.rest_positions)
+    document.rest_positions = document.rest_positions[np.append(np.arange(count), copied)]
+    for stored in document.animations if len(copied) else ():
+        copies, columns = np.nonzero(copied[:, None] == stored.vertices)
+        stored.vertices = np.append(stored.vertices, count + copies).astype(np.uint32)
+        stored.samples = np.concatenate([stored.samples, stored.samples[:, columns]], axis=1)
 
 
 def _applied(

@@ -4,7 +4,7 @@ from ...changes import Changes
 from ...context import Context
 from ...scene import Node, Scene
 from ..codecs.mrm import Document
-from .compiled.edits import check_same_parts, imported
+from .compiled.edits import check_same_parts, compiled_from_3ds, imported
 from .compiled.materials import MaterialList
 from .compiled.mesh import apply_mesh, report_shape_keys, to_mesh
 
@@ -17,6 +17,7 @@ def to_scene(document: Document, context: Context) -> Scene:
     return scene
 
 
+@compiled_from_3ds()
 def apply(changes: Changes, document: Document | None, context: Context) -> Document:
     document = imported(document, "MRM")
     check_same_parts(changes, context.report)

@@ -1,4 +1,4 @@
-"""lensFlare.zen as one node an effect. Other ASCII archives have nothing to show."""
+"""lensFlare.zen as one node an effect, and a world as its mesh. Other archives show nothing."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -16,6 +16,7 @@ from ...scene import Floats, Node, Scene
 from ...text import shown
 from ..codecs import zen
 from ..flare_properties import FLARES, TEXTURE
+from .msh import check_unedited, polygon_scene
 
 MAX_EFFECTS = 500
 MAX_FLARES = 2000
@@ -26,6 +27,9 @@ _SPACING = 150.0
 
 
 def to_scene(document: zen.Document, context: Context) -> Scene:
+    if isinstance(document, zen.World):
+        context.report.note("Of a world only the mesh is shown, without its objects and lighting")
+        return polygon_scene(document.mesh, document.drawn_polygons(), context.path.stem)
     effects = zen.effects(document)
     flares = sum(len(effect.flares) for effect in effects)
     if len(effects) > MAX_EFFECTS or flares > MAX_FLARES:
@@ -57,6 +61,9 @@ def _place(index: int, count: int) -> Floats:
 
 
 def apply(changes: Changes, document: zen.Document | None, context: Context) -> zen.Document:
+    if isinstance(document, zen.World):
+        check_unedited(changes, "A world's mesh", "the Spacer")
+        return document
     report = context.report
     holds_flares = not (document and document.instances and zen.effect_list(document) is None)
     nodes = [node for node in changes.after.nodes.values() if node.kind == "sprites"]

@@ -5,14 +5,24 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from ...context import Context
+from ...errors import FormatError
 from ...game import rules
-from ...game.rules import Findings, Part
+from ...game.rules import FILE, Findings, Part
+from ...scene.transforms import inverse
 from ...text import shown
+from ..adapter.asc.model import hierarchy, own_nodes
+from ..adapter.asc.poses import Motion
+from ..adapter.asc.prefixes import MESH_PREFIX
+from ..adapter.asc.samples import Clock
 from ..codecs import asc
 from .materials import material
 
 MAX_VERTICES = 0x10000
 """A compiled mesh numbers them with 16 bits."""
+
+_FRAMES_TRIED = 100
+_STILL = np.array([0.01, 0.01, 0.01, 0.1])
+"""What rounding leaves of a matrix that stands still, column by column."""
 
 
 def check(document: asc.Document, context: Context) -> Findings:
@@ -46,6 +56,37 @@ def check(document: asc.Document, context: Context) -> Findings:
                 yield part.error("it is a soft skin without weights", "Weight it and export again")
     for skin in document.skins:
         yield from _skin(skin, names, meshes)
+    yield from _moving_meshes(document)
+
+
+def _moving_meshes(document: asc.Document) -> Findings:
+    """Exporters sample every node, so only motion against its parent counts."""
+    keyed = {
+        id: node
+        for id, node in own_nodes(document).items()
+        if node.animated
+        and node.name.upper().startswith(MESH_PREFIX)
+        and not document.skin_of(node)
+    }
+    if not keyed:
+        return
+    try:
+        clock = Clock.of(document)
+        frames = clock.frames[:: len(clock.frames) // _FRAMES_TRIED + 1]
+        poses = Motion(document, clock, frames).poses()
+    except FormatError as error:
+        yield FILE.error(error.cause, "Export it again")
+        return
+    nodes = hierarchy(document)
+    for id, node in keyed.items():
+        with np.errstate(all="ignore"):
+            local = inverse(poses[nodes[id].parent]) @ poses[id]
+        if (np.abs(local - local[:1]) > _STILL).any():
+            part = rules.at_line("node", node.name, node.entry.line)
+            remedy = "Parent it to a BIP01 bone, and animate that"
+            yield part.warning(
+                "it has keys of its own, which the game ignores on a ZM_ node", remedy
+            )
 
 
 def _leaves(materials: Iterable[asc.Material]) -> Iterator[asc.Material]:

@@ -1,5 +1,7 @@
 """A model script: its sources, frame ranges, events and the names that it refers to."""
 
+from itertools import pairwise
+
 from ...context import Context
 from ...game import rules
 from ...game.rules import FILE, Findings, Part
@@ -21,6 +23,7 @@ def check(document: mds.Document, context: Context) -> Findings:
     names |= {each.name.upper() for each in document.all(mds.AniBatch)}
     for animation in animations:
         part = part_of(animation)
+        yield from _order(part, animation)
         if isinstance(animation, mds.Ani):
             yield from sources.cut(part, animation)
             yield from _events(part, animation)
@@ -39,6 +42,16 @@ def _references(animation: mds.Animation, defined: int) -> list[str]:
         prefix = animation.prefix
         names += [f"{prefix}{n + 1}" for n in range(min(animation.count, defined + 1))]
     return names
+
+
+def _order(part: Part, animation: mds.Animation) -> Findings:
+    for earlier, event in pairwise(each for each in animation.events if each.frame > 0):
+        if event.frame < earlier.frame:
+            message = f"{event.keyword} at frame {event.frame} follows an event at {earlier.frame}"
+            place = rules.at_line(part.noun, part.name, event.line)
+            # The manual demands the order, but the game's own scripts do not all keep it.
+            yield place.note(message, "Put the events in the order of their frames")
+            return
 
 
 def _events(part: Part, animation: mds.Ani) -> Findings:

@@ -78,6 +78,8 @@ def statements(script: Script, animations: Iterable[Definition]) -> Findings:
         yield part.warning(f"{shown(statement.keyword)} is no known keyword", "Check its spelling")
     seen: dict[str, Definition] = {}
     for animation in animations:
+        if " " in animation.name:
+            yield part_of(animation).warning("the game allows no space in its name", "Rename it")
         if seen.setdefault(animation.name.upper(), animation) is not animation:
             message = "an earlier animation has this name, and the game keeps only one"
             yield part_of(animation).warning(message, "Rename or remove one")

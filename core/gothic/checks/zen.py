@@ -1,4 +1,4 @@
-"""The lens flares of an archive."""
+"""The lens flares of an archive, or the mesh of a world."""
 
 import struct
 from pathlib import Path
@@ -10,6 +10,7 @@ from ...game.rules import Findings, Part
 from ...text import shown
 from ..codecs import tex, zen
 from ..textures import locate
+from . import msh
 from .materials import texture
 
 LARGEST_USUAL_SIZE = 10
@@ -18,6 +19,8 @@ _TGA_SIZE = struct.Struct("<12x2H")
 
 
 def check(document: zen.Document, context: Context) -> Findings:
+    if isinstance(document, zen.World):
+        yield from msh.check(document.mesh, context)
     effects = zen.effects(document)
     for name in rules.repeated(effect.name.upper() for effect in effects):
         message = "several effects have this name, and a light finds only one"

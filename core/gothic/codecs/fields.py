@@ -1,6 +1,7 @@
 """Small parts that several compiled formats hold: texts, boxes and the note of a source file."""
 
 import math
+from copy import copy
 from dataclasses import field
 from typing import Annotated, Any, Self
 
@@ -24,7 +25,8 @@ from ...text import code_page, shown
 
 ORIGIN = (0.0, 0.0, 0.0)
 
-_WELD_DISTANCE = 1e-3
+_FIT = 1e-3
+"""Centimetres by which a box may miss its points."""
 
 
 class Terminated(Kind):
@@ -62,7 +64,7 @@ class Box(Record):
         """A side that still fits stays: the compiler measured it before it welded the points."""
         new = Box.around(points)
         old, fitted = np.array([(box.minimum, box.maximum) for box in (self, new)])
-        low, high = np.where(np.abs(fitted - old) < _WELD_DISTANCE, old, fitted).tolist()
+        low, high = np.where(np.abs(fitted - old) < _FIT, old, fitted).tolist()
         return Box(minimum=tuple(low), maximum=tuple(high))
 
 
@@ -74,13 +76,36 @@ class OrientedBox(Record):
         default_factory=list
     )
 
-    @classmethod
-    def around(cls, points: Floats) -> Self:
-        """One box along the axes, where the compiler makes a tree of tighter ones."""
-        box = Box.around(points)
-        low, high = np.array(box.minimum), np.array(box.maximum)
-        centre, half_sizes = (low + high) / 2, (high - low) / 2
-        return cls(centre=tuple(centre.tolist()), half_sizes=tuple(half_sizes.tolist()))
+    def refitted(self, old: Floats, new: Floats) -> "OrientedBox":
+        """Round the faces [faces, corners, 3] that it held at `old`, now that they are at `new`.
+
+        Each box of the tree keeps its axes, and stays as it is unless its own faces moved.
+        """
+        if not len(new):
+            return self
+        box = copy(self)
+        if not np.array_equal(old, new) or not (self._overshoot(new) < _FIT).all():
+            axes = np.array(self.axes, float)
+            if not np.allclose(axes @ axes.T, np.eye(3), atol=1e-3):
+                axes, box.axes = np.eye(3), OrientedBox.axes
+            along = new.reshape(-1, 3) @ axes.T
+            low, high = along.min(axis=0), along.max(axis=0)
+            box.centre = tuple(np.linalg.solve(axes, (low + high) / 2).tolist())
+            box.half_sizes = tuple(((high - low) / 2).tolist())
+        if self.children:
+            overshoots = np.array([child._overshoot(old) for child in self.children])
+            held = overshoots <= np.maximum(overshoots.min(axis=0), _FIT)
+            shares = zip(self.children, held, strict=True)
+            box.children = [child.refitted(old[own], new[own]) for child, own in shares]
+        return box
+
+    def _overshoot(self, faces: Floats) -> Floats:
+        """How far each face reaches out of the box, or out of the children that fit it best."""
+        along = (faces - np.array(self.centre)) @ np.array(self.axes).T
+        own = np.nan_to_num(np.abs(along) - self.half_sizes, nan=np.inf).max(axis=(1, 2))
+        if not self.children:
+            return own
+        return np.maximum(own, np.min([child._overshoot(faces) for child in self.children], axis=0))
 
 
 class Source(Record):

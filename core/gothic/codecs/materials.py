@@ -86,13 +86,14 @@ class Archive:
     object_indices: list[int] = field(default_factory=list)
 
 
-def read_materials(reader: Reader, count: int) -> tuple[list[Material], Archive]:
+def read_materials(reader: Reader, count: int | None = None) -> tuple[list[Material], Archive]:
+    """Without a `count`, that follows the archive's header."""
     header = _HEADER.match(reader.data, reader.offset, reader.end)
     if header is None:
         raise reader.error("expected a binary archive of materials. The file is damaged")
     reader.skip(len(header[0]))
     materials = []
-    for _ in range(count):
+    for _ in range(reader.read(U32) if count is None else count):
         listed_as = reader.read(CString)
         material = reader.section(reader.read(U32) - _SIZE_BYTES, "a material").read(Material)
         material.listed_as = None if listed_as == material.name else listed_as
@@ -100,10 +101,14 @@ def read_materials(reader: Reader, count: int) -> tuple[list[Material], Archive]
     return materials, Archive(header[0], [material.object_index for material in materials])
 
 
-def write_materials(out: bytearray, materials: list[Material], archive: Archive) -> None:
+def write_materials(
+    out: bytearray, materials: list[Material], archive: Archive, *, counted: bool = False
+) -> None:
     if len(archive.object_indices) != len(materials):
         archive = Archive(_NEW_HEADER % len(materials), list(range(len(materials))))
     out += archive.header
+    if counted:
+        write(out, U32, len(materials))
     for material, index in zip(materials, archive.object_indices, strict=True):
         content = bytearray()
         write(content, Material, replace(material, object_index=index))

@@ -1,6 +1,7 @@
 """MDS: the script that names a model's meshes and cuts its animations out of ASC files."""
 
 from dataclasses import dataclass, field
+from math import inf
 from typing import TypeVar
 
 from .script import (
@@ -79,6 +80,11 @@ class BatchPart(Statement):
     original = Value(STRING, "", optional=True)
 
 
+def moment(event: Event) -> float:
+    """Its frame, for putting events in order. A negative one is the animation's last."""
+    return event.frame if event.frame >= 0 else inf
+
+
 class Animation(Definition):
     """An ani, aniAlias, aniBlend or aniComb."""
 
@@ -87,9 +93,12 @@ class Animation(Definition):
         return tuple(statement for statement in self.block if isinstance(statement, Event))
 
     def add_event(self, event: E) -> E:
+        """Ahead of the first that comes later, since the game needs them in the order of frames."""
         if not self.block:
             self.block = [Statement("{"), Statement("}")]
-        self.block.insert(len(self.block) - (self.block[-1].keyword == "}"), event)
+        end = len(self.block) - (self.block[-1].keyword == "}")
+        later = (self.block.index(each) for each in self.events if moment(each) > moment(event))
+        self.block.insert(next(later, end), event)
         return event
 
 
@@ -181,6 +190,14 @@ class EventMorph(Event):
     hold_time = Value(labelled("H"), 0.0)
 
 
+class EventSwapMesh(Event):
+    """Swaps the meshes that two slots hold, as in drawing a weapon."""
+
+    KEYWORD = "*eventSwapMesh"
+    node = Value(STRING, "")
+    other_node = Value(STRING, "")
+
+
 class EventCameraTremor(Event):
     KEYWORD = "*eventCamTremor"
     range = Value(NUMBER, 0.0)
@@ -203,7 +220,7 @@ class Document(Script):
         *(Ani, AniAlias, AniBlend, AniComb, AniDisable),
         *(AniMaxFps, AniSync, AniBatch, BatchPart),
         *(EventTag, EventSfx, EventSfxGround, EventMorph, EventCameraTremor),
-        *(EventPfx, EventPfxStop, EventPfxGround),
+        *(EventPfx, EventPfxStop, EventPfxGround, EventSwapMesh),
     )
 
     @property

@@ -34,6 +34,7 @@ from .materials import Archive, Material, read_materials, write_materials
 GOTHIC_1_MESH, GOTHIC_2_MESH = 0x305, 0x905
 GAME_OF_VERSION = {GOTHIC_1_MESH: "Gothic 1", 0x805: "Gothic 2", GOTHIC_2_MESH: "Gothic 2"}
 MAX_SUBMESHES = 255
+MAX_WEDGES = 0xFFFF
 
 MESH_CHUNK = Chunk(0xB100, "mesh", ("mesh",))
 AFTER_MESH = 0xB1FF
@@ -69,7 +70,9 @@ class SubMesh(Record):
     planes: Annotated[Rows, _array(PLANE)] = empty(PLANE)
     # The rest tells the game how to reduce the detail at a distance.
     wedge_map: Annotated[Integers, _array("<u2")] = empty("<u2")
+    """For each wedge, the one that it collapses into."""
     vertex_updates: Annotated[Integers, _array("<u2", 2)] = empty("<u2", 2)
+    """For each number of vertices from 0, how many triangles and wedges are drawn."""
     triangle_edges: Annotated[Integers, _array("<u2", 3)] = empty("<u2", 3)
     edges: Annotated[Integers, _array("<u2", 2)] = empty("<u2", 2)
     edge_scores: Annotated[Floats, _array("<f4")] = empty("<f4")
@@ -77,6 +80,29 @@ class SubMesh(Record):
     @property
     def triangle_vertices(self) -> Integers:
         return np.asarray(self.wedges["vertex"], np.intp)[self.triangles]
+
+    def split_wedges(self, groups: Integers) -> None:
+        """Give a copy of their wedge to the corners of each group. Those of group -1 keep theirs.
+
+        A copy shows only at full detail, and then collapses into its original.
+        """
+        corners, chosen = self.triangles.astype(np.int64).ravel(), groups >= 0
+        if not chosen.any():
+            return
+        count = len(self.wedges)
+        keys = groups[chosen].astype(np.int64) * count + corners[chosen]
+        copies, places = np.unique(keys, return_inverse=True)
+        if count + len(copies) > MAX_WEDGES:
+            raise FormatError(f"a material would have over {MAX_WEDGES:,} corners. Export as 3DS")
+        corners[chosen] = count + places
+        self.triangles = corners.reshape(-1, 3)
+        self.wedges = np.concatenate([self.wedges, self.wedges[copies % count]])
+        if len(self.wedge_map) == count:
+            self.wedge_map = np.append(self.wedge_map, copies % count)
+        if len(self.colours) == count:
+            self.colours = np.append(self.colours, self.colours[copies % count])
+        if len(self.vertex_updates):
+            self.vertex_updates[-1, 1] = len(self.wedges)
 
 
 _SUBMESH_ARRAYS = [(name, kind) for name, kind, _ in stored_fields(SubMesh) if name != "material"]
@@ -127,13 +153,26 @@ class Mesh(Record):
             check_indices(submesh.triangles, len(submesh.wedges), "a triangle", "wedge", part)
             check_indices(submesh.wedges["vertex"], len(self.positions), "a wedge", "vertex", part)
 
-    def refit(self) -> None:
+    def refit(self, old_positions: Floats | None = None) -> None:
         """Work out the bounds and the triangles' planes again, after vertices have moved."""
+        old = self.positions if old_positions is None else old_positions
+        faces = [np.zeros((0, 3), np.intp), *(each.triangle_vertices for each in self.submeshes)]
+        corners = np.concatenate(faces)
         self.bounds = self.bounds.refitted(self.positions)
-        self.oriented_bounds = OrientedBox.around(self.positions)
+        self.oriented_bounds = self.oriented_bounds.refitted(old[corners], self.positions[corners])
         for submesh in self.submeshes:
             if len(submesh.planes):
                 _refit_planes(submesh, self.positions)
+
+    def copy_vertices(self, vertices: Integers) -> None:
+        """The copies come last, so they are the first to go as the game reduces the detail."""
+        count = len(self.positions)
+        self.positions = np.concatenate([self.positions, self.positions[vertices]])
+        if len(self.normals) == count:
+            self.normals = np.concatenate([self.normals, self.normals[vertices]])
+        for submesh in self.submeshes:
+            if len(updates := submesh.vertex_updates):
+                submesh.vertex_updates = np.pad(updates, ((0, len(vertices)), (0, 0)), "edge")
 
     def summarise(self) -> dict[str, object]:
         materials = [submesh.material for submesh in self.submeshes]

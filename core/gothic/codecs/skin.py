@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from ...binary import U16, U32, Array, Bytes, Integers, Kind, ListOf, Reader, Rows, empty, write
 from ...binary.arrays import converted
 from .chunks import Chunk, Chunked
+from .counted_rows import head_bytes, interleaved
 from .fields import OrientedBox, check_indices
 from .mesh import AFTER_MESH, MESH_CHUNK, Mesh
 
@@ -18,19 +19,9 @@ WEIGHT = np.dtype([("vertex", "<u4"), *_STORED_WEIGHT.descr])
 """`node` is an index into the hierarchy, and `position` is the vertex in that node's space."""
 WEDGE_NORMAL = np.dtype([("normal", "<f4", 3), ("node", "<u4")])
 
+_STORED_FIELDS = ["weight", "position", "node"]
 _COUNT = struct.Struct("<I")
 _BLOCK = Bytes(U32)
-
-
-def _count_bytes(counts: NDArray[np.int64]) -> NDArray[np.bool_]:
-    """Which bytes of the block are the counts; the others are the weights."""
-    runs = np.column_stack([np.full_like(counts, _COUNT.size), counts * _STORED_WEIGHT.itemsize])
-    return np.repeat(np.tile([True, False], len(counts)), runs.ravel())
-
-
-def _stored_part(weights: Rows) -> NDArray[np.uint8]:
-    """The bytes of each row after its vertex."""
-    return weights.view(np.uint8).reshape(-1, WEIGHT.itemsize)[:, -_STORED_WEIGHT.itemsize :]
 
 
 def _read_counts(block: Reader, vertex_count: int) -> NDArray[np.int64]:
@@ -55,9 +46,10 @@ class _Weights(Kind):
         block = reader.section(reader.read(U32), "the weights")
         start = block.offset
         counts = _read_counts(block, len(record.mesh.positions))
-        stored = np.frombuffer(block.view[start : block.offset], np.uint8)[~_count_bytes(counts)]
+        is_count = head_bytes(counts, _COUNT.size, _STORED_WEIGHT.itemsize)
+        stored = np.frombuffer(block.view[start : block.offset], np.uint8)[~is_count]
         weights = np.zeros(counts.sum(), WEIGHT)
-        _stored_part(weights)[:] = stored.reshape(-1, _STORED_WEIGHT.itemsize)
+        weights[_STORED_FIELDS] = stored.view(_STORED_WEIGHT)
         weights["vertex"] = np.repeat(np.arange(len(counts)), counts)
         record.after_weights = block.rest()
         return weights
@@ -66,11 +58,8 @@ class _Weights(Kind):
         weights = converted(value, WEIGHT, "weights")
         weights = weights[np.argsort(weights["vertex"], kind="stable")]
         counts = np.bincount(weights["vertex"], minlength=len(record.mesh.positions))
-        is_count = _count_bytes(counts)
-        block = np.zeros(len(is_count), np.uint8)
-        block[is_count] = counts.astype("<u4").view(np.uint8)
-        block[~is_count] = _stored_part(weights).ravel()
-        write(out, _BLOCK, block.tobytes() + record.after_weights)
+        stored = weights[_STORED_FIELDS].astype(_STORED_WEIGHT)
+        write(out, _BLOCK, interleaved(counts.astype("<u4"), counts, stored) + record.after_weights)
 
 
 class Skin(Chunked):

@@ -213,6 +213,6 @@ def test_what_an_asc_cannot_hold_is_reported(tmp_path):
     for group in body.vertex_groups:
         group.remove([0])
     warnings = " ".join(export_file(tmp_path / "out.asc").warnings)
-    assert 'shape keys of "Body" are left out' in warnings
+    assert 'shape keys of "ZM_Body" are left out' in warnings
     assert "only its first UV map" in warnings
-    assert 'have no weights, and now follow "base"' in warnings
+    assert 'have no weights, and now follow "BIP01 base"' in warnings

@@ -29,7 +29,7 @@ def test_an_unedited_file_comes_back_as_the_same_bytes(path, tmp_path):
     import_file(path, scale=1)
     assert_poses(expected(path))
     assert not any(obj.data.validate() for obj in meshes())
-    export_file(tmp_path / path.name, gothic_write_sources=True)
+    export_file(tmp_path / path.name)
     assert samples.contents(tmp_path) == {path.name: path.read_bytes()}
 
 

@@ -232,6 +232,61 @@ def test_what_a_material_of_gothic_1_lacks_is_reported(tmp_path):
     assert said(export_file(path), "Gothic 1 has no environment mapping")
 
 
+def two_sided(mesh):
+    """With the first face's back, and the compiler's tables for reducing the detail."""
+    submesh = mesh.submeshes[0]
+    submesh.triangles = np.append(submesh.triangles, submesh.triangles[:1, ::-1], axis=0)
+    submesh.wedge_map = np.array([0xFFFF, 0xFFFF, 0xFFFF, 0])
+    submesh.vertex_updates = np.array([(0, 0), (0, 1), (0, 2), (2, 3), (5, 4)])
+
+
+@pytest.mark.parametrize("vertex", [2, 6])
+@pytest.mark.parametrize("kind", ["MRM", "MDL", "MMB"])
+def test_a_vertex_of_one_side_of_a_two_sided_face_can_be_moved(kind, vertex, tmp_path):
+    made = {"MRM": samples.static_mesh, "MDL": samples.model, "MMB": samples.morph_mesh}[kind]()
+
+    def mesh_of(document):
+        return document.meshes.skins[0].mesh if kind == "MDL" else document.mesh
+
+    two_sided(mesh_of(made))
+    path, _ = opened(tmp_path, f"A.{kind}", made)
+    data = max(meshes(), key=lambda obj: len(obj.data.vertices)).data
+    blocks = data.shape_keys.key_blocks if data.shape_keys else ()
+    for points in (data.vertices, *(block.data for block in blocks)):
+        points[vertex].co.y += 7
+    seen = seen_vertices(0.04)
+    export_file(path)
+    mesh = mesh_of(read(path))
+    submesh = mesh.submeshes[0]
+    assert len(mesh.positions) == 5
+    assert submesh.vertex_updates[-2:].tolist() == [[5, 4], [5, len(submesh.wedges)]]
+    assert len(submesh.wedge_map) == len(submesh.wedges)
+    assert submesh.wedge_map[4] == 2
+    clear()
+    import_file(path, scale=1)
+    assert_same_shape(seen, seen_vertices(0.04))
+
+
+def test_custom_normals_and_sharp_edges_reach_a_compiled_mesh(tmp_path):
+    path, _ = opened(tmp_path, "A.MRM", samples.static_mesh())
+    data = meshes()[0].data
+    wanted = np.repeat([face.normal for face in data.polygons], 3, axis=0) + np.array([0.1, 0, 0])
+    wanted /= np.linalg.norm(wanted, axis=1, keepdims=True)
+    data.normals_split_custom_set(wanted)
+    export_file(path)
+    submesh = read(path).mesh.submeshes[0]
+    normals = submesh.wedges["normal"][submesh.triangles.ravel()]
+    assert np.allclose(normals[:, [0, 2, 1]], wanted, atol=0.01)
+
+
+def test_an_edited_man_is_saved_with_its_model(tmp_path):
+    path, _ = opened(tmp_path, "A.MDL", samples.model(), **{"A-S_WAVE.MAN": samples.animation()})
+    bpy.data.actions["S_WAVE"].oldbones.gothic_compiled_layer = 4
+    export_file(tmp_path / "B.MDL")
+    export_file(path)
+    assert [read(tmp_path / f"{name}-S_WAVE.MAN").layer for name in "AB"] == [4, 4]
+
+
 def cut_seam():
     meshes()[0].data.uv_layers[0].data[0].uv.x += 0.5
 
@@ -273,9 +328,9 @@ def test_other_edits_are_refused_with_the_way_through_asc(edit, tmp_path):
 
 
 @pytest.mark.parametrize("extension", ["mrm", "mdh", "mdm", "mdl", "mmb"])
-def test_a_new_compiled_file_is_refused_with_the_way_through_asc(extension, tmp_path):
+def test_a_new_compiled_file_is_refused_with_the_way_through_its_source(extension, tmp_path):
     bpy.ops.mesh.primitive_cube_add()
-    with pytest.raises(FormatError, match="Export as ASC"):
+    with pytest.raises(FormatError, match=f"Export as {'3DS' if extension == 'mrm' else 'ASC'}"):
         export_file(tmp_path / f"new.{extension}")
 
 

@@ -1,7 +1,7 @@
 import bpy
 import numpy as np
 import pytest
-from oldbones.addon import import_file
+from oldbones.addon import export_file, import_file
 from oldbones.core import FormatError, read
 from support import gothic_text_samples as samples
 from support import rigs
@@ -51,12 +51,12 @@ def test_spd_changes_how_fast_an_animation_plays_and_edits_still_find_their_fram
     path.write_bytes(samples.MDS.replace(b"R 0 -1)", b"R 0 -1 SPD:0.5)"))
     import_file(path, scale=1)
     assert [hip_at("t_Back", frame) for frame in (4, 36)] == pytest.approx([17, 1], abs=1e-3)
-    assert changes(path, gothic_write_sources=True)[0] == {}
+    assert changes(path)[0] == {}
     lift_leg("t_Back", 8)
-    lines = changes(path, gothic_write_sources=True)[0]["WALK.ASC"]
+    lines = changes(path)[0]["WALK.ASC"]
     assert [line.split()[2] for line in lines] == [str(1 + 14 * 192)] * 2
     lift_leg("t_Back", 50)
-    assert_plays_after_reopening(path, ["t_Back"], (0.4, 1.2, 2), gothic_write_sources=True)
+    assert_plays_after_reopening(path, ["t_Back"], (0.4, 1.2, 2))
 
 
 def test_syncs_and_batches_are_known_and_follow_a_new_name(tmp_path):
@@ -94,7 +94,7 @@ def test_an_unedited_script_changes_no_file_also_after_reopening(script, tmp_pat
     with editing(armature()):
         pass
     save_and_reopen(tmp_path_factory.mktemp("blend"))
-    assert changes(script, gothic_write_sources=True)[0] == {}
+    assert changes(script)[0] == {}
 
 
 def test_edited_markers_reach_their_lines(script):
@@ -136,19 +136,19 @@ def test_names_properties_and_deletions_reach_the_script(script):
     assert (crawl.layer, len(crawl.events)) == (3, 1)
 
 
-def test_edits_that_belong_in_asc_files_are_reported(script):
+def test_edits_stay_out_of_the_asc_files_on_request(script):
     lift_leg("s_Walk", 4)
     meshes()[0].data.vertices[0].co.z -= 1
-    files, warnings = changes(script)
+    files, warnings = changes(script, gothic_write_sources=False)
     assert files == {}
     assert 'The keys of "s_Walk" are not written: they belong in Walk.asc' in warnings
     assert "Edits to the model are not written: they belong in Beetle_Body.asc" in warnings
 
 
-def test_on_request_edits_change_their_lines_in_the_asc_files(script):
+def test_edits_change_their_lines_in_the_asc_files(script):
     lift_leg("t_Back", 4)
     meshes()[0].data.vertices[0].co.z -= 1
-    files, warnings = changes(script, gothic_write_sources=True)
+    files, warnings = changes(script)
     assert {name: len(lines) for name, lines in files.items()} == {
         "WALK.ASC": 2,
         "Beetle_Body.asc": 2,
@@ -157,16 +157,79 @@ def test_on_request_edits_change_their_lines_in_the_asc_files(script):
     assert 'also play in "s_Walk", "s_Run"' in warnings
 
 
-def test_an_exported_edit_that_was_undone_is_named_and_restored_on_request(script):
+def test_an_exported_edit_that_was_undone_leaves_its_file_again(script):
     before, vertex = samples.contents(script.parent), meshes()[0].data.vertices[0]
     vertex.co.z -= 1
-    changes(script, gothic_write_sources=True)
+    assert list(changes(script)[0]) == ["Beetle_Body.asc"]
     vertex.co.z += 1
-    files, warnings = changes(script, gothic_write_sources=True)
-    assert files == {}
-    assert "Beetle_Body.asc has changed since the import" in warnings
-    assert "has changed" not in changes(script, gothic_restore_sources=True)[1]
+    changes(script)
     assert samples.contents(script.parent) == before
+
+
+def test_an_edit_reaches_an_asc_elsewhere_in_the_anims_folder(tmp_path):
+    (anims := tmp_path / "Anims").mkdir()
+    (anims / "Scripts").mkdir()
+    path = samples.beetle(anims).rename(anims / "Scripts" / "Beetle.mds")
+    import_file(path, scale=1)
+    meshes()[0].data.vertices[0].co.z -= 1
+    assert anims / "Beetle_Body.asc" in export_file(path).written
+    assert [each.name for each in path.parent.iterdir()] == ["Beetle.mds"]
+
+
+def test_an_edit_of_a_model_whose_asc_was_missing_is_refused(tmp_path):
+    (path := tmp_path / "Rat.mds").write_text('Model ("Rat") { meshAndTree ("rat.asc") }')
+    import_file(path)
+    bpy.ops.mesh.primitive_cube_add()
+    with pytest.raises(FormatError, match="its ASC was missing"):
+        export_file(path, scope="SCENE")
+
+
+def test_a_renamed_bone_reaches_the_meshes_that_were_not_opened(tmp_path):
+    path = samples.beetle(tmp_path)
+    (tmp_path / "Skirt.asc").write_bytes((tmp_path / "Beetle_Body.asc").read_bytes())
+    path.write_bytes(samples.MDS.replace(b"\taniEnum", b'\tregisterMesh ("Skirt.asc")\n\taniEnum'))
+    import_file(path)
+    armature().data.bones["Bip01 Leg"].name = "Bip01 Arm"
+    export_file(path)
+    assert read(tmp_path / "Skirt.asc").node("Bip01 Arm")
+    armature().data.bones["Bip01 Arm"].name = "Bip01 Wing"
+    export_file(path)
+    assert read(tmp_path / "Skirt.asc").node("Bip01 Wing")
+
+
+def test_an_animations_name_loses_its_spaces(script):
+    bpy.data.actions["s_Walk"].name = "s Walk fast"
+    changes(script)
+    walk = read(script).animations[0]
+    assert (walk.name, walk.next) == ("s_Walk_fast", "s_Walk_fast")
+
+
+def test_new_and_moved_events_are_written_in_the_order_of_their_frames(script):
+    markers = bpy.data.actions["t_Back"].pose_markers  # It plays frames 19 to 1.
+    for frame in (2, 9, 5):
+        markers.new(f'eventSwapMesh "ZS_{frame}" "ZS_FOOT"').frame = frame
+    changes(script)
+    assert [each.frame for each in read(script).animation("t_Back").events] == [10, 14, 17]
+    clear()
+    import_file(script)
+    bpy.data.actions["t_Back"].pose_markers[0].frame = 3
+    changes(script)
+    events = read(script).animation("t_Back").events
+    assert [(each.frame, each.node) for each in events] == [
+        (14, "ZS_5"),
+        (16, "ZS_9"),
+        (17, "ZS_2"),
+    ]
+
+
+def test_new_nodes_get_their_prefixes_and_a_keyed_mesh_a_bone(tmp_path):
+    bpy.ops.mesh.primitive_cube_add(location=(1, 0, 0))
+    rigs.key(bpy.context.object, "location", {0: (1, 0, 0), 24: (1, 0, 2)})
+    bpy.context.object.animation_data.action.name = "t_Lift"
+    bpy.ops.object.empty_add()
+    assert_plays_after_reopening(tmp_path / "Lift.mds", ["t_Lift"], (0, 0.5, 1), scale=0.01)
+    parents = {node.name: node.parent for node in read(tmp_path / "Lift.ASC").nodes}
+    assert parents == {"BIP01 Cube": None, "ZM_Cube": "BIP01 Cube", "ZS_Empty": None}
 
 
 def test_longer_and_conflicting_animations_get_files_of_their_own(script):
@@ -174,7 +237,7 @@ def test_longer_and_conflicting_animations_get_files_of_their_own(script):
     lift_leg("t_Back", 5)
     lift_leg("s_Run", 30)
     names = ["s_Walk", "t_Back", "s_Run"]
-    assert_plays_after_reopening(script, names, (0, 0.2, 0.52, 1.2), gothic_write_sources=True)
+    assert_plays_after_reopening(script, names, (0, 0.2, 0.52, 1.2))
 
 
 def test_a_renamed_and_moved_bone_reaches_the_model_and_the_animations(script):
@@ -183,7 +246,7 @@ def test_a_renamed_and_moved_bone_reaches_the_model_and_the_animations(script):
     armature().data.bones["Bip01 Leg"].name = "Bip01 Arm"
     for action in ("s_Walk", "t_Back", "s_Run"):
         show(action)
-    assert_plays_after_reopening(script, ["s_Walk", "t_Back"], gothic_write_sources=True)
+    assert_plays_after_reopening(script, ["s_Walk", "t_Back"])
     assert read(script.parent / "anims" / "WALK.ASC").node("ZS_FOOT").parent == "Bip01 Arm"
 
 
@@ -202,9 +265,10 @@ def test_a_rig_from_nothing_becomes_a_script_with_its_files(tmp_path):
 def test_a_new_script_replaces_an_asc_only_on_request(tmp_path):
     rigs.tentacle()
     (tmp_path / "worm.asc").write_bytes(samples.MAX_ASE)
-    files, warnings = changes(tmp_path / "Worm.mds")
-    assert list(files) == ["Worm.mds"]
-    assert "Write ASC Files" in warnings
+    with pytest.raises(FormatError, match=r"worm\.asc: another file of this name"):
+        export_file(tmp_path / "Worm.mds")
+    assert samples.contents(tmp_path) == {"worm.asc": samples.MAX_ASE}
+    assert sorted(changes(tmp_path / "Worm.mds", overwrite=True)[0])[:2] == ["Worm.mds", "worm.asc"]
 
 
 def test_a_missing_or_damaged_asc_is_named_and_the_rest_opens(tmp_path):
@@ -237,7 +301,7 @@ def test_another_registered_mesh_can_be_opened_and_edited(tmp_path):
         import_file(path, gothic_body="Hat")
     import_file(path, gothic_body="skirt")
     bpy.data.objects["zm_Skirt"].data.vertices[0].co.z += 1
-    assert list(changes(path, gothic_write_sources=True)[0]) == ["Skirt.asc"]
+    assert list(changes(path)[0]) == ["Skirt.asc"]
 
 
 def test_damaged_scripts_are_refused_or_come_back_the_same(tmp_path):
@@ -250,6 +314,6 @@ def test_damaged_scripts_are_refused_or_come_back_the_same(tmp_path):
         except FormatError:
             continue
         accepted += 1
-        assert changes(path, gothic_write_sources=True)[0] == {}
+        assert changes(path)[0] == {}
         clear()
     assert accepted > 4

@@ -36,24 +36,24 @@ def test_the_crossbow_shows_the_frames_of_its_source():
 def test_a_name_and_a_property_change_one_line(script):
     action = bpy.data.actions["S_WAVE"]
     action.name, action.oldbones.gothic_script_hold = "S_FLAP", 2
-    assert changes(script, gothic_write_sources=True)[0]["Flag.mms"][1:] == [
+    assert changes(script)[0]["Flag.mms"][1:] == [
         '+ morphAni ("S_FLAP" 1 0.1 2 0.2 L "Flag_Wave.asc" 2 26 SPD:12.5)'
     ]
 
 
-def test_a_reshaped_frame_is_reported_and_written_on_request(script):
+def test_a_reshaped_frame_is_written_unless_the_user_says_no(script):
     meshes()[0].data.shape_keys.key_blocks["S_WAVE 5"].points[1].co.x = 33
-    files, warnings = changes(script)
+    files, warnings = changes(script, gothic_write_sources=False)
     assert files == {}
     assert 'The frames of "S_WAVE" are not written: they belong in Flag_Wave.asc' in warnings
-    files, _ = changes(script, gothic_write_sources=True)
+    files, _ = changes(script)
     assert {name: len(lines) for name, lines in files.items()} == {"Flag_Wave.asc": 2}
     assert read(script.parent / "Flag_Wave.asc").nodes[0].mesh_frames[5].vertices[1, 0] == 33
 
 
 def test_a_subdivided_mesh_plays_the_same(script):
     subdivide(meshes()[0])
-    assert_plays_after_reopening(script, ["S_WAVE"], (0, 0.5, 1.9), gothic_write_sources=True)
+    assert_plays_after_reopening(script, ["S_WAVE"], (0, 0.5, 1.9))
 
 
 def test_shape_keys_from_nothing_become_animations(tmp_path):
@@ -121,4 +121,4 @@ def test_a_missing_asc_is_named_and_the_rest_opens(tmp_path):
     (warning,) = import_file(path).report.warnings
     assert 'without the animation "S_WAVE": Flag_Wave.asc was not found' in warning
     assert len(meshes()) == 1
-    assert changes(path, gothic_write_sources=True)[0] == {}
+    assert changes(path)[0] == {}

@@ -9,6 +9,7 @@ from ...codecs import asc, mdm
 from ..compiled.axes import HALF_TURN, is_turned
 from .model import model_scene
 from .nodes import ModelWriter
+from .prefixes import with_prefixes
 from .samples import Clock, report_keys
 from .timeline import add_timeline, write_timeline
 
@@ -24,6 +25,7 @@ def to_scene(document: asc.Document, context: Context) -> Scene:
 
 
 def apply(changes: Changes, document: asc.Document | None, context: Context) -> asc.Document:
+    changes = with_prefixes(changes, context)
     turn = IDENTITY if document else undoing_turn(changes.after, context)
     document = document or asc.Document()
     clock = Clock.of(document)

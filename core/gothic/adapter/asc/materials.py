@@ -9,7 +9,7 @@ from ....report import Report
 from ....scene import Material, Texture
 from ...codecs import asc
 from ...texture_names import game_name
-from .names import writable
+from ..names import writable
 
 
 def slot_ids(document: asc.Document) -> list[list[int]]:

@@ -3,17 +3,18 @@
 import numpy as np
 
 from ....changes import Changes
+from ....errors import FormatError
 from ....report import Report
 from ....scene import Floats, Mesh, Node
 from ....scene.transforms import IDENTITY, compose, decompose, inverse
 from ...codecs import asc
+from ..names import unique
 from .materials import MaterialWriter
 from .meshes import LENGTH_NOISE, lines_up, with_edits, write_mesh_edits, write_new_mesh
 from .model import own_nodes
-from .names import unique
+from .prefixes import PREFIXES
 from .skins import blank_skin, written_skin
 
-_PREFIXES = (asc.BONE_PREFIX, "ZS_", "ZM_")
 _MATRIX_NOISE = np.array([1e-4, 1e-4, 1e-4, 4 * LENGTH_NOISE])
 
 
@@ -97,7 +98,7 @@ class ModelWriter:
                 own.matrix = with_edits(own.matrix, old, new, _MATRIX_NOISE)
         if reparented:
             self._put_parents_first(nodes)
-        if odd := [name for name in names.values() if not name.upper().startswith(_PREFIXES)]:
+        if odd := [name for name in names.values() if not name.upper().startswith(PREFIXES)]:
             self.report.note(
                 f"The game knows bones by Bip01, meshes by ZM_ and slots by ZS_ at the start of "
                 f"their names. Rename {', '.join(odd[:5])}{' and more' * (len(odd) > 5)}"
@@ -160,7 +161,10 @@ class ModelWriter:
             self._write_skin(own, mesh, old)
             return
         if own.mesh_frames and not (old and old.morphs):
-            self.report.warn(f'The old frames of "{own.name}" fit it no more, and are removed')
+            raise FormatError(
+                f'the file has frames of vertex animation for "{own.name}", which would no longer '
+                "fit its faces. Open the ASC by itself to edit the mesh together with its frames"
+            )
         own.discard("MESH_ANIMATION")
         write_new_mesh(own, mesh, world, self.report)
         self._write_skin(own, mesh, None)

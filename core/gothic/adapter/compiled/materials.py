@@ -13,7 +13,7 @@ from ...codecs.mesh import GOTHIC_1_MESH, Mesh
 from ...compiled_properties import MATERIAL_FIELDS
 from ...texture_names import game_name
 
-_GAMMA = 2.2
+GAMMA = 2.2
 _FUNCTIONS: dict[AlphaMode, int] = {"OPAQUE": 1, "CLIP": 1, "BLEND": 2, "ADD": 3}
 _MODES: dict[int, AlphaMode] = {2: "BLEND", 3: "ADD"}
 _GOTHIC_2_ONLY = ("detail_scale", "environment_mapping", "environment_strength", "alpha_function")
@@ -34,11 +34,11 @@ class MaterialList:
     def _id(self, stored: materials.Material, *, cuts: bool) -> int:
         id = self._ids.setdefault((repr(replace(stored, object_index=0)), cuts), len(self._ids) + 1)
         if id not in self.scene.materials:
-            self.scene.materials[id] = _material(id, stored, cuts=cuts)
+            self.scene.materials[id] = read_material(id, stored, cuts=cuts)
         return id
 
 
-def _material(id: int, stored: materials.Material, *, cuts: bool) -> Material:
+def read_material(id: int, stored: materials.Material, *, cuts: bool) -> Material:
     blue, green, red, alpha = (value / 255 for value in stored.colour)
     material = Material(id, stored.name)
     material.alpha_mode = "CLIP" if cuts and stored.texture else "OPAQUE"
@@ -48,7 +48,7 @@ def _material(id: int, stored: materials.Material, *, cuts: bool) -> Material:
         material.textures["base"] = Texture(stored.texture)
     else:
         # Beside a texture, the colour is only its average and tints nothing.
-        material.colour = (red**_GAMMA, green**_GAMMA, blue**_GAMMA)
+        material.colour = (red**GAMMA, green**GAMMA, blue**GAMMA)
     if stored.detail_texture:
         material.textures["detail"] = Texture(stored.detail_texture, tiling=stored.detail_scale)
     for name, declared in MATERIAL_FIELDS.items():
@@ -99,7 +99,7 @@ def _apply(stored: materials.Material, old: Material, new: Material, report: Rep
 def _colour(stored: tuple[int, ...], old: Material, new: Material) -> tuple[int, ...]:
     colour = np.array(stored) / 255
     if new.colour != old.colour and "base" not in new.textures:
-        colour[:3] = np.clip(new.colour[::-1], 0, 1) ** (1 / _GAMMA)
+        colour[:3] = np.clip(new.colour[::-1], 0, 1) ** (1 / GAMMA)
     if new.opacity != old.opacity:
         colour[3] = np.clip(new.opacity, 0, 1)
     return tuple(np.rint(colour * 255).astype(int).tolist())

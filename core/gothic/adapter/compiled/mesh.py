@@ -1,5 +1,6 @@
 """A compiled mesh as a Scene's, and edits written into its own vertices and wedges."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,15 +9,17 @@ from ....changes import Changes
 from ....report import Report
 from ....scene import Floats, Ints, Mesh, Node
 from ....scene.arrays import Flags, rows_differ, unit
+from ....scene.splitting import split_where_different
 from ....scene.transforms import transform_normals, transform_points
 from ...codecs import mesh as codec
 from .axes import bounded, swapped
-from .edits import displacement, needs_source, quoted
+from .edits import NeedsSourceError, displacement, quoted
 from .materials import MaterialList, apply_materials
+from .two_sided import parted
 
 _UV_NOISE = 1e-5
-_SHARP_EDGE = 0.1
-"""How far a corner's normal may be from its wedge's before the user is told."""
+_SHARP_EDGE = 0.02
+"""How far apart the normals of one wedge's corners may be."""
 
 
 def _wedges(stored: codec.Mesh) -> tuple[Floats, Ints]:
@@ -55,33 +58,64 @@ class MeshEdit:
     """With that move, in the Scene's axes."""
     moved: Flags
     reshaded: Flags
+    copied: Ints
+    """The vertices of which the mesh has gained a copy, at its end."""
 
 
 def apply_mesh(stored: codec.Mesh, changes: Changes, id: int, report: Report) -> MeshEdit:
     node = changes.after.nodes[id]
     old, new = changes.before.nodes[id].mesh, node.mesh
+    copied = np.zeros(0, np.intp)
+    if old and new and not new.in_file_order and (sides := parted(old, new)):
+        old, new, copied = sides
+        _part_sides(stored, old, copied)
     if old is None or new is None or not new.in_file_order:
-        raise needs_source(f"the faces of {quoted(node)} changed, so it would have to be rebuilt")
+        raise NeedsSourceError(
+            f"the faces of {quoted(node)} changed, so it would have to be rebuilt"
+        )
     if (old.skin is None) != (new.skin is None) and (new.skin or len(old.positions)):
-        raise needs_source(f"{quoted(node)} would have to gain or lose its weights")
+        raise NeedsSourceError(f"{quoted(node)} would have to gain or lose its weights")
     apply_materials(stored, old.materials, _submesh_materials(node, old, new), changes, report)
     matrix = displacement(changes, id)
     positions = (
         new.positions if matrix is None else transform_points(matrix, bounded(new.positions))
     )
     none = np.zeros(len(positions), bool)
-    edit = MeshEdit(node, old, new, matrix, positions, none, none.copy())
+    edit = MeshEdit(node, old, new, matrix, positions, none, none.copy(), copied)
     if positions is not old.positions:
         edit.moved = rows_differ(bounded(positions), bounded(old.positions))
     if matrix is not None or new.normals is not old.normals or new.uvs is not old.uvs:
         _apply_corners(stored, edit, report)
     if edit.moved.any():
-        stored.positions = shifted(stored.positions, edit)
+        unmoved, stored.positions = stored.positions, shifted(stored.positions, edit)
         with np.errstate(all="ignore"):
-            stored.refit()
+            stored.refit(unmoved)
     if new.colours is not None or len(new.uvs) > 1:
         report.warn(f"{quoted(node)}: a compiled mesh has one UV map and no colours", node.name)
     return edit
+
+
+def _by_submesh(stored: codec.Mesh, of_corners: Ints) -> Iterator[tuple[codec.SubMesh, Ints]]:
+    ends = np.cumsum([submesh.triangles.size for submesh in stored.submeshes], dtype=np.int64)
+    return zip(stored.submeshes, np.split(of_corners, ends), strict=False)
+
+
+def _part_sides(stored: codec.Mesh, widened: Mesh, copied: Ints) -> None:
+    count, vertices = len(stored.positions), widened.triangles.ravel()
+    stored.copy_vertices(copied)
+    for submesh, own in _by_submesh(stored, np.where(vertices >= count, vertices, -1)):
+        submesh.split_wedges(own)
+        submesh.wedges["vertex"][submesh.triangles.ravel()[own >= 0]] = own[own >= 0]
+
+
+def _split_sharp_edges(stored: codec.Mesh, old: Floats, new: Floats) -> None:
+    """A wedge has one normal, so its corners part where theirs no longer agree."""
+    wedges, corners = _wedges(stored)
+    is_edited = np.isin(corners, corners[rows_differ(new, old)])
+    tables = [(unit(new) * is_edited[:, None], _SHARP_EDGE)]
+    groups = split_where_different(corners, len(wedges), tables).triangles.ravel()
+    for submesh, own in _by_submesh(stored, np.where(groups >= len(wedges), groups, -1)):
+        submesh.split_wedges(own)
 
 
 def shifted(points: Floats, edit: MeshEdit) -> Floats:
@@ -103,13 +137,17 @@ def _submesh_materials(node: Node, old: Mesh, new: Mesh) -> list[int]:
     of_submeshes = np.array(old.materials, np.int64)
     of_submeshes[old.slots()] = of_faces
     if (of_submeshes[old.slots()] != of_faces).any():
-        raise needs_source(f"the faces of {quoted(node)} would have to be regrouped by material")
+        raise NeedsSourceError(
+            f"the faces of {quoted(node)} would have to be regrouped by material"
+        )
     return of_submeshes.tolist()
 
 
 def _apply_corners(stored: codec.Mesh, edit: MeshEdit, report: Report) -> None:
-    wedges, corners = _wedges(stored)
     old, new = edit.old, edit.new
+    if old.normals is not None and new.normals is not None and new.normals is not old.normals:
+        _split_sharp_edges(stored, bounded(old.normals), bounded(new.normals))
+    wedges, corners = _wedges(stored)
     if not new.uvs:
         report.warn(f"{quoted(edit.node)} has no UV map, so it keeps the file's", edit.node.name)
     elif new.uvs[0] is not old.uvs[0]:
@@ -119,7 +157,7 @@ def _apply_corners(stored: codec.Mesh, edit: MeshEdit, report: Report) -> None:
         if rows_differ(edit.matrix[:3, :3], np.eye(3)).any():
             wedges["normal"], edit.reshaded[:] = swapped(turned), True
     if new.normals is not old.normals:
-        _apply_normals(wedges, corners, edit, report)
+        _apply_normals(wedges, corners, edit)
     first = 0
     for submesh in stored.submeshes:
         old_uvs = submesh.wedges["uv"]
@@ -153,10 +191,12 @@ def _apply_uvs(wedges: Floats, corners: Ints, edit: MeshEdit) -> None:
     wedges["uv"][corners[changed]] = uvs[changed]
     # A new wedge has no place in the order in which the game reduces the detail.
     if rows_differ(bounded(wedges["uv"][corners]), bounded(uvs), _UV_NOISE).any():
-        raise needs_source(f"{quoted(edit.node)} has a new UV seam, so it would have to be rebuilt")
+        raise NeedsSourceError(
+            f"{quoted(edit.node)} has a new UV seam, so it would have to be rebuilt"
+        )
 
 
-def _apply_normals(wedges: Floats, corners: Ints, edit: MeshEdit, report: Report) -> None:
+def _apply_normals(wedges: Floats, corners: Ints, edit: MeshEdit) -> None:
     if edit.new.normals is None or edit.old.normals is None:
         return
     normals = bounded(edit.new.normals)
@@ -166,11 +206,6 @@ def _apply_normals(wedges: Floats, corners: Ints, edit: MeshEdit, report: Report
     means = unit(np.stack([np.bincount(corners, axis, len(wedges)) for axis in normals.T], axis=1))
     wedges["normal"][changed] = swapped(means[changed])
     edit.reshaded[wedges["vertex"][changed]] = True
-    if rows_differ(means[corners], unit(normals), _SHARP_EDGE).any():
-        report.warn(
-            f"{quoted(edit.node)} has new sharp edges, which were smoothed. ASC can hold them",
-            edit.node.name,
-        )
 
 
 def set_vertex_normals(stored: codec.Mesh, which: Flags, axes: Floats | None = None) -> None:

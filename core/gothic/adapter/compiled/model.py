@@ -11,7 +11,7 @@ from ...codecs import mdh, mdm
 from ...codecs.fields import Box
 from ...compiled_properties import TURNED
 from .axes import bounded, swapped_matrices
-from .edits import changes_nodes, check_same_parts, needs_source, quoted
+from .edits import NeedsSourceError, changes_nodes, check_same_parts, quoted
 from .materials import MaterialList
 from .mesh import apply_mesh, report_shape_keys, to_mesh
 from .skin import FIRST_BONE, add_skin, apply_skin, bind_matrices, spaces_without_hierarchy
@@ -93,7 +93,9 @@ def apply_bones(changes: Changes, hierarchy: mdh.Document, meshes: mdm.Document)
     for bone in moved_bones(changes):
         index, matrix = bone.id - FIRST_BONE, swapped_matrices(bone.matrix)
         if index in bound:
-            raise needs_source(f"{quoted(bone)} was moved, so its skin would have to be bound anew")
+            raise NeedsSourceError(
+                f"{quoted(bone)} was moved, so its skin would have to be bound anew"
+            )
         node = hierarchy.nodes[index]
         if node.parent == mdh.NO_PARENT:
             if sum(each.parent == mdh.NO_PARENT for each in hierarchy.nodes) == 1:

@@ -3,7 +3,8 @@
 The two together give away the pose in which the skin was bound. An armour's is not its hierarchy's.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from itertools import pairwise, starmap
 
 import numpy as np
 
@@ -30,27 +31,44 @@ def _pairs(skins: Sequence[skin.Skin]) -> dict[int, tuple[Floats, Floats]]:
     if not skins:
         return {}
     weights = np.concatenate([each.weights for each in skins])
-    own = bounded(weights["position"])
-    placed = bounded(
-        np.concatenate([each.mesh.positions[each.weights["vertex"]] for each in skins])
-    )
-    rows = {node: weights["node"] == node for node in np.unique(weights["node"]).tolist()}
-    return {node: (own[at], placed[at]) for node, at in rows.items()}
+    order = np.argsort(weights["node"], kind="stable")
+    nodes, starts = np.unique(weights["node"][order], return_index=True)
+    placed = np.concatenate([each.mesh.positions[each.weights["vertex"]] for each in skins])
+    own, placed = bounded(weights["position"]).take(order, 0), bounded(placed).take(order, 0)
+    groups = starmap(slice, pairwise([*starts.tolist(), len(order)]))
+    return {node: (own[at], placed[at]) for node, at in zip(nodes.tolist(), groups, strict=True)}
 
 
 def _fits(matrix: Floats, own: Floats, placed: Floats) -> bool:
     return bool(np.abs(transform_points(matrix, own) - placed).max() < _TOLERANCE)
 
 
-def _fitted(own: Floats, placed: Floats, guess: Floats) -> Floats | None:
+def _best_moves(pairs: Collection[tuple[Floats, Floats]], guess: Floats) -> tuple[Floats, Flags]:
+    """The nearest rigid move of each pair, and whether its points left `guess` a say in it.
+
+    Fitting one node at a time makes an armour's import and export a quarter slower.
+    """
+    counts = np.array([len(own) for own, _ in pairs])
+    starts = counts.cumsum() - counts
+    points = np.array([np.concatenate(side) for side in zip(*pairs, strict=True)])
+    centres = np.add.reduceat(points, starts, axis=1) / counts[:, None]
+    own, placed = points - centres.repeat(counts, axis=1)
+    spread = np.add.reduceat(placed[:, :, None] * own[:, None], starts)
+    say = 1e-6 * (np.abs(spread).max(axis=(1, 2)) + 1)
+    left, sizes, right = np.linalg.svd(spread + guess[:3, :3] * say[:, None, None])
+    left[:, :, 2] *= np.sign(determinant(left @ right))[:, None]
+    turns = left @ right
+    shifts = centres[1] - np.einsum("nij,nj->ni", turns, centres[0])
+    return affine(turns, shifts), sizes[:, 1] < 1e4 * say
+
+
+def _fitted(
+    own: Floats, placed: Floats, guess: Floats, known: Floats | None = None
+) -> Floats | None:
     """The rigid move from `own` to `placed`, if any. `guess` settles what they leave open."""
     if _fits(guess, own, placed):
         return guess
-    spread = (placed - placed.mean(axis=0)).T @ (own - own.mean(axis=0))
-    left, _, right = np.linalg.svd(spread + guess[:3, :3] * 1e-6 * (np.abs(spread).max() + 1))
-    left[:, 2] *= np.sign(determinant(left @ right))
-    turn = left @ right
-    matrix = affine(turn, placed.mean(axis=0) - turn @ own.mean(axis=0))
+    matrix = _best_moves([(own, placed)], guess)[0][0] if known is None else known
     return matrix if _fits(matrix, own, placed) else None
 
 
@@ -58,14 +76,17 @@ def bind_matrices(hierarchy: mdh.Document, skins: Sequence[skin.Skin]) -> Floats
     """Each node in the model's space and the file's axes, standing where the skins were bound."""
     for each in skins:
         check_indices(each.weights["node"], len(hierarchy.nodes), "a weight", "node")
-    pairs = _pairs(skins)
+    pairs, known = _pairs(skins), {}
+    if pairs:
+        rows = zip(pairs, *_best_moves(pairs.values(), np.zeros((3, 3))), strict=True)
+        known = {node: move for node, move, is_open in rows if not is_open}
     matrices = bounded([node.matrix for node in hierarchy.nodes]).reshape(-1, 4, 4)
     matrices[:, 3] = IDENTITY[3]
     standing = affine(np.eye(3), bounded(hierarchy.root_translation))
     for index, node in enumerate(hierarchy.nodes):
         above = standing if node.parent == mdh.NO_PARENT else matrices[node.parent]
-        guess = bounded(above @ matrices[index])
-        bound = _fitted(*pairs[index], guess) if index in pairs else None
+        guess = bounded(above.dot(matrices[index]))
+        bound = _fitted(*pairs[index], guess, known.get(index)) if index in pairs else None
         matrices[index] = guess if bound is None else bound
     return matrices
 
@@ -95,6 +116,7 @@ def spaces_without_hierarchy(stored: skin.Skin) -> Floats:
 
 
 def apply_skin(stored: skin.Skin, edit: MeshEdit, bind: Floats) -> None:
+    _copy_weights(stored, edit)
     repainted = _apply_weights(stored, edit, len(bind))
     weights = stored.weights = stored.weights.copy()
     rows = (edit.moved | repainted)[weights["vertex"]]
@@ -110,6 +132,13 @@ def apply_skin(stored: skin.Skin, edit: MeshEdit, bind: Floats) -> None:
     _turn_normals(stored, edit.reshaded | repainted, bind)
     if rows.any():
         _refit_nodes(stored, set(nodes.tolist()))
+
+
+def _copy_weights(stored: skin.Skin, edit: MeshEdit) -> None:
+    for vertex, origin in enumerate(edit.copied, len(edit.moved) - len(edit.copied)):
+        rows = stored.weights[stored.weights["vertex"] == origin]
+        rows["vertex"] = vertex
+        stored.weights = np.concatenate([stored.weights, rows])
 
 
 def _apply_weights(stored: skin.Skin, edit: MeshEdit, node_count: int) -> Flags:
@@ -149,6 +178,7 @@ def _refit_nodes(stored: skin.Skin, touched: set[int]) -> None:
     boxes = dict(zip(stored.nodes.tolist(), stored.node_bounds, strict=True))
     weights = stored.weights
     for node in sorted(touched):
-        boxes[node] = OrientedBox.around(bounded(weights["position"][weights["node"] == node]))
+        points = bounded(weights["position"][weights["node"] == node])[:, None]
+        boxes[node] = boxes.get(node, OrientedBox()).refitted(points, points)
     used: Ints = np.array([node for node in boxes if node in weights["node"]], np.int32)
     stored.nodes, stored.node_bounds = used, [boxes[node] for node in used.tolist()]

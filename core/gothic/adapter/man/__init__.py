@@ -19,7 +19,7 @@ from ...codecs.man import Document
 from ...compiled_properties import LAYER, NEXT
 from ...folders import compiled_file
 from ..compiled.axes import bounded, swapped
-from ..compiled.edits import imported, needs_source, quoted
+from ..compiled.edits import NeedsSourceError, imported, quoted
 from ..compiled.hierarchy import candidates, hierarchy_in, mismatch
 from ..frames import check_size, frame_times, playable_rate
 from .rig import Rig, rig_for
@@ -118,7 +118,7 @@ def _apply_samples(document: Document, changes: Changes, new: Animation, report:
     rig, edited = _rig(document, changes.before), changes.after
     for node in changes.removed_nodes:
         if node.id in rig.ids:
-            raise needs_source(f"{quoted(node)} would have to be removed from the hierarchy")
+            raise NeedsSourceError(f"{quoted(node)} would have to be removed from the hierarchy")
     _report_losses(rig, edited, new, report)
     times, rate = frame_times(new, len(edited.nodes))
     keyed = {target.node for target in new.tracks}

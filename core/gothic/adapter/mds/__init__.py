@@ -8,6 +8,7 @@ from ...codecs import mds
 from ...folders import source_name
 from ...properties import BODY
 from ..asc.model import model_scene
+from ..asc.prefixes import with_prefixes
 from ..asc.samples import report_keys
 from ..script.edits import MAX_SCRIPT_POSES, placeholder, write_model
 from ..script.sources import Sources
@@ -62,11 +63,12 @@ def _body(script: mds.Document, sources: Sources) -> str:
 
 
 def apply(changes: Changes, document: mds.Document | None, context: Context) -> mds.Document:
+    changes = with_prefixes(changes, context)
     writer = ScriptWriter(changes, document or mds.Document(), context)
     if document is None:
         writer.add_model()
     else:
         write_model(changes, writer.sources)
     writer.write_animations()
-    writer.sources.settle_stale_files()
+    writer.sources.restore_on_request()
     return writer.script

@@ -53,10 +53,12 @@ def write_events(
     """`renumber` is for an animation that now has other frames."""
     shown = {marker.id: marker for marker in old.markers} if old else {}
     events = {id: event for id, event in enumerate(definition.events, 1) if id in shown}
+    added, moved = [], []
     for marker in new.markers:
         own, was = events.pop(marker.id, None), shown.get(marker.id)
         if own and was and (renumber or marker.time != was.time):
             own.frame = frame_at(marker.time)
+            moved.append(own)
         if own and was and marker.text == was.text:
             continue
         event = _event(marker.text, own.frame if own else frame_at(marker.time))
@@ -66,11 +68,26 @@ def write_events(
                 'Name it as in a script, without the frame: eventSFX "Step" EMPTY_SLOT'
             )
         elif own is None:
-            definition.add_event(event)
+            added.append(event)
         else:
             _replace(definition, own, event)
+            moved = [event if each is own else each for each in moved]
     for event in events.values():
         script.remove(event)
+    for event in moved:
+        if _is_out_of_order(definition, event):
+            script.remove(event)
+            event.lead = None
+            added.append(event)
+    for event in added:
+        definition.add_event(event)
+
+
+def _is_out_of_order(definition: mds.Animation, event: Event) -> bool:
+    """An event at 0 happens at the start, wherever it stands."""
+    events = [each for each in definition.events if each.frame or each is event]
+    place, moments = events.index(event), [mds.moment(each) for each in events]
+    return not max(moments[: place + 1]) <= moments[place] <= min(moments[place:])
 
 
 def _replace(definition: mds.Animation, old: Event, new: Event) -> None:

@@ -7,14 +7,14 @@ import numpy as np
 from ....changes import Changes
 from ....context import Context
 from ....report import Report
-from ....scene import Animation, Scene
+from ....scene import Animation, Node, Scene
 from ....scene.posing import world_matrices
 from ....scene.transforms import IDENTITY
-from ...codecs import mds
+from ...codecs import asc, mds
 from ..asc import undoing_turn
-from ..asc.names import writable
 from ..asc.timeline import report_hiding
 from ..frames import USUAL_FPS, frame_range, whole_rate
+from ..names import writable
 from ..script.edits import report_shared, without_morphs, write_names, write_properties
 from ..script.sources import Sources
 from .clips import Clip, ClipEdit, find_clips, matches
@@ -151,22 +151,30 @@ class ScriptWriter:
 
     def _relink_sources(self, relinked: list[int]) -> None:
         model = self.sources.model().upper()
+        what = "Renamed and reparented nodes"
         for source in self.context.companions:
-            document = self.sources.get(source)
-            if document is None or source == model:
+            document = self.sources.get(source) if source != model else None
+            nodes = self._namesakes(document, relinked) if document else []
+            if document and nodes and self.sources.may_write(source, what):
+                self._relink(document, nodes)
+                self.sources.write(source)
+        for mesh in filter(None, (self.script.skeleton, *self.script.meshes)):
+            if self.sources.get(mesh.source) or not self.sources.may_write(mesh.source, what):
                 continue
-            found = [(id, document.node(self.before.nodes[id].name)) for id in relinked]
-            nodes = [(self.after.nodes[id], own) for id, own in found if own]
-            if not nodes or not self.sources.may_write(source, "Renamed and reparented nodes"):
-                continue
-            for node, own in nodes:
-                document.rename_node(own, writable(node.name, self.report))
-            for node, own in nodes:
-                parent = self.after.nodes.get(node.parent)
-                if node.parent != self.before.nodes[node.id].parent:
-                    above = document.node(parent.name) if parent else None
-                    own.parent = above.name if above and above != own else None
-            self.sources.write(source)
-        meshes = filter(None, (self.script.skeleton, *self.script.meshes))
-        if others := [each.source for each in meshes if not self.sources.get(each.source)]:
-            self.report.warn(f"{', '.join(others[:5])} must get the same names and parents too")
+            if document := self.sources.unopened(mesh.source):
+                self._relink(document, self._namesakes(document, relinked))
+            else:
+                self.report.warn(f"{mesh.source} was not found, and needs the same bones too")
+
+    def _namesakes(self, document: asc.Document, ids: list[int]) -> list[tuple[Node, asc.Node]]:
+        found = ((id, document.node(self.before.nodes[id].name)) for id in ids)
+        return [(self.after.nodes[id], own) for id, own in found if own]
+
+    def _relink(self, document: asc.Document, nodes: list[tuple[Node, asc.Node]]) -> None:
+        for node, own in nodes:
+            document.rename_node(own, writable(node.name, self.report))
+        for node, own in nodes:
+            parent = self.after.nodes.get(node.parent)
+            if node.parent != self.before.nodes[node.id].parent:
+                above = document.node(parent.name) if parent else None
+                own.parent = above.name if above and above != own else None

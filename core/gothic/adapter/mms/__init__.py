@@ -9,6 +9,7 @@ from ....scene.arrays import finite
 from ....scene.transforms import inverse, transform_points
 from ...codecs import mms
 from ..asc.model import model_scene
+from ..asc.prefixes import with_prefixes
 from ..frames import in_turn
 from ..script.edits import placeholder, read_properties, write_model
 from ..script.sources import Sources
@@ -53,11 +54,12 @@ def _rest_other_morphs(scene: Scene, node: int, morphs: list[Morph]) -> None:
 
 
 def apply(changes: Changes, document: mms.Document | None, context: Context) -> mms.Document:
+    changes = with_prefixes(changes, context)
     writer = ScriptWriter(changes, document or mms.Document(), context)
     if document is None:
         writer.add_model()
     writer.write_animations()
     if document is not None:
         write_model(changes, writer.sources)
-    writer.sources.settle_stale_files()
+    writer.sources.restore_on_request()
     return writer.script

@@ -13,10 +13,16 @@ from ....scene.arrays import rows_differ
 from ...codecs import asc, mms
 from ..asc.meshes import LENGTH_NOISE, with_edits
 from ..asc.morphs import morph_tracks, morphed
-from ..asc.names import unique, writable
-from ..frames import frame_range, in_turn, whole_rate
+from ..frames import frame_range, unplayed_morphs, whole_rate
 from ..mmb import script_values
-from ..script.edits import report_shared, without_morphs, write_names, write_properties
+from ..names import writable
+from ..script.edits import (
+    animation_name,
+    report_shared,
+    without_morphs,
+    write_names,
+    write_properties,
+)
 from ..script.sources import Sources
 from .clips import Clip, find_clips, morphing_node
 
@@ -34,11 +40,11 @@ class ScriptWriter:
     def add_model(self) -> None:
         if self.node is None:
             raise FormatError("an MMS needs a mesh, and there is none to export")
+        if sum(node.mesh is not None for node in self.after.nodes.values()) > 1:
+            raise FormatError("an MMS holds one mesh. Join them, or select one and export that")
         self.script.name = writable(self.context.path.stem, self.report)
         self.script.reference = name = self.sources.free_name(self.context.path.stem)
         self.sources.add(name, without_morphs(self._alone(self.node)), None)
-        if sum(node.mesh is not None for node in self.after.nodes.values()) > 1:
-            self.report.warn(f'An MMS holds one mesh, "{self.node.name}". Join the others to it')
 
     def _alone(self, node: Node) -> Scene:
         world = self.after.world_matrices()[node.id]
@@ -62,19 +68,9 @@ class ScriptWriter:
                 self._edit(self.clips[id], node, new, old)
             elif morph_tracks(node, new):
                 self._add(names[id], node, new)
-        self._add_unplayed_morphs(node)
-
-    def _add_unplayed_morphs(self, node: Node) -> None:
-        """Like a face's expressions, each becomes an animation of one frame."""
-        animations = [*self.before.animations.values(), *self.after.animations.values()]
-        played = {target.morph for each in animations for target in each.tracks}
         taken = {ani.name.upper() for ani in self.script.animations}
-        for morph in node.mesh.morphs if node.mesh else ():
-            if morph.name not in played:
-                name = unique(morph.name, taken, self.report)
-                self._add(
-                    name, node, Animation(0, name, in_turn(node.id, [morph.name], np.zeros(1)))
-                )
+        for pose in unplayed_morphs(node, self.changes):
+            self._add(animation_name(pose.name, taken, self.report), node, pose)
 
     def _add(self, name: str, node: Node, animation: Animation) -> None:
         values = {"blend_in": 0.1, "blend_out": 0.1} | script_values(animation, self.context)

@@ -8,15 +8,16 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ....changes import Changes
+from ....errors import FormatError
 from ....report import Report
 from ....scene import Animation, Ints, Node, Scene
 from ...codecs.script import Definition, Script
 from ...compiled_properties import LAYER, NEXT
 from ...folders import source_name
 from ...properties import SCRIPT_FIELDS
-from ..asc.names import unique, writable
 from ..asc.nodes import ModelWriter
 from ..asc.samples import Clock
+from ..names import unique, writable
 from .sources import Sources
 
 D = TypeVar("D", bound=Definition)
@@ -66,7 +67,19 @@ def write_properties(
             setattr(definition, name, re.sub("[^A-Z]", "", value.upper()))
         else:
             is_name = name == "next" and value
-            setattr(definition, name, writable(value, report) if is_name else value)
+            setattr(
+                definition, name, writable(_without_spaces(value), report) if is_name else value
+            )
+
+
+def _without_spaces(name: str) -> str:
+    return re.sub(r"[ \t]+", "_", name.strip(" \t"))
+
+
+def animation_name(wanted: str, taken: set[str], report: Report) -> str:
+    if (name := _without_spaces(wanted)) != wanted:
+        report.note(f'"{wanted}" is written as "{name}": the game allows no space in its name')
+    return unique(name, taken, report)
 
 
 def write_names(
@@ -80,7 +93,7 @@ def write_names(
     named = [id for id, each in after.items() if id not in before or each.name != before[id].name]
     renamed = [definitions[id] for id in named if id in before]
     taken = {each.name.upper() for each in script.all(Definition) if each not in renamed}
-    names = {id: unique(after[id].name, taken, report) for id in named}
+    names = {id: animation_name(after[id].name, taken, report) for id in named}
     follows = {before[id].name.upper(): name for id, name in names.items() if id in before}
     gone = {before[id].name.upper() for id in before.keys() - after.keys()} - taken
     for statement in script.statements:
@@ -115,8 +128,11 @@ def write_model(changes: Changes, sources: Sources) -> None:
     source = sources.model()
     document = sources.get(source) if source else None
     if document is None:
-        report.warn("Edits to the model are not written: its ASC was missing. Export it as an ASC")
-    elif sources.may_write(source, "Edits to the model"):
+        raise FormatError(
+            "the model was edited, but its ASC was missing when the script was opened. Export the "
+            "model as an ASC, or put that file back and open the script again"
+        )
+    if sources.may_write(source, "Edits to the model"):
         at_rest = Changes(without_morphs(before), without_morphs(after))
         ModelWriter(document, at_rest, report).write()
         sources.write(source)

@@ -1,11 +1,11 @@
 """The ASC files that a script names: finding them, and writing edits back into them."""
 
-import re
 from pathlib import Path
 
 from ....changes import Changes
 from ....context import Context, by_extension
 from ....errors import FormatError
+from ....files.saving import digest
 from ....report import Report
 from ....scene import Animation, Floats, Scene
 from ....scene.transforms import IDENTITY
@@ -15,10 +15,9 @@ from ...properties import RESTORE_SOURCES, WRITE_SOURCES
 from ..asc.nodes import ModelWriter
 from ..asc.samples import Clock
 from ..asc.timeline import write_timeline
+from ..names import file_stem
 
 _ASC = by_extension(asc=asc.parse)
-
-_NOT_IN_FILE_NAMES = re.compile(r"[^\w-]")
 
 
 class Sources:
@@ -64,12 +63,13 @@ class Sources:
         report.warn(f"Opened without {loss}: {cause}")
 
     def _target(self, name: str) -> Path:
-        """Nothing is written outside the script's folder."""
+        """The file that the script finds in its own mod. One of the game's is copied beside it."""
         folder = own_folder(self.context)
-        return nearest(self.context, [name], [folder]) or folder / name
+        own_trees = [folder, *self.context.lookup.above(self.context.path, "anims")]
+        return nearest(self.context, [name], own_trees) or folder / name
 
     def may_write(self, name: str, what: str) -> bool:
-        """Whether edits may go into an ASC that exists. If not, the user is told."""
+        """Whether edits may go into an ASC that exists. They do unless the user says no."""
         if WRITE_SOURCES.of(self.context.options):
             return True
         self.context.report.warn(
@@ -80,32 +80,32 @@ class Sources:
 
     def write(self, source: str) -> None:
         path, _ = self.context.companions[source_name(source).upper()]
-        self._output(path.name, self.get(source))
+        self.context.outputs[self._target(path.name)] = self.get(source)
 
-    def settle_stale_files(self) -> None:
-        """Deal with files that changed on disk since import, although Blender has no edit of them.
+    def unopened(self, source: str) -> asc.Document | None:
+        """A file that import did not need, as it is now. It is saved with the others."""
+        if (path := find_source(self.context, source)) is None:
+            return None
+        target = self._target(path.name)
+        if target not in self.context.outputs:
+            data = self.context.lookup.read(path)
+            self.context.outputs[target] = _ASC(data, path)
+            self.context.originals[target] = digest(data)
+        return self.context.outputs[target]
 
-        An exported edit that was undone looks the same as another program's work, so ask first.
-        """
+    def restore_on_request(self) -> None:
         context = self.context
-        for key, (path, data) in context.companions.items():
+        for path, data in (
+            context.companions.values() if RESTORE_SOURCES.of(context.options) else ()
+        ):
             target = self._target(path.name)
-            if target in context.outputs or not context.lookup.is_file(target):
-                continue
-            if context.lookup.read(target) == data:
-                continue
-            if RESTORE_SOURCES.of(context.options):
-                self._output(path.name, context.companion(key, lambda: None, _ASC))
-            else:
-                context.report.warn(
-                    f"{target.name} has changed since the import, by an earlier export or another "
-                    "program, so it may differ from what you see. Import the script again, or "
-                    f'export with "{RESTORE_SOURCES.label}" on to put the file back'
-                )
+            if target not in context.outputs and context.lookup.is_file(target):
+                context.outputs[target] = _ASC(data, path)
+                context.originals[target] = digest(context.lookup.read(target))
 
     def free_name(self, *words: str) -> str:
         """A name for a new file, which the script does not use yet."""
-        stem = _NOT_IN_FILE_NAMES.sub("_", "_".join(words))[:100]
+        stem = file_stem("_".join(words))
         name, number = f"{stem}.ASC", 1
         while name.upper() in self.context.companions or name.upper() in self._added:
             number += 1
@@ -116,18 +116,9 @@ class Sources:
     def add(
         self, name: str, scene: Scene, animation: Animation | None, turn: Floats = IDENTITY
     ) -> None:
-        """A new file. One of that name is replaced only on request."""
-        if self.context.lookup.is_file(self._target(name)) and not self.may_write(
-            name, "New meshes and keys"
-        ):
-            return
         document = asc.Document()
         clock = Clock.of(document)
         model = ModelWriter(document, Changes(Scene(), scene), self.context.report, turn)
         model.write()
         write_timeline(model, clock, animation)
-        self._output(name, document)
-
-    def _output(self, name: str, document: asc.Document | None) -> None:
         self.context.outputs[self._target(name)] = document
-        self.context.report.note(f"Also wrote {self._target(name).name}")

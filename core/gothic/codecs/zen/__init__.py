@@ -1,8 +1,9 @@
-"""ZEN archives in their ASCII form: presets such as the lens flares, and trees of objects."""
+"""ZEN archives: ASCII presets such as the lens flares, trees of objects, and compiled worlds."""
 
 from collections import Counter
 
 from ...flare_properties import CORONA, FLARE, GLOW
+from .. import msh
 from .archive import Document, Field, Object
 from .flares import (
     Effect,
@@ -13,6 +14,7 @@ from .flares import (
     set_effects,
 )
 from .reading import read_archive
+from .world import World, read_world, write_world
 from .writing import write_archive
 
 __all__ = [
@@ -24,6 +26,7 @@ __all__ = [
     "Field",
     "Flare",
     "Object",
+    "World",
     "effect_list",
     "effects",
     "parse",
@@ -34,6 +37,8 @@ __all__ = [
 
 
 def parse(data: bytes) -> Document:
+    if world := read_world(data):
+        return world
     document = read_archive(data)
     if not document.instances and not effect_list(document):
         document.numbered = True
@@ -42,6 +47,8 @@ def parse(data: bytes) -> Document:
 
 
 def serialise(document: Document) -> bytes:
+    if isinstance(document, World):
+        return write_world(document)
     for effect in effects(document):
         effect.declared_flares = len(effect.flares)
     check_effects(document)
@@ -49,6 +56,8 @@ def serialise(document: Document) -> bytes:
 
 
 def summarise(document: Document) -> dict[str, object]:
+    if isinstance(document, World):
+        return msh.summarise(document.mesh)
     classes = Counter(instance.class_name for instance in document.instances)
     return {
         "objects": classes.total(),

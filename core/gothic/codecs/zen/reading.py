@@ -99,7 +99,7 @@ def _read_opening(
         raise FormatError(cause, line=line)
     name, class_name, version, index = found.groups()
     if name.lower() == "meshandbsp":
-        cause = "this is a world with a compiled mesh, which Oldbones does not open"
+        cause = "the compiled mesh of this world is damaged, as happens when a text editor saves it"
         raise FormatError(cause, line=line)
     opened = Object(name, class_name, int(version), index=int(index), line=line)
     opened.lead, opened.opening = lead, content

@@ -116,3 +116,26 @@ def test_boxes_nested_too_deeply_are_refused():
         document.mesh.oriented_bounds = OrientedBox(children=[document.mesh.oriented_bounds])
     with pytest.raises(FormatError, match="nested"):
         mrm.parse(mrm.serialise(document))
+
+
+def boxes(box):
+    return [box, *(each for child in box.children for each in boxes(child))]
+
+
+@pytest.mark.parametrize("path", corpus_files(".mrm"))
+def test_the_tree_of_oriented_boxes_follows_a_moved_vertex(path):
+    mesh = core.read(path).mesh
+    old, before = mesh.positions.copy(), boxes(mesh.oriented_bounds)
+    mesh.refit(old)
+    assert boxes(mesh.oriented_bounds) == before
+    mesh.positions[0] += 500
+    mesh.refit(old)
+    after = boxes(mesh.oriented_bounds)
+    assert [box.axes for box in after] == [box.axes for box in before]
+    faces = mesh.positions[np.concatenate([each.triangle_vertices for each in mesh.submeshes])]
+    held = [
+        (np.abs((faces - box.centre) @ np.transpose(box.axes)) < np.add(box.half_sizes, 0.01))
+        for box in after
+        if not box.children
+    ]
+    assert np.all(held, axis=(2, 3)).any(axis=0).all()

@@ -1,13 +1,17 @@
-"""Between smoothing groups, with which an ASC shades its faces, and normals."""
+"""Between smoothing groups, with which ASC and 3DS files shade their faces, and normals."""
+
+from collections.abc import Callable
 
 import numpy as np
 
-from ....scene import Floats, Ints, Mesh
-from ....scene.arrays import dots, first_occurrence, rows_differ, unit
-from ....scene.splitting import split_where_different
+from ...scene import Floats, Ints, Mesh
+from ...scene.arrays import Flags, dots, first_occurrence, rows_differ, unit
+from ...scene.splitting import split_where_different
 
 _GROUPS = 32
 _SAME_NORMAL = 0.02
+_MOST_NEIGHBOURS = 64
+"""Pairing all the faces round a cone's tip would cost the square of their number."""
 
 
 def face_normals(positions: Floats, triangles: Ints) -> Floats:
@@ -26,6 +30,37 @@ def smoothed_normals(positions: Floats, triangles: Ints, groups: Ints) -> Floats
     # The normals of back-to-back faces cancel.
     agrees = dots(sums, unit(own)) > 1e-6 * np.linalg.norm(own, axis=1)
     return unit(np.where(agrees[:, None], sums, own))
+
+
+def normals_by_shared_groups(positions: Floats, triangles: Ints, groups: Ints) -> Floats:
+    """As `smoothed_normals`, where a face may be in several groups and one in common is enough."""
+    if not (groups & (groups - 1)).any():
+        return smoothed_normals(positions, triangles, groups)
+    return _blended(positions, triangles, lambda own, other: groups[own] & groups[other] != 0)
+
+
+def normals_by_angle(positions: Floats, triangles: Ints, degrees: float) -> Floats:
+    """A normal a corner. Faces blend unless they meet at more than this angle."""
+    flat, least = unit(face_normals(positions, triangles)), np.cos(np.radians(degrees)) - 1e-6
+    return _blended(positions, triangles, lambda own, other: dots(flat[own], flat[other]) >= least)
+
+
+def _blended(positions: Floats, triangles: Ints, blends: Callable[[Ints, Ints], Flags]) -> Floats:
+    """Each corner's face, plus those at its vertex that `blends` pairs it with."""
+    order = np.argsort(triangles.ravel(), kind="stable")
+    vertices, faces = triangles.ravel()[order], order // 3
+    flat = face_normals(positions, triangles)
+    sums, first = flat[faces], np.arange(len(order))
+    for step in range(1, _MOST_NEIGHBOURS):
+        first = first[first + step < len(order)]
+        first = first[vertices[first] == vertices[first + step]]
+        pairs = first[blends(faces[first], faces[first + step])]
+        sums[pairs] += flat[faces[pairs + step]]
+        sums[pairs + step] += flat[faces[pairs]]
+    normals = np.empty_like(sums)
+    agrees = dots(sums, flat[faces]) > 0
+    normals[order] = unit(np.where(agrees[:, None], sums, flat[faces]))
+    return normals
 
 
 def smoothing_groups(mesh: Mesh) -> Ints:

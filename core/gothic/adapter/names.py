@@ -1,9 +1,9 @@
-"""Names that an ASC or a script can hold."""
+"""Names that a source file or a script can hold."""
 
 import re
 
-from ....report import Report
-from ....text import shown
+from ...report import Report
+from ...text import shown
 
 _UNWRITABLE = re.compile(r'[\0-\x1f\x7f"{}]')
 
@@ -27,3 +27,8 @@ def unique(name: str, taken: set[str], report: Report) -> str:
         report.note(f'A second "{wanted}" is written as "{free}": the game goes by names')
     taken.add(free.upper())
     return free
+
+
+def file_stem(name: str) -> str:
+    """What is safe in a file's name, and to the game's scripts."""
+    return re.sub(r"[^\w-]", "_", name)[:100]

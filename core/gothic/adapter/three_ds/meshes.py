@@ -1,0 +1,133 @@
+"""One object's mesh. The file has a UV a vertex, so its vertices are split at the seams."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from operator import is_
+
+import numpy as np
+
+from ....scene import Floats, Ints, Mesh
+from ....scene.arrays import finite, first_equal_row
+from ....scene.splitting import Split, split_at_seams
+from ...codecs import three_ds
+from ...codecs.three_ds import MAX_ROWS
+from ..smoothing import normals_by_angle, normals_by_shared_groups, smoothing_groups
+from .materials import MaterialWriter
+
+USUAL_SMOOTH_ANGLE = 60.0
+"""In degrees: what the game's materials commonly have."""
+
+_UV_NOISE = 2e-7
+
+
+def _upside_down(uvs: Floats) -> Floats:
+    with np.errstate(invalid="ignore"):
+        return uvs * (1, -1) + (0, 1)
+
+
+def _welded(mesh: Mesh) -> Ints:
+    """The faces as the game joins them: shading goes across a UV seam."""
+    return first_equal_row([finite(mesh.positions)])[mesh.triangles]
+
+
+def read_mesh(own: three_ds.Mesh, material_ids: Mapping[str, int]) -> Mesh:
+    mesh = Mesh(own.positions, own.faces.faces[:, :3].astype(np.int32))
+    count = len(mesh.triangles)
+    if not count:
+        return mesh
+    if (uvs := own.first(three_ds.UVs)) and len(uvs.uvs) >= len(mesh.positions):
+        mesh.uvs = [_upside_down(uvs.uvs)[mesh.triangles.ravel()]]
+    points = finite(mesh.positions)
+    if (smoothing := own.smoothing) and len(smoothing.groups) >= count:
+        groups = smoothing.groups[:count].astype(np.int64)
+        if groups.any():
+            mesh.normals = normals_by_shared_groups(points, _welded(mesh), groups)
+    else:
+        mesh.normals = normals_by_angle(points, _welded(mesh), USUAL_SMOOTH_ANGLE)
+    lists, slots = own.faces.all(three_ds.MaterialFaces), np.full(count, -1, np.int32)
+    places: dict[int, int] = {}
+    for each in lists:
+        slots[each.faces] = places.setdefault(material_ids[each.name.upper()], len(places))
+    if lists:
+        mesh.materials = list(places) + [0] * bool((slots < 0).any())
+        mesh.face_slots = np.where(slots < 0, len(places), slots).astype(np.int32)
+    return mesh
+
+
+def edit_mesh(own: three_ds.Mesh, new: Mesh, old: Mesh, materials: MaterialWriter) -> bool:
+    """Change the file's rows where they stand. False if they no longer line up or fit."""
+    if not new.in_file_order or not len(old.triangles):
+        return False
+    same_uvs = len(new.uvs) == len(old.uvs) and all(map(is_, new.uvs, old.uvs))
+    split = split_at_seams(replace(new, normals=None))
+    if len(split.vertices) > MAX_ROWS:
+        return False
+    own.ensure(three_ds.Vertices).positions = new.positions[split.vertices]
+    own.faces.faces[:, :3] = split.triangles
+    if not same_uvs:
+        _edit_uvs(own, new, old, split)
+    # Moving vertices bends normals too, and must not regroup the faces.
+    only_shaded = new.positions is old.positions or new.normals is None or old.normals is None
+    if only_shaded and new.normals is not old.normals:
+        _write_smoothing(own, new)
+    if new.materials != old.materials or not np.array_equal(new.slots(), old.slots()):
+        _write_materials(own, new, materials)
+    return True
+
+
+def _edit_uvs(own: three_ds.Mesh, new: Mesh, old: Mesh, split: Split) -> None:
+    if not new.uvs:
+        own.discard(three_ds.UVs)
+        return
+    table, uvs = own.ensure(three_ds.UVs), _upside_down(split.gather(new.uvs[0]))
+    if old.uvs:
+        edited = np.abs(finite(new.uvs[0]) - finite(old.uvs[0])) > _UV_NOISE
+        uvs = np.where(split.gather(edited), uvs, table.uvs[split.vertices])
+    table.uvs = uvs
+
+
+def fitting_pieces(mesh: Mesh) -> Iterator[Mesh]:
+    """The mesh, in as many pieces as it takes to number their vertices and faces with 16 bits."""
+    count = len(mesh.triangles)
+    if count <= MAX_ROWS and len(split_at_seams(replace(mesh, normals=None)).vertices) <= MAX_ROWS:
+        yield mesh
+    elif count <= 1:
+        yield mesh.part(np.arange(count))
+    else:
+        corners = mesh.positions[mesh.triangles[:, 0]]
+        order = np.argsort(corners[:, np.ptp(corners, axis=0).argmax()], kind="stable")
+        for half in np.array_split(order, 2):
+            yield from fitting_pieces(mesh.part(np.sort(half)))
+
+
+def write_mesh(own: three_ds.Mesh, mesh: Mesh, materials: MaterialWriter) -> None:
+    split = split_at_seams(replace(mesh, normals=None))
+    own.ensure(three_ds.Vertices).positions = mesh.positions[split.vertices]
+    own.discard(three_ds.UVs)
+    if mesh.uvs:
+        own.ensure(three_ds.UVs).uvs = _upside_down(split.gather(mesh.uvs[0]))
+    flags = np.full(len(split.triangles), three_ds.ALL_EDGES_VISIBLE)
+    own.ensure(three_ds.Faces).faces = np.column_stack([split.triangles, flags])
+    _write_materials(own, mesh, materials)
+    _write_smoothing(own, mesh)
+
+
+def _write_smoothing(own: three_ds.Mesh, mesh: Mesh) -> None:
+    smoothing = own.smoothing or own.faces.add(three_ds.Smoothing())
+    if len(mesh.triangles):
+        mesh = replace(mesh, triangles=_welded(mesh))
+    smoothing.groups = smoothing_groups(mesh)
+
+
+def _write_materials(own: three_ds.Mesh, mesh: Mesh, materials: MaterialWriter) -> None:
+    """A face without a material gets a plain one, since the game draws by material."""
+    slots = mesh.slots()
+    by_name: dict[str, list[Ints]] = {}
+    order = np.argsort(slots, kind="stable")
+    used, starts = np.unique(slots[order], return_index=True)
+    for slot, faces in zip(used.tolist(), np.split(order, starts[1:]), strict=False):
+        id = mesh.materials[slot] if slot < len(mesh.materials) else 0
+        by_name.setdefault(materials.name_of(id), []).append(faces)
+    own.faces.discard(three_ds.MaterialFaces)
+    for name, parts in by_name.items():
+        own.faces.add(three_ds.MaterialFaces(name=name, faces=np.sort(np.concatenate(parts))))
