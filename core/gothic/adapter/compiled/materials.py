@@ -13,7 +13,7 @@ from ...codecs.mesh import GOTHIC_1_MESH, Mesh
 from ...compiled_properties import MATERIAL_FIELDS
 from ...texture_names import game_name
 
-GAMMA = 2.2
+_GAMMA = 2.2
 _FUNCTIONS: dict[AlphaMode, int] = {"OPAQUE": 1, "CLIP": 1, "BLEND": 2, "ADD": 3}
 _MODES: dict[int, AlphaMode] = {2: "BLEND", 3: "ADD"}
 _GOTHIC_2_ONLY = ("detail_scale", "environment_mapping", "environment_strength", "alpha_function")
@@ -48,7 +48,7 @@ def read_material(id: int, stored: materials.Material, *, cuts: bool) -> Materia
         material.textures["base"] = Texture(stored.texture)
     else:
         # Beside a texture, the colour is only its average and tints nothing.
-        material.colour = (red**GAMMA, green**GAMMA, blue**GAMMA)
+        material.colour = (red**_GAMMA, green**_GAMMA, blue**_GAMMA)
     if stored.detail_texture:
         material.textures["detail"] = Texture(stored.detail_texture, tiling=stored.detail_scale)
     for name, declared in MATERIAL_FIELDS.items():
@@ -99,7 +99,7 @@ def _apply(stored: materials.Material, old: Material, new: Material, report: Rep
 def _colour(stored: tuple[int, ...], old: Material, new: Material) -> tuple[int, ...]:
     colour = np.array(stored) / 255
     if new.colour != old.colour and "base" not in new.textures:
-        colour[:3] = np.clip(new.colour[::-1], 0, 1) ** (1 / GAMMA)
+        colour[:3] = np.clip(new.colour[::-1], 0, 1) ** (1 / _GAMMA)
     if new.opacity != old.opacity:
         colour[3] = np.clip(new.opacity, 0, 1)
     return tuple(np.rint(colour * 255).astype(int).tolist())

@@ -12,6 +12,7 @@ from ....scene.posing import world_matrices
 from ....scene.transforms import IDENTITY
 from ...codecs import asc, mds
 from ..asc import undoing_turn
+from ..asc.model import own_nodes
 from ..asc.timeline import report_hiding
 from ..frames import USUAL_FPS, frame_range, whole_rate
 from ..names import writable
@@ -162,13 +163,25 @@ class ScriptWriter:
             if self.sources.get(mesh.source) or not self.sources.may_write(mesh.source, what):
                 continue
             if document := self.sources.unopened(mesh.source):
-                self._relink(document, self._namesakes(document, relinked))
+                nodes = self._namesakes(document, relinked)
+                self._relink(document, nodes + self._renamed_earlier(document, relinked))
             else:
                 self.report.warn(f"{mesh.source} was not found, and needs the same bones too")
 
     def _namesakes(self, document: asc.Document, ids: list[int]) -> list[tuple[Node, asc.Node]]:
         found = ((id, document.node(self.before.nodes[id].name)) for id in ids)
         return [(self.after.nodes[id], own) for id, own in found if own]
+
+    def _renamed_earlier(
+        self, document: asc.Document, ids: list[int]
+    ) -> list[tuple[Node, asc.Node]]:
+        """A file that import did not store has the names of the last save, as the model's has."""
+        stored, saved = self.sources.get(self.sources.model()), self.sources.saved_model()
+        if not stored or not saved or len(stored.nodes) != len(saved.nodes):
+            return []
+        names = {id: node.name for id, node in own_nodes(saved).items()}
+        ids = [id for id in ids if id in names and not document.node(self.before.nodes[id].name)]
+        return [(self.after.nodes[id], own) for id in ids if (own := document.node(names[id]))]
 
     def _relink(self, document: asc.Document, nodes: list[tuple[Node, asc.Node]]) -> None:
         for node, own in nodes:

@@ -50,6 +50,10 @@ class Sources:
         read = list(self.context.companions.items())
         return next((path.name for key, (path, _) in read if self.get(key)), "")
 
+    def saved_model(self) -> asc.Document | None:
+        path = self._target(self.model())
+        return self.context.read(path, _ASC) if self.context.lookup.is_file(path) else None
+
     def clock(self, source: str) -> Clock:
         """Of a file that `get` has found."""
         return self._clocks[source_name(source).upper()]

@@ -8,10 +8,10 @@ import numpy as np
 from ....changes import Changes
 from ....report import Report
 from ....scene import Material, Texture
+from ....scene.colours import linear_colour, to_srgb
 from ...codecs import three_ds
 from ...compiled_properties import MATERIAL_FIELDS
 from ...texture_names import game_name
-from ..compiled.materials import GAMMA
 from ..names import unique
 from ..portals import is_unseen, show_if_unseen
 
@@ -48,7 +48,7 @@ def _read(id: int, own: three_ds.Material) -> Material:
         # The texture takes the place of the colour, and the game cuts out where it has alpha.
         material.textures["base"], material.alpha_mode = Texture(own.texture), "CLIP"
     elif diffuse := own.first(three_ds.Diffuse):
-        material.colour = tuple((np.clip(np.nan_to_num(_rgb(diffuse)), 0, 1) ** GAMMA).tolist())
+        material.colour = linear_colour(np.clip(np.nan_to_num(_rgb(diffuse)), 0, 1))
     clear = (own.first(three_ds.Transparency) or three_ds.Chunk()).first(three_ds.Percentage)
     if clear and clear.per_cent:
         material.alpha_mode, material.opacity = "BLEND", max(1 - clear.per_cent / 100, 0)
@@ -108,7 +108,7 @@ class MaterialWriter:
     def _write(self, own: three_ds.Material, new: Material, old: Material) -> None:
         name = _texture_name(new)
         if new.colour != old.colour or (own.texture and not name):
-            rgb = np.rint(np.clip(new.colour[:3], 0, 1) ** (1 / GAMMA) * 255).astype(int)
+            rgb = np.rint(to_srgb(np.clip(new.colour[:3], 0, 1)) * 255).astype(int)
             own.ensure(three_ds.Diffuse).children = [three_ds.ByteColour(rgb=tuple(rgb.tolist()))]
         if new.opacity != old.opacity and not is_unseen(new.name):
             clear = three_ds.Percentage(per_cent=round(100 * float(np.clip(1 - new.opacity, 0, 1))))
