@@ -25,6 +25,7 @@ from ..stored.history import history_of, key_of
 from ..stored.preferences import code_page_of, data_folders
 from ..stored.source import Source
 from .edits import Edits
+from .mod_folder import ModFolder
 from .slots import slot_edit
 
 
@@ -80,7 +81,10 @@ def prepare_export(
         export = Export(context, scope, encoding or stored)
         _apply(export, kind, edit, context)
         _add_animation_files(export, edits, edit)
-        _add_reverted_files(export, edit)
+        mod = ModFolder(kind.game)
+        export.files = mod.redirect(export.files, context)
+        mod.report_unloaded(export.files, context, edit.path)
+        _add_reverted_files(export, export.files[path].edit)
         _check(export)
     return export
 
