@@ -30,7 +30,10 @@ def run(arguments: Namespace) -> int:
     if os.path.isfile(folder):  # noqa: PTH113
         raise UsageError(f"{folder} is a file, where a folder is needed")
     files = files_to_pack(folder, target)
-    for path in pack(files, target, overwrite=arguments.overwrite):
+    report = pack(files, target, overwrite=arguments.overwrite)
+    for path in report.written:
         print(printable(str(path)))
+    for warning in report.warnings:
+        say(f"warning: {warning}")
     say(f"packed {counted(len(files), 'file')}")
     return FINE

@@ -115,8 +115,7 @@ class ModFolder:
         }
         if not files:
             raise FormatError("this folder has no file that belongs in an archive", path=folder)
-        report = Report()
-        report.written = list(pack(files, target, overwrite=overwrite))
+        report = pack(files, target, overwrite=overwrite)
         report.note(self.layout.after_packing.format(name=target.name))
         return report
 

@@ -1,5 +1,6 @@
 """The games' archives, one module a layout. Only the index is held in memory."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from pathlib import Path
 
@@ -27,6 +28,16 @@ _KEPT_INDEXES = 256
 def files_of(path: Path) -> tuple[Path, ...]:
     """The files on disk that make up the archive."""
     return img.pair(path) if READERS.get(path.suffix.lower()) is img.read else (path,)
+
+
+def doubts_about(path: Path, names: Iterable[str]) -> list[str]:
+    """What a game may get wrong in an archive of these files."""
+    pairs = bsa.clashes(names) if WRITERS[path.suffix.lower()] is bsa.write else []
+    return [
+        f'Morrowind cannot tell "{first}" from "{second}" by their hashes, though OpenMW can. '
+        f"Rename one. Pairs like this: {len(pairs):,}"
+        for first, second in pairs[:1]
+    ]
 
 
 def open_archive(path: Path) -> Archive:

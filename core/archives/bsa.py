@@ -1,8 +1,9 @@
 """Morrowind's BSA: sizes and offsets, names, their hashes, and then the files as they are."""
 
 import struct
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import accumulate
+from operator import itemgetter
 from pathlib import Path
 from typing import BinaryIO
 
@@ -62,17 +63,23 @@ def name_hash(name: bytes) -> tuple[int, int]:
     return first, second
 
 
+def _spelled(name: str) -> bytes:
+    return encoded(name.replace("/", "\\")).lower()
+
+
+def clashes(names: Iterable[str]) -> list[tuple[str, str]]:
+    """Pairs of names with one hash. The original game mixes them up; OpenMW goes by the names."""
+    firsts: dict[tuple[int, int], str] = {}
+    pairs = ((firsts.setdefault(name_hash(_spelled(name)), name), name) for name in names)
+    return [(first, name) for first, name in pairs if first != name]
+
+
 def write(members: Sequence[Member], stream: BinaryIO) -> None:
-    by_hash: dict[tuple[int, int], tuple[bytes, Member]] = {}
-    for member in members:
-        name = encoded(member.name.replace("/", "\\")).lower()
-        _, rival = by_hash.setdefault(name_hash(name), (name, member))
-        if rival is not member:
-            cause = f'the game cannot tell "{rival.name}" from "{member.name}" by their hashes'
-            raise FormatError(f"{cause}. Rename one")
-    hashes = sorted(by_hash)
-    names = [by_hash[each][0] + b"\0" for each in hashes]
-    members = [by_hash[each][1] for each in hashes]
+    spelled = ((_spelled(member.name), member) for member in members)
+    rows = sorted(((name_hash(name), name, each) for name, each in spelled), key=itemgetter(0))
+    hashes = [each for each, _, _ in rows]
+    names = [name + b"\0" for _, name, _ in rows]
+    members = [member for _, _, member in rows]
     *offsets, data_size = accumulate((each.size for each in members), initial=0)
     *starts, names_size = accumulate(map(len, names), initial=0)
     index_size = len(members) * _ROW_BYTES + names_size

@@ -8,10 +8,10 @@ from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
 
-from ..archives import WRITERS, files_of
+from ..archives import WRITERS, doubts_about, files_of
 from ..archives.archive import CHUNK, Archive, Member, refuse_too_many
 from ..errors import FormatError, about_file
-from ..report import counted
+from ..report import Report, counted
 from ..text import shown
 from .lookup import Lookup
 from .saving import replacing
@@ -46,8 +46,8 @@ def files_to_pack(folder: Path, target: Path) -> dict[str, Path]:
     return files
 
 
-def pack(files: Mapping[str, Path], target: Path, *, overwrite: bool = False) -> tuple[Path, ...]:
-    """`files` are by their names in the archive. Returns what was written."""
+def pack(files: Mapping[str, Path], target: Path, *, overwrite: bool = False) -> Report:
+    """`files` are by their names in the archive."""
     with about_file(target), ExitStack() as stack:
         if (write := WRITERS.get(target.suffix.lower())) is None:
             raise FormatError(f"Oldbones packs only {', '.join(WRITERS)}")
@@ -60,7 +60,10 @@ def pack(files: Mapping[str, Path], target: Path, *, overwrite: bool = False) ->
         target.parent.mkdir(parents=True, exist_ok=True)
         drafts = [stack.enter_context(replacing(path)) for path in paths]
         write(members, *(stack.enter_context(draft.open("wb")) for draft in drafts))
-    return paths
+    report = Report(written=list(paths))
+    for doubt in doubts_about(target, files):
+        report.warn(doubt)
+    return report
 
 
 def _refuse_rivals(names: Sequence[str]) -> None:

@@ -140,3 +140,11 @@ def test_check_reports_what_neither_the_mod_nor_the_game_has(is_packed, run, tmp
     packed(tmp_path / "game/Data Files/Morrowind.bsa", {"textures/game.dds": b""})
     (line,) = run("check", mod, "--data", tmp_path / "game").splitlines()
     assert "none.nif" in line and "none.tga" in line and "was not found" in line
+
+
+def test_names_that_morrowind_would_mix_up_are_packed_with_a_warning(capsys, tmp_path):
+    # In the first half of a name, letters four places apart can be swapped unnoticed.
+    mod = loose(tmp_path / "mod", {"a___b_long.nif": b"1", "b___a_long.nif": b"2"})
+    assert main(["pack", str(mod), "-o", str(tmp_path / "a.bsa")]) == 0
+    assert 'cannot tell "' in capsys.readouterr().err
+    assert read_bytes(tmp_path / "a.bsa/b___a_long.nif") == b"2"

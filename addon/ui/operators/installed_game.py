@@ -177,7 +177,7 @@ class PackModFolder(Operator):
                 report = mod.pack(path, overwrite=self.overwrite)
         except FormatError as error:
             return dialogs.refuse(self, "Could not pack", [str(error)])
-        dialogs.tell(self, f"Packed {path.name}. {report.findings[0]}", [])
+        dialogs.tell(self, f"Packed {path.name}. {report.findings[-1]}", report.findings[:-1])
         return {"FINISHED"}
 
 
