@@ -10,11 +10,11 @@ from tempfile import TemporaryDirectory
 import bpy
 import oldbones
 
-from . import peers, scaling, shares
+from . import archives, peers, scaling, shares
 from .timing import heading
 
 PEERS = {"io_scene_mw": peers.io_scene_mw, "pk_tools": peers.pk_tools, "dragonff": peers.dragonff}
-PARTS = ("peers", "gltf", "map", "text", "shares", "scaling")
+PARTS = ("peers", "gltf", "map", "text", "shares", "scaling", "archives")
 
 
 def main() -> None:
@@ -59,6 +59,8 @@ def _run(bench: peers.Bench, arguments: argparse.Namespace) -> None:
         growth = ("Growth in", "Without Blender's update", "Growth out", "Growth of memory")
         heading("Case", "In", "Out", *growth)
         scaling.tenfold(bench.scratch, bench.repeats)
+    if "archives" in arguments.only:
+        archives.large_archive(bench.scratch, bench.repeats)
 
 
 main()

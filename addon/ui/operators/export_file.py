@@ -1,5 +1,6 @@
 """File > Export and collection exporters."""
 
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,12 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import FileHandler, Operator
 
 from ....core.errors import FormatError
-from ....core.formats import FILE_TYPES, GAMES
+from ....core.files.disk import in_archive
+from ....core.formats import FILE_TYPES, GAMES, file_type
 from ....core.game.declaration import Game
 from ...blender.progress import with_progress
 from ...exporting.files import export_file
+from ...exporting.mod_folder import ModFolder
 from ...stored.source import Source
 from .. import dialogs
 from ..active_model import overview
@@ -48,6 +51,11 @@ def _formats(properties: Any, context: Any) -> list[tuple[str, str, str, int]]:
 
 def _suggested_path(game: Game | None) -> Path:
     source = overview().source
+    if source and source.suffix.lower() in dialogs.extensions(game) and in_archive(source):
+        with suppress(FormatError, OSError):
+            source = ModFolder(game or file_type(source).game).place_of(source)
+            # The file browser cannot start in a folder that is not there.
+            source.parent.mkdir(parents=True, exist_ok=True)
     if source and source.suffix.lower() in dialogs.extensions(game) and source.parent.is_dir():
         return source
     blend, active = Path(bpy.data.filepath), bpy.context.view_layer.objects.active
