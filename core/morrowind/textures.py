@@ -1,7 +1,8 @@
 """Finding textures as the game does, and naming new ones so that it finds them."""
 
+from collections import defaultdict
 from pathlib import Path, PureWindowsPath
-from posixpath import splitext
+from posixpath import normpath, splitext
 
 from ..context import Context, FoundImage
 from ..files.lookup import parts_of
@@ -17,6 +18,11 @@ _LOADABLE_DDS = (bytes(4), b"DXT1", b"DXT3", b"DXT5")
 
 def find(name: str, context: Context) -> FoundImage | None:
     """In the textures folders of the mod and the game, and then beside the model."""
+    return find_as_the_game(name, context, context.path.parent)
+
+
+def find_as_the_game(name: str, context: Context, *last: Path) -> FoundImage | None:
+    """`last` are further folders to try."""
     parts = parts_of(name)
     if not parts:
         return None
@@ -27,7 +33,7 @@ def find(name: str, context: Context) -> FoundImage | None:
             names = f"{splitext(path)[0]}.dds", path
             # The game takes a DDS from anywhere before a file of the extension that is named.
             found = lookup.first_file(folders, names[:1]) if files.has_game else None
-            if found := found or lookup.first_file([*folders, context.path.parent], names):
+            if found := found or lookup.first_file([*folders, *last], names):
                 return FoundImage(found)
     return None
 
@@ -38,7 +44,14 @@ def _readings(parts: tuple[str, ...]) -> dict[str, list[tuple[str, ...]]]:
         return {_FOLDER: [parts]}
     below = _paths_below(_FOLDER, parts)
     art = [] if below else _paths_below(_BOOK_ART, parts)
-    return ({_BOOK_ART: art} if art else {}) | {_FOLDER: [*(below or [parts]), parts[-1:]]}
+    readings = defaultdict(list)
+    for top, ways in ((_BOOK_ART, art), (_FOLDER, [*(below or [parts]), parts[-1:]])):
+        for way in ways:
+            # Windows follows "..", also out of the textures folder. We stop at Data Files.
+            folder, *rest = normpath("/".join((top, *way))).split("/")
+            if rest and folder != "..":
+                readings[folder.lower()].append(tuple(rest))
+    return readings
 
 
 def game_name(texture: Texture, context: Context) -> str:

@@ -101,9 +101,6 @@ def animation_of(model: nif.Document, context: Context) -> nif.Document:
         context.report.warn(
             'The game plays nothing of a KF without text keys. Add "Idle: Start" and "Idle: Stop"'
         )
-    names = Counter(block.name.lower() for block in blocks)
-    for name in dict.fromkeys(name for name, _ in keyed if names[name.lower()] > 1):
-        context.report.warn(f'Several nodes are called "{name}", but a KF finds them by name', name)
     extras = [text_keys, *(nif.NiStringExtraData(text=name) for name, _ in keyed)]
     link(result, sequence, "extra_data", [result.add(extra) for extra in extras])
     numbers = [result.add(nif.NiKeyframeController()) for _ in keyed]

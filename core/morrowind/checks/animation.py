@@ -1,6 +1,7 @@
 """Controllers, keys, text keys, and the three files of a creature."""
 
 import re
+from collections import Counter
 from math import isfinite
 
 import numpy as np
@@ -12,9 +13,10 @@ from ...scene import Floats
 from ...text import shown
 from ..codecs import nif
 from ..installation import LAYOUT
-from .blocks import Blocks
+from .blocks import Blocks, nodes_in_order
 
-_GROUP_KEY = re.compile(r"(?im)^[ \t]*+([^:\r\n]++):[ \t]*+(start|stop)[ \t]*+\r?$")
+_GROUP_KEY = re.compile(r"(.*[^ ]): (start$|stop)")
+_NEAR_MISS = re.compile(r"[^:]++:\s*+(start|stop)\W*+")
 _SHOWN = (nif.NiKeyframeController, nif.NiVisController, nif.NiGeomMorpherController)
 _NO_RANGE = 1e30
 """A controller without keys starts at the largest float and stops at the smallest."""
@@ -73,17 +75,29 @@ def morphs(blocks: Blocks, number: int, data: nif.NiMorphData) -> Findings:
 
 
 def group_times(block: nif.NiTextKeyExtraData) -> dict[str, dict[str, float]]:
-    """By animation group, the times of its "start" and "stop", all in lower case."""
+    """By animation group, the times of its "start" and "stop", all in lower case.
+
+    Of two the later counts, and anything may follow "stop".
+    """
     groups: dict[str, dict[str, float]] = {}
-    for key in block.keys:
-        for group, end in _GROUP_KEY.findall(key.text):
-            groups.setdefault(group.strip().lower(), {}).setdefault(end.lower(), key.time)
+    for time, line in _lines(block):
+        if found := _GROUP_KEY.match(line.lower()):
+            groups.setdefault(found[1], {})[found[2]] = time
     return groups
+
+
+def _lines(block: nif.NiTextKeyExtraData) -> list[tuple[float, str]]:
+    keys = sorted(block.keys, key=lambda key: key.time)
+    return [(key.time, line.strip()) for key in keys for line in re.split("[\r\n]", key.text)]
 
 
 def text_keys(blocks: Blocks, number: int, block: nif.NiTextKeyExtraData) -> Findings:
     if not isfinite(sum(key.time for key in block.keys)):
         yield rules.not_a_number(blocks.part(number), "text keys")
+    for _, line in _lines(block):
+        if _NEAR_MISS.fullmatch(line.lower()) and not _GROUP_KEY.match(line.lower()):
+            message = f"the game does not know the text key {shown(line)}"
+            yield blocks.part(number).warning(message, 'Spell it exactly like "Idle: Start"')
     for group, times in group_times(block).items():
         name = shown(group.title())
         if len(times) == 1:
@@ -120,6 +134,9 @@ def _sequence(blocks: Blocks, root: nif.NiSequenceStreamHelper) -> Findings:
     if len(names) != len(controllers):
         message = f"it names {len(names):,} nodes for {len(controllers):,} controllers"
         yield FILE.error(message, "Export the animation again")
+    elif not controllers:
+        message = "it moves no node, so the game drops it with all its groups"
+        yield FILE.error(message, "Key a node, or export all three creature files")
     model_name = f"{context.path.stem}.nif"
     model = rules.neighbour(
         context, LAYOUT.files(context).beside(model_name), by_extension(nif=nif.parse)
@@ -128,8 +145,13 @@ def _sequence(blocks: Blocks, root: nif.NiSequenceStreamHelper) -> Findings:
         message = f"its model {shown(model_name)} is not beside it, or cannot be read"
         yield FILE.warning(message, "Put both in one folder")
         return
-    nodes = {block.name.lower() for block in model.blocks if isinstance(block, nif.NiAVObject)}
+    nodes = Counter(node.name.lower() for node in nodes_in_order(model).values())
     for name in names.values():
         if name.lower() not in nodes:
             message = f"{shown(model_name)} has no node of this name"
             yield Part("track", name).warning(message, "Rename the track or the node")
+        elif nodes[name.lower()] > 1:
+            message = (
+                f"{shown(model_name)} has several nodes of this name, and only the first moves"
+            )
+            yield Part("track", name).warning(message, "Rename the others")

@@ -20,7 +20,7 @@ def head(blocks: Blocks, number: int, text_keys: nif.NiTextKeyExtraData) -> Find
     groups = {name: times for name, times in group_times(text_keys).items() if name in _EFFECTS}
     if not groups or blocks.is_kf:
         return
-    shapes = _shapes_in_order(document)
+    shapes = {n: each for n, each in blocks.nodes.items() if isinstance(each, nif.NiTriBasedGeom)}
     morphing = next((each for each in shapes if _targets(document, shapes[each])), None)
     if morphing is None:
         message = "the head has Talk or Blink text keys, but no morphs for them to play"
@@ -38,19 +38,6 @@ def head(blocks: Blocks, number: int, text_keys: nif.NiTextKeyExtraData) -> Find
             yield part.warning(message, "Add the text keys")
         else:
             yield from _plays(part, name, groups[name], controller, targets)
-
-
-def _shapes_in_order(document: nif.Document) -> dict[int, nif.NiTriBasedGeom]:
-    """As the game meets them: depth first, whatever their order in the file."""
-    shapes, seen, waiting = {}, set(), document.roots[:1]
-    while waiting:
-        if (number := waiting.pop()) not in seen:
-            seen.add(number)
-            if shape := document.get(number, nif.NiTriBasedGeom):
-                shapes[number] = shape
-            elif node := document.get(number, nif.NiNode):
-                waiting += reversed(node.children)
-    return shapes
 
 
 def _targets(

@@ -7,7 +7,7 @@ from typing import Any
 from ...context import Context
 from ...game.rules import Findings
 from ..codecs import nif
-from . import animation, heads, shapes, structure
+from . import animation, heads, nodes, shapes, structure
 from .blocks import Blocks
 
 Rule = Callable[[Blocks, int, Any], Findings]
@@ -44,4 +44,5 @@ def check(document: nif.Document, context: Context) -> Findings:
         cls: type = type(block)
         for rule in _rules_for(cls):
             yield from rule(blocks, number, block)
+    yield from nodes.places(blocks)
     yield from animation.creature(blocks)

@@ -11,6 +11,7 @@ from ...report import counted
 from ...text import shown
 from .. import textures
 from ..codecs import nif
+from ..keywords import SHADOWS
 from .blocks import Blocks
 
 _SAME_PLACE = 1e-3
@@ -46,6 +47,9 @@ def shape(blocks: Blocks, number: int, shape: nif.NiTriBasedGeom) -> Findings:
         if shape.data == nif.NO_LINK:
             yield blocks.part(number).error("the shape has no mesh data", "Remove it")
         return
+    if shape.name.lower().startswith(SHADOWS) and not shape.flags & 1:
+        message = 'the game does not draw a shape whose name starts with "Shadow" or "Tri Shadow"'
+        yield blocks.part(number).note(message, "Rename it, unless it only casts a shadow")
     if skin := document.get(shape.skin, nif.NiSkinInstance):
         yield from _skin(blocks, number, skin, len(data.vertices))
     for morphs in morph_data(document, shape).values():
@@ -91,6 +95,13 @@ def _skin(blocks: Blocks, number: int, skin: nif.NiSkinInstance, count: int) -> 
     data = blocks.document.get(skin.data, nif.NiSkinData)
     if nif.NO_LINK in (skin.data, skin.root, *skin.bones):
         yield part.error("its skin has an empty link for its weights, root or a bone", remedy)
+    for link in skin.bones:
+        bone = blocks.document.get(link, nif.NiAVObject)
+        if bone and blocks.first_named.get(bone.name.lower(), link) != link:
+            message = f"the game binds it to another node than its bone {shown(bone.name)}"
+            yield part.warning(
+                f"{message}, as it goes by names in lower case", "Rename one of them"
+            )
     if data is None:
         return
     if len(data.bones) != len(skin.bones):
@@ -117,8 +128,11 @@ def texture(blocks: Blocks, number: int, source: nif.NiSourceTexture) -> Finding
     if not name or name in blocks.checked_textures:
         return
     blocks.checked_textures.add(name)
-    found = textures.find(name, blocks.context)
-    if found is None:
+    found = textures.find_as_the_game(name, blocks.context)
+    if found is None and textures.find(name, blocks.context):
+        message = f"the texture {shown(name)} lies beside the model, where the game does not look"
+        yield blocks.part(number).warning(message, "Move it to Data Files/textures")
+    elif found is None:
         yield rules.missing_texture(blocks.part(number), name, "Data Files/textures")
     elif found.path.suffix.lower() not in textures.LOADABLE:
         message = f"the game cannot load an image such as {shown(found.path.name)}"

@@ -3,8 +3,6 @@
 from functools import cache
 from math import isfinite
 
-import numpy as np
-
 from ...game import rules
 from ...game.rules import FILE, Findings
 from ...report import Finding
@@ -96,7 +94,10 @@ def transform(blocks: Blocks, number: int, node: nif.NiAVObject) -> Findings:
     if not isfinite(sum(map(sum, (*node.rotation, node.translation))) + node.scale):
         yield rules.not_a_number(blocks.part(number), "transform")
         return
-    squares, volume = np.square(node.rotation).sum(), np.linalg.det(node.rotation)
+    # For nine numbers, numpy would make this the slowest check of all.
+    (a, b, c), (d, e, f), (g, h, i) = node.rotation
+    squares = a * a + b * b + c * c + d * d + e * e + f * f + g * g + h * h + i * i
+    volume = a * (e * i - f * h) - b * (d * i - f * g) + c * (d * h - e * g)
     # Only a rotation has both of these values.
     if abs(squares - 3) + abs(volume - 1) > ROTATION_TOLERANCE:
         message = "its matrix stretches or mirrors, which can upset lighting and collision"
