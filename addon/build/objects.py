@@ -103,7 +103,8 @@ class ObjectBuilder:
         if node.kind == "sphere":
             obj.empty_display_type = "SPHERE"
         if node.wire:
-            obj.display_type, obj.hide_render = "WIRE", True
+            has_no_faces = node.mesh is not None and not len(node.mesh.triangles)
+            obj.display_type, obj.hide_render = "BOUNDS" if has_no_faces else "WIRE", True
         stored = remember(obj, node.name, node.id, self.record)
         if node.kind == "box":
             stored.is_box = True

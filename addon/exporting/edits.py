@@ -1,6 +1,7 @@
 """What the user has done to the files behind some objects."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import bpy
@@ -8,6 +9,7 @@ from bpy.types import Text
 
 from ...core.changes import Changes, as_baseline, compare
 from ...core.changes.actions import cut_to_new_ranges, has_edited_keys
+from ...core.changes.donors import with_joined_timelines
 from ...core.context import Edit
 from ...core.errors import FormatError
 from ...core.formats import FileType
@@ -25,6 +27,7 @@ from ..capture.unsupported import refuse_lost_motion, report_keyed_materials
 from ..scope import Scope
 from ..stored.markers import read_marker, scene_markers
 from ..stored.source import Source
+from .donors import donor_records, join_donors, trace_parts
 
 
 class Edits:
@@ -56,6 +59,9 @@ class Edits:
 
     def own_file(self, clip: Clip) -> Source | None:
         """The animation file of this game that the clip came from."""
+        homes = {holder.owner.oldbones.source for holder in clip.actions}
+        if homes and homes <= set(self._donors):
+            return None  # It is another model's file, and its keys come along with the part.
         source = Source(clip.record) if clip.has_own_file else None
         return source if source and source.kind.game is self.kind.game else None
 
@@ -107,20 +113,15 @@ class Edits:
     def _edit(self, source: Source | None, model: Scene, clips: Sequence[Clip]) -> Edit:
         record: Text | None = source.record if source else None
         captured = self.capture.animated(model, clips, record)
-        for id, clip in zip(captured.animations, clips, strict=True):
-            self._report_on(clip)
-            animation = captured.animations[id]
-            if clip is self._shown_clip:
-                _add_scene_markers(animation, rate_of(clip.lead))
-            if not animation.origin or clip.id <= 0:
-                self.capture.add_unkeyed(animation, clip)
-            if clip.id <= 0:
-                if not (clip.lead and clip.lead.oldbones.rate):
-                    animation.rate = keyed_rate(key_times(clip), rate_of(clip.lead))
-                captured.animations[id] = from_zero(animation)
         if source is None:
+            self._complete(captured, clips)
             return Edit(Changes(Scene(), with_one_timeline(as_baseline(captured))))
         document, original, baseline, context = source.original()
+        own = {*original.animations, *baseline.animations}
+        donors = join_donors(self._donors if source is self.source else [], original, baseline)
+        if donors:
+            trace_parts(captured, self.capture, clips, donors)
+        self._complete(captured, clips)
         changes = compare(original, baseline, captured)
         added = [
             self.capture.add_unkeyed(animation, clip)
@@ -132,7 +133,26 @@ class Edits:
         if any(added):
             changes = compare(original, baseline, captured)
         cut_to_new_ranges(changes)
-        return Edit(changes, document, source.path, context.companions, source.data, record)
+        changes = with_joined_timelines(changes, own) if donors else changes
+        edit = Edit(changes, document, source.path, context.companions, source.data, record)
+        return replace(edit, donors=list(donors.values()))
+
+    def _complete(self, captured: Scene, clips: Sequence[Clip]) -> None:
+        for id, clip in zip(captured.animations, clips, strict=True):
+            self._report_on(clip)
+            animation = captured.animations[id]
+            if clip is self._shown_clip:
+                _add_scene_markers(animation, rate_of(clip.lead))
+            if not animation.origin or clip.id <= 0:
+                self.capture.add_unkeyed(animation, clip)
+            if clip.id <= 0:
+                if not (clip.lead and clip.lead.oldbones.rate):
+                    animation.rate = keyed_rate(key_times(clip), rate_of(clip.lead))
+                captured.animations[id] = from_zero(animation)
+
+    @cached_property
+    def _donors(self) -> list[Text]:
+        return donor_records(self.capture.objects, self.source)
 
     @cached_property
     def _shown_clip(self) -> Clip | None:

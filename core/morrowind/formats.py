@@ -17,6 +17,7 @@ CODE = GameCode(
             nif_adapter,
             nif_checks,
             animated=True,
+            takes_parts=True,
             texture_slots=TEXTURE_SLOTS,
             faces_plus_y=True,
             animation_files=nif_adapter.animation_files,

@@ -38,12 +38,12 @@ def store_other_files(context: Context) -> None:
     if context.replaying:
         return
     stem, beside = context.path.stem, LAYOUT.files(context).beside
-    found = {_BARE: beside(f"x{stem}.nif"), _KEYS: beside(f"x{stem}.kf")}
-    if not all(found.values()) and _has_x(context.path):
-        found = {_KEYS: beside(f"{stem}.kf"), _WHOLE: beside(f"{stem[1:]}.nif")}
-    elif not all(found.values()):
-        return
-    for key in found if found[_KEYS] else ():
+    found: dict[str, Path | None] = {}
+    if (keys := beside(f"x{stem}.kf")) and (bare := beside(f"x{stem}.nif")):
+        found = {_KEYS: keys, _BARE: bare}
+    elif _has_x(context.path) and (keys := beside(f"{stem}.kf")):
+        found = {_KEYS: keys, _WHOLE: beside(f"{stem[1:]}.nif")}
+    for key in found:
         context.companion(key, partial(found.get, key), lambda data, _: data)
 
 

@@ -128,12 +128,12 @@ def texture(blocks: Blocks, number: int, source: nif.NiSourceTexture) -> Finding
     if not name or name in blocks.checked_textures:
         return
     blocks.checked_textures.add(name)
-    found = textures.find_as_the_game(name, blocks.context)
-    if found is None and textures.find(name, blocks.context):
+    seen = textures.find(name, blocks.context)
+    if seen is None:
+        yield rules.missing_texture(blocks.part(number), name, "Data Files/textures")
+    elif not (found := textures.find_as_the_game(name, blocks.context)):
         message = f"the texture {shown(name)} lies beside the model, where the game does not look"
         yield blocks.part(number).warning(message, "Move it to Data Files/textures")
-    elif found is None:
-        yield rules.missing_texture(blocks.part(number), name, "Data Files/textures")
     elif found.path.suffix.lower() not in textures.LOADABLE:
         message = f"the game cannot load an image such as {shown(found.path.name)}"
         yield blocks.part(number).error(message, "Save it as DDS, TGA or BMP")

@@ -101,6 +101,18 @@ def links(block: Record) -> list[Link]:
     return found
 
 
+def link_targets(block: Record) -> list[int]:
+    """The numbers in all its links, the empty ones too."""
+    cls: type = type(block)
+    single, listed, nested = _link_fields(cls)
+    found = [getattr(block, name) for name, _ in single]
+    for name, _ in listed:
+        found += getattr(block, name)
+    for name in nested:
+        found += [to for part in getattr(block, name) if part for to in link_targets(part)]
+    return found
+
+
 def owned_by(block: Record) -> list[int]:
     return [link.target for link in links(block) if link.owning]
 

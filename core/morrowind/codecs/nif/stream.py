@@ -18,6 +18,7 @@ from .links import (
     Address,
     Link,
     LinkListKind,
+    link_targets,
     links,
     owned_by,
     rewrite_links,
@@ -116,6 +117,9 @@ def _check_links(document: Document, offsets: list[int] | None = None) -> None:
     count = len(document.blocks)
     owned_by_later: set[int] = set()
     for number, block in enumerate(document.blocks):
+        # Most blocks link only to later ones, and a Link for each costs a fifth of a parse.
+        if all(number < to < count or to == NO_LINK for to in link_targets(block)):
+            continue
         for link in links(block):
             if not 0 <= link.target < count:
                 raise FormatError(
