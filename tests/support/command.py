@@ -58,6 +58,7 @@ def converted(source, target, *data_folders, **export_options):
         "game": "",
         "saving": {},
         "overwrite": False,
+        "animations": True,
         "import": {},
         "export": export_options,
     }

@@ -53,7 +53,7 @@ def _members(name: str, letter: str, images: Images) -> list[str]:
     if not found:
         raise FormatError(
             f'"{set_member(name, letter, 0)}" was not found, and a set starts with it. '
-            "Add Gothic's data folder in the preferences"
+            "Choose Gothic's Game Folder in the preferences"
         )
     return found
 
