@@ -29,14 +29,20 @@ def material(name: str, colour: tuple[float, ...], stripes: int = 0) -> Any:
         shade = 0.8 + 0.2 * np.sin(np.arange(32) * stripes * pi / 16)
         pixels = np.ones((32, 32, 4))
         pixels[:, :, :3] = shade[:, None, None] * colour
-        image = bpy.data.images.new(name, 32, 32)
-        image.pixels = pixels.ravel()
-        image.filepath_raw, image.file_format = str(EXAMPLES / "textures" / f"{name}.tga"), "TARGA"
-        image.save()
-        node = tree.nodes.new("ShaderNodeTexImage")
-        node.image = image
-        tree.links.new(node.outputs["Color"], socket)
+        paint(made, name, pixels)
     return made
+
+
+def paint(surface: Any, name: str, pixels: Any) -> None:
+    """Give a material a texture beside the models."""
+    image = bpy.data.images.new(name, *pixels.shape[1::-1])
+    image.pixels = pixels.ravel()
+    image.filepath_raw, image.file_format = str(EXAMPLES / "textures" / f"{name}.tga"), "TARGA"
+    image.save()
+    tree = surface.node_tree
+    node = tree.nodes.new("ShaderNodeTexImage")
+    node.image = image
+    tree.links.new(node.outputs["Color"], tree.nodes["Principled BSDF"].inputs["Base Color"])
 
 
 def tube(name: str, rings: list[tuple[float, float, float]], sides: int, surface: Any) -> Any:
@@ -159,11 +165,46 @@ def worm() -> None:
     body.parent = body.modifiers.new("Armature", "ARMATURE").object = rig
 
 
+def sword() -> None:
+    """With its grip at the origin and its blade along -X, as the game's own weapons lie."""
+    across, along = np.meshgrid(np.linspace(0, 1, 64), np.linspace(0, 1, 64))
+    steel = (0.8 - 0.3 * np.exp(-((np.sin(2 * pi * across) / 0.35) ** 2)))[..., None] * (
+        0.9,
+        0.95,
+        1,
+    )
+    leather = (0.75 + 0.25 * np.sin(2 * pi * (24 * along + across)))[..., None] * (0.5, 0.27, 0.13)
+    brass = (0.9 + 0.1 * np.sin(8 * pi * across))[..., None] * (0.85, 0.65, 0.25)
+    bands = np.where(
+        along[..., None] < 0.5, steel, np.where(along[..., None] < 0.75, leather, brass)
+    )
+    surface = material("ITMW_EXAMPLE_SWORD", (1, 1, 1))
+    paint(surface, "sword", np.dstack([bands, np.ones((64, 64))]))
+    parts = {  # Rings of (place, radius), sides, the band of the texture, and thickness.
+        "Blade": ([(0.1, 0.032), (0.68, 0.026), (0.78, 0.001)], 4, (0.02, 0.48), 0.22),
+        "Grip": ([(-0.07, 0.014), (0, 0.018), (0.09, 0.014)], 8, (0.52, 0.73), 1),
+        "Pommel": ([(-0.12, 0), (-0.11, 0.022), (-0.08, 0.028), (-0.06, 0.01)], 8, (0.8, 0.95), 1),
+        "Guard": ([(-0.11, 0.001), (-0.1, 0.016), (-0.07, 0.009), (0, 0.019), (0.07, 0.009),
+                   (0.1, 0.016), (0.11, 0.001)], 6, (0.8, 0.95), 1),
+    }  # fmt: skip
+    for name, (rings, sides, (low, high), squash) in parts.items():
+        part = tube(name, [(0, place, radius) for place, radius in rings], sides, surface)
+        part.scale.x = squash
+        for corner in part.data.uv_layers[0].data:
+            corner.uv.y = low + (high - low) * corner.uv.y
+        if name == "Guard":
+            part.location.x, part.rotation_euler.x = -0.1, pi / 2
+        else:
+            part.rotation_euler.y = -pi / 2
+    bpy.data.objects["Blade"].data.shade_flat()
+
+
 def main() -> None:
     (EXAMPLES / "textures").mkdir(parents=True, exist_ok=True)
     oldbones.register()
     try:
-        for model, name in ((worm, "worm.pkmdl"), (bow, "bow.nif"), (head, "head.nif")):
+        models = {"worm.pkmdl": worm, "bow.nif": bow, "head.nif": head, "sword.3ds": sword}
+        for name, model in models.items():
             start()
             model()
             bpy.ops.oldbones.export_file(filepath=str(EXAMPLES / name), all_actions=True)

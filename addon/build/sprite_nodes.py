@@ -110,7 +110,13 @@ class _SpriteTree(NodeWriter):
     def fade(self) -> Any:
         distance = self.vector("LENGTH", self.light)
         gone, brightest = self.attribute("gone_at"), self.attribute("brightest_at")
-        return self.output("ShaderNodeMapRange", distance, gone, brightest)
+        near = self.output("ShaderNodeMapRange", distance, gone, brightest)
+        left, length = (
+            self.math("SUBTRACT", self.of_scene("far"), distance),
+            self.attribute("far_fade"),
+        )
+        far = self.output("ShaderNodeMapRange", left, 0, length)
+        return self.product(near, self.math("MAXIMUM", far, self.math("LESS_THAN", length, 1e-9)))
 
     def in_sight(self) -> Any:
         tests = []
@@ -148,6 +154,7 @@ _SETTINGS = {
     "sensor": ("camera.data.sensor_width", 36),
     "lens": ("camera.data.lens", 50),
     "near": ("camera.data.clip_start", 0.1),
+    "far": ("camera.data.clip_end", 1000),
     "across": ("render.resolution_x", 1),
     "down": ("render.resolution_y", 1),
 }

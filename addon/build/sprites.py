@@ -96,6 +96,7 @@ def _columns(sprites: list[Sprite], scale: float) -> dict[str, Any]:
         "tinted": [each.tinted for each in sprites],
         "gone_at": [each.fade[0] * scale for each in sprites],
         "brightest_at": [each.fade[1] * scale for each in sprites],
+        "far_fade": [each.far_fade * scale for each in sprites],
         "layer": np.arange(len(sprites)),
     }
 

@@ -94,13 +94,14 @@ def _entries(export: Export, is_named: bool, replace_tables: bool) -> Iterator[_
 
 def _as_imported(path: Path, file: File, export: Export) -> Known | None:
     """None if the model was not read from there."""
+    if original := export.context.originals.get(path):
+        return Known(original)
     edit, key = file.edit, key_of(path)
     for source, data in [(edit.path, edit.data), *edit.companions.values()]:
         is_namesake = source is not None and source.name.lower() == path.name.lower()
         if source and is_namesake and data is not None and key_of(source) == key:
             return Known(digest(data), data)
-    original = export.context.originals.get(path)
-    return Known(original) if original else None
+    return None
 
 
 def _merger(role: Role[object], path: Path, export: Export) -> Merge | None:

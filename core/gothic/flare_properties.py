@@ -14,7 +14,7 @@ SHARE_OF_PICTURE = 0.2
 GLOW_WIDTH = 100.0
 """Centimetres, at size 1."""
 FADE_LENGTH = 300.0
-"""Centimetres beyond `rangeMin` at which a corona or glow is at its brightest."""
+"""Centimetres over which a corona or glow fades, at `rangeMin` and at the far clipping plane."""
 
 # The keys are the names of the codec's `Flare` attributes.
 TEXTURE = Property(
@@ -53,10 +53,14 @@ def _look(row: Mapping[str, Any]) -> Sprite:
     texture, size, opacity = TEXTURE.of(row), SIZE.of(row), ALPHA.of(row) / 255
     fade = RANGE_MIN.of(row), RANGE_MIN.of(row) + FADE_LENGTH
     if TYPE.of(row) == GLOW:
-        return Sprite(texture, size * GLOW_WIDTH, opacity, tinted=True, fade=fade)
+        return Sprite(
+            texture, size * GLOW_WIDTH, opacity, tinted=True, fade=fade, far_fade=FADE_LENGTH
+        )
     size *= SHARE_OF_PICTURE
     if TYPE.of(row) == CORONA:
-        return Sprite(texture, size, opacity, on_lens=True, tinted=True, fade=fade)
+        return Sprite(
+            texture, size, opacity, on_lens=True, tinted=True, fade=fade, far_fade=FADE_LENGTH
+        )
     return Sprite(texture, size, opacity, on_lens=True, towards_centre=POSITION_SCALE.of(row))
 
 

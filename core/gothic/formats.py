@@ -1,7 +1,7 @@
 """The code of each of Gothic's formats."""
 
 from ..game.roles import AnimationRole, GameCode, ImageRole, ModelRole
-from . import textures
+from . import texture_targets, textures
 from .adapter import asc as asc_adapter
 from .adapter import man as man_adapter
 from .adapter import mdh as mdh_adapter
@@ -38,6 +38,7 @@ CODE = GameCode(
             asc,
             asc_adapter,
             asc_checks,
+            texture_slots=texture_targets.SOURCE_SLOTS,
             is_text=True,
             animated=True,
             animation_path=borrowed_animation_path,
@@ -46,14 +47,28 @@ CODE = GameCode(
             mds,
             mds_adapter,
             mds_checks,
+            texture_slots=texture_targets.SOURCE_SLOTS,
             is_text=True,
             animated=True,
             animation_path=borrowed_animation_path,
         ),
-        ".mms": ModelRole(mms, mms_adapter, mms_checks, is_text=True, animated=True),
-        ".3ds": ModelRole(three_ds, three_ds_adapter, three_ds_checks),
-        ".msh": ModelRole(msh, msh_adapter, msh_checks),
-        ".mrm": ModelRole(mrm, mrm_adapter, mrm_checks),
+        ".mms": ModelRole(
+            mms,
+            mms_adapter,
+            mms_checks,
+            texture_slots=texture_targets.SOURCE_SLOTS,
+            is_text=True,
+            animated=True,
+        ),
+        ".3ds": ModelRole(
+            three_ds, three_ds_adapter, three_ds_checks, texture_slots=texture_targets.SOURCE_SLOTS
+        ),
+        ".msh": ModelRole(
+            msh, msh_adapter, msh_checks, texture_slots=texture_targets.COMPILED_SLOTS
+        ),
+        ".mrm": ModelRole(
+            mrm, mrm_adapter, mrm_checks, texture_slots=texture_targets.COMPILED_SLOTS
+        ),
         ".mdh": ModelRole(
             mdh,
             mdh_adapter,
@@ -65,6 +80,7 @@ CODE = GameCode(
             mdm,
             mdm_adapter,
             mdm_checks,
+            texture_slots=texture_targets.COMPILED_SLOTS,
             faces_plus_y=True,
             animation_files=animation_files,
             animation_path=borrowed_animation_path,
@@ -73,15 +89,23 @@ CODE = GameCode(
             mdl,
             mdl_adapter,
             mdl_checks,
+            texture_slots=texture_targets.COMPILED_SLOTS,
             faces_plus_y=True,
             animation_files=animation_files,
             animation_path=animation_path,
         ),
         ".man": AnimationRole(man, man_adapter, man_checks, faces_plus_y=True),
-        ".mmb": ModelRole(mmb, mmb_adapter, mmb_checks, animated=True),
+        ".mmb": ModelRole(
+            mmb,
+            mmb_adapter,
+            mmb_checks,
+            texture_slots=texture_targets.COMPILED_SLOTS,
+            animated=True,
+        ),
         ".tex": ImageRole(tex, tex_adapter, tex_checks, tex.to_image_file),
         ".zen": ModelRole(zen, zen_adapter, zen_checks, is_text=True),
     },
     find_texture=textures.find,
+    texture_target=texture_targets.target,
     texture_frames=textures.frames,
 )

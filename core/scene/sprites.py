@@ -23,6 +23,8 @@ class Sprite:
     """Whether it takes the light's colour."""
     fade: tuple[float, float] = (-1.0, 0.0)
     """The distances from the camera at which it is gone, and at which it is at its brightest."""
+    far_fade: float = 0.0
+    """The length over which it fades out before the camera's far clipping plane, if it does."""
 
 
 @dataclass(frozen=True, kw_only=True)

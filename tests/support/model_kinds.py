@@ -11,7 +11,7 @@ from . import random_edits as edits
 from .rigs import key, sway, tentacle
 
 HALF_TURN = (-1, -1, 1)
-EVERY_FILE = dict.fromkeys(("all_actions", "all_three", "gothic_write_sources"), True)
+EVERY_FILE = dict.fromkeys(("all_actions", "all_three"), True)
 
 
 @dataclass
@@ -101,12 +101,14 @@ KINDS = {
     "a3d": Kind(_modelled(props), "a.a3d", MAP),
     "ipl": Kind(_modelled(props), "a.ipl", MAP),
     "col": Kind(_modelled(props), "a.col", edits.MESHES + edits.COMPONENTS),
+    "3ds": Kind(_modelled(props), "a.3ds", edits.MESHES),
     "mrm": Kind(_MRM, "A.MRM", edits.SAME_FACES),
     "mdh": Kind(_compiled(compiled.hierarchy), "A.MDH", [edits.move_bone, edits.undo]),
     "mdm": Kind(_compiled(compiled.model_mesh, **{".MDH": compiled.hierarchy}), "A.MDM", SKINS),
     "mdl and man": Kind(_MDL_AND_MAN, "A.MDL", SKINS + edits.KEYS, ("A.MDL", "A-S_WAVE.MAN")),
     "mmb": Kind(_compiled(compiled.morph_mesh), "A.MMB", [*edits.SAME_FACES, edits.reshape_key]),
-    # What a compiled file cannot hold goes back to the game as an ASC.
+    # What a compiled file cannot hold goes back to the game as a source file.
+    "mrm as 3ds": Kind(_MRM, "A.MRM", edits.MESHES, ("a.3ds",)),
     "mrm as asc": Kind(_MRM, "A.MRM", edits.MESHES, ("a.asc",), HALF_TURN),
     "mdl as asc": Kind(_MDL_AND_MAN, "A.MDL", RIGGED, ("a.asc",), HALF_TURN),
     "mmb as asc": Kind(_compiled(compiled.morph_mesh), "A.MMB", MORPHING, ("a.asc",)),

@@ -5,11 +5,20 @@ from collections.abc import Callable
 import numpy as np
 
 from ...scene import Floats, Ints, Mesh
-from ...scene.arrays import Flags, dots, first_occurrence, rows_differ, unit
+from ...scene.arrays import (
+    Flags,
+    dots,
+    finite,
+    first_equal_row,
+    first_occurrence,
+    rows_differ,
+    unit,
+)
 from ...scene.splitting import split_where_different
 
 _GROUPS = 32
 _SAME_NORMAL = 0.02
+_OWN_NORMAL = 0.05
 _MOST_NEIGHBOURS = 64
 """Pairing all the faces round a cone's tip would cost the square of their number."""
 
@@ -22,7 +31,42 @@ def face_normals(positions: Floats, triangles: Ints) -> Floats:
 
 def smoothed_normals(positions: Floats, triangles: Ints, groups: Ints) -> Floats:
     """A normal a corner. Faces in the same groups blend; a face in none is flat."""
-    own = np.repeat(face_normals(positions, triangles), 3, axis=0)
+    return _fan_normals(np.repeat(face_normals(positions, triangles), 3, axis=0), triangles, groups)
+
+
+def is_reshaded(new: Mesh, old: Mesh) -> bool:
+    """Of two with the same faces. Normals that a moved vertex has bent do not count."""
+    if new.normals is old.normals or new.normals is None or old.normals is None:
+        return new.normals is not old.normals
+    triangles = welded_triangles(old)
+    moved = rows_differ(new.positions, old.positions)[old.triangles].any(axis=1)
+    is_near = np.isin(triangles.ravel(), triangles[moved])
+    return bool((rows_differ(new.normals, old.normals, _SAME_NORMAL) & ~is_near).any())
+
+
+def welded_triangles(mesh: Mesh) -> Ints:
+    """The faces as the game joins them: shading goes across a UV seam."""
+    if not len(mesh.triangles):
+        return mesh.triangles
+    return first_equal_row([finite(mesh.positions)])[mesh.triangles]
+
+
+def has_own_normals(mesh: Mesh, groups: Ints) -> bool:
+    """Whether they were set to something that the groups do not give, by area or by angle."""
+    if mesh.normals is None or not mesh.custom_normals:
+        return False
+    corners = mesh.positions[mesh.triangles]
+    ahead, behind = (unit(np.roll(corners, step, axis=1) - corners) for step in (-1, 1))
+    angles = np.arccos(dots(ahead, behind).clip(-1, 1))[..., None]
+    by_angle = unit(face_normals(mesh.positions, mesh.triangles))[:, None] * angles
+    smooth = smoothed_normals(mesh.positions, mesh.triangles, groups)
+    differs = rows_differ(mesh.normals, smooth, _OWN_NORMAL)
+    smooth = _fan_normals(by_angle.reshape(-1, 3), mesh.triangles, groups)
+    return bool((differs & rows_differ(mesh.normals, smooth, _OWN_NORMAL)).any())
+
+
+def _fan_normals(own: Floats, triangles: Ints, groups: Ints) -> Floats:
+    """`own` has each corner's share of its fan's normal."""
     masks = np.repeat(groups, 3)
     fan = first_occurrence(triangles.ravel().astype(np.int64) << _GROUPS | masks)
     fan = np.where(masks == 0, np.arange(len(fan)), fan)

@@ -205,6 +205,26 @@ def test_a_sharp_edge_between_smooth_faces_becomes_two_groups(tmp_path):
     assert sorted(map(list, sides)) == [[1], [2]]
 
 
+@pytest.mark.parametrize("is_imported", [False, True])
+def test_normals_are_listed_only_if_they_are_custom(is_imported, tmp_path):
+    path = tmp_path / "bush.asc"
+    bpy.ops.mesh.primitive_ico_sphere_add(subdivisions=1, rotation=(0.5, 0, 0))
+    bpy.context.object.data.shade_smooth()
+    export_file(path)
+    assert b"MESH_NORMALS" not in path.read_bytes()
+    if is_imported:
+        clear()
+        import_file(path)
+    data = meshes()[0].data
+    data.normals_split_custom_set([(0, 0.6, 0.8)] * len(data.loops))
+    export_file(path)
+    assert np.abs(read(path).nodes[0].mesh.corner_normals - (0, 0.6, 0.8)).max() < 0.01
+    clear()
+    import_file(path)
+    normals = [each.vector for each in meshes()[0].data.corner_normals]
+    assert np.allclose(normals, (0, 0.6, 0.8), atol=0.01)
+
+
 def test_what_an_asc_cannot_hold_is_reported(tmp_path):
     _, body = rigs.tentacle()
     body.shape_key_add()

@@ -166,6 +166,14 @@ def test_an_exported_edit_that_was_undone_leaves_its_file_again(script):
     assert samples.contents(script.parent) == before
 
 
+def test_an_asc_that_another_program_changed_is_restored_only_on_request(script):
+    before, body = samples.contents(script.parent), script.parent / "Beetle_Body.asc"
+    body.write_bytes(body.read_bytes() + b"\r\n")
+    assert changes(script)[0] == {}
+    changes(script, gothic_restore_sources=True)
+    assert samples.contents(script.parent) == before
+
+
 def test_an_edit_reaches_an_asc_elsewhere_in_the_anims_folder(tmp_path):
     (anims := tmp_path / "Anims").mkdir()
     (anims / "Scripts").mkdir()

@@ -116,6 +116,13 @@ def test_a_corona_has_faded_out_at_its_range(lamp):
     assert 0 == opacities[0] < opacities[1] < opacities[2] == 1
 
 
+def test_coronas_and_glows_fade_out_at_the_far_clipping_plane(lamp):
+    bpy.context.scene.camera.data.clip_end = 20
+    for distance, opacity in (10, 1), (18.5, 0.5), (21, 0):
+        stand(lamp, (0, -distance, 0))
+        assert seen(lamp)[2] == pytest.approx([opacity, opacity, 1, 1], abs=1e-3)
+
+
 def test_coronas_and_flares_need_the_light_in_sight(lamp):
     for offset in (9, -8, 0), (0, -8, 2.5), (0, 8, 0):
         stand(lamp, offset)

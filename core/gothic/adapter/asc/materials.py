@@ -7,6 +7,7 @@ import numpy as np
 from ....changes import Changes
 from ....report import Report
 from ....scene import Material, Texture
+from ....scene.colours import linear_colour, srgb_colour
 from ...codecs import asc
 from ...texture_names import game_name
 from ..names import writable
@@ -37,7 +38,7 @@ def read_materials(document: asc.Document) -> dict[int, Material]:
         if own.bitmap:
             material.textures["base"] = Texture(own.bitmap)
         else:
-            material.colour = tuple(np.clip(own.diffuse, 0, 1).tolist())
+            material.colour = linear_colour(np.clip(own.diffuse, 0, 1))
     return materials
 
 
@@ -71,7 +72,7 @@ class MaterialWriter:
         if new.name != old.name:
             own.name = writable(new.name, self.report)
         if new.colour != old.colour:
-            own.diffuse = new.colour[:3]
+            own.diffuse = srgb_colour(new.colour[:3])
         if new.opacity != old.opacity:
             own.transparency = 1 - new.opacity
         if (texture := new.textures.get("base")) != old.textures.get("base"):
@@ -89,6 +90,4 @@ class MaterialWriter:
         name = texture.name or texture.path
         if not texture.name.lower().endswith(".tga"):
             name = game_name(name)
-        if texture.path and not texture.path.lower().endswith((".tga", ".tex")):
-            self.report.note(f"The game reads only TGA images: save {name} in its Textures folder")
         return writable(name, self.report)

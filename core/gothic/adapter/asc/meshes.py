@@ -1,13 +1,21 @@
 """One mesh. An ASC holds it in world space, where its faces turn counter-clockwise."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ....report import Report
 from ....scene import Floats, Ints, Mesh
 from ....scene.arrays import finite, first_equal_row, rows_differ, unit
-from ....scene.transforms import determinant, inverse, transform_points
+from ....scene.transforms import determinant, inverse, transform_normals, transform_points
 from ...codecs import asc
-from ..smoothing import face_normals, smoothed_normals, smoothing_groups
+from ..smoothing import (
+    face_normals,
+    has_own_normals,
+    is_reshaded,
+    smoothed_normals,
+    smoothing_groups,
+)
 
 LENGTH_NOISE = 5e-4
 """Centimetres. What Blender's 32 bits blur at the size of a character stays below this."""
@@ -38,7 +46,9 @@ def read_mesh(own: asc.Mesh, world: Floats, slots: list[int]) -> Mesh:
     if own.skinned and not groups.any():
         # Kerrax's exporter writes no groups, and the game shades such bodies smoothly.
         groups = groups + 1
-    if groups.any():
+    if len(own.faces) and np.array_equal(own.normal_faces, own.faces):
+        mesh.normals = unit(finite(_wound(own.corner_normals, world).reshape(-1, 3)))
+    elif groups.any():
         mesh.normals = smoothed_normals(positions, mesh.triangles, groups)
     if len(own.uvs) and len(own.uv_faces):
         mesh.uvs = [_upside_down(own.uvs)[_wound(own.uv_faces, world).ravel()]]
@@ -60,9 +70,9 @@ def write_new_mesh(node: asc.Node, mesh: Mesh, world: Floats, report: Report) ->
     faces = _wound(mesh.triangles, world)
     own = node.set_mesh(transform_points(world, mesh.positions), faces)
     own.visible_edges = np.ones(faces.shape)
-    own.smoothing_groups = smoothing_groups(mesh)
     own.material_ids = mesh.slots()
     own.remove_normals()
+    _write_shading(node, own, mesh, world)
     if own.extra_channels:
         own.discard("MESH_MAPPINGCHANNEL")
         _report_further_uvs(node, report)
@@ -83,19 +93,31 @@ def write_mesh_edits(
     # Without a mesh at rest, the vertices are those of a frame, which follows the shape keys.
     if moved.any() and (node.mesh or not old.morphs):
         own.vertices = with_edits(own.vertices, before, after, LENGTH_NOISE)
-    # Moving vertices bends normals too, and must not regroup the faces.
-    reshaded = new.positions is old.positions or new.normals is None or old.normals is None
-    if reshaded and new.normals is not old.normals:
-        own.smoothing_groups = smoothing_groups(new)
+    if is_reshaded(new, old):
+        _write_shading(node, own, replace(new, custom_normals=True), world)
+    elif len(own.face_normals) and moved.any():
+        _follow_with_normals(own, moved, world)
     if new.face_slots is not old.face_slots or len(new.materials) != len(old.materials):
         slots = new.slots()
         same = own.material_ids % max(len(new.materials), 1) == slots
         own.material_ids = np.where(same, own.material_ids, slots)
     _write_corners(own, new, old, world)
-    if len(own.face_normals) and moved.any():
-        _follow_with_normals(own, moved, world)
     if len(new.uvs) > 1:
         _report_further_uvs(node, report)
+
+
+def _write_shading(node: asc.Node, own: asc.Mesh, mesh: Mesh, world: Floats) -> None:
+    """Normals are listed only where the groups would not give them, or the file lists them."""
+    groups = own.smoothing_groups = smoothing_groups(mesh)
+    if not len(own.face_normals) and not has_own_normals(mesh, groups):
+        return
+    flat = unit(face_normals(mesh.positions, mesh.triangles))
+    normals = np.repeat(flat, 3, axis=0) if mesh.normals is None else mesh.normals
+    # They are in the space of the node, which may be the mesh's bone or have lost its scale.
+    to_node = inverse(node.matrix) @ world
+    own.face_normals = transform_normals(to_node, flat)
+    own.corner_normals = _by_face(transform_normals(to_node, normals), world)
+    own.normal_faces = own.faces
 
 
 def _report_further_uvs(node: asc.Node, report: Report) -> None:

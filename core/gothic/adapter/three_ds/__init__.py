@@ -7,7 +7,7 @@ from ....context import Context
 from ....errors import FormatError
 from ....report import Report
 from ....scene import Mesh, Node, Scene
-from ....scene.flatten import transformed
+from ....scene.flatten import is_identity, transformed
 from ...codecs import three_ds
 from ...codecs.three_ds import Document
 from ..names import unique
@@ -43,10 +43,12 @@ def apply(changes: Changes, document: Document | None, context: Context) -> Docu
         if node.id in stored and node.id not in named:
             _rename(document, own, unique(node.name, taken, report))
         old = changes.before.nodes[node.id].mesh if node.id in stored else None
-        mesh = transformed(_static(node, node.mesh, report), worlds[node.id])
-        if mesh is old or (old and edit_mesh(target, mesh, old, materials)):
+        mesh, world = _static(node, node.mesh, report), worlds[node.id]
+        if mesh is old and is_identity(world):
             continue
-        for number, piece in enumerate(fitting_pieces(mesh), 1):
+        if old and edit_mesh(target, mesh, old, world, materials):
+            continue
+        for number, piece in enumerate(fitting_pieces(transformed(mesh, world)), 1):
             if number > 1:
                 _, target = _add(document, unique(f"{own.name}_{number}", taken, report))
                 report.note(f'"{node.name}" is too large for one object, and is written as several')

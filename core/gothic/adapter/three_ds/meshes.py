@@ -7,11 +7,18 @@ from operator import is_
 import numpy as np
 
 from ....scene import Floats, Ints, Mesh
-from ....scene.arrays import finite, first_equal_row
+from ....scene.arrays import finite
+from ....scene.flatten import transformed
 from ....scene.splitting import Split, split_at_seams
 from ...codecs import three_ds
 from ...codecs.three_ds import MAX_ROWS
-from ..smoothing import normals_by_angle, normals_by_shared_groups, smoothing_groups
+from ..smoothing import (
+    is_reshaded,
+    normals_by_angle,
+    normals_by_shared_groups,
+    smoothing_groups,
+    welded_triangles,
+)
 from .materials import MaterialWriter
 
 USUAL_SMOOTH_ANGLE = 60.0
@@ -25,11 +32,6 @@ def _upside_down(uvs: Floats) -> Floats:
         return uvs * (1, -1) + (0, 1)
 
 
-def _welded(mesh: Mesh) -> Ints:
-    """The faces as the game joins them: shading goes across a UV seam."""
-    return first_equal_row([finite(mesh.positions)])[mesh.triangles]
-
-
 def read_mesh(own: three_ds.Mesh, material_ids: Mapping[str, int]) -> Mesh:
     mesh = Mesh(own.positions, own.faces.faces[:, :3].astype(np.int32))
     count = len(mesh.triangles)
@@ -41,9 +43,9 @@ def read_mesh(own: three_ds.Mesh, material_ids: Mapping[str, int]) -> Mesh:
     if (smoothing := own.smoothing) and len(smoothing.groups) >= count:
         groups = smoothing.groups[:count].astype(np.int64)
         if groups.any():
-            mesh.normals = normals_by_shared_groups(points, _welded(mesh), groups)
+            mesh.normals = normals_by_shared_groups(points, welded_triangles(mesh), groups)
     else:
-        mesh.normals = normals_by_angle(points, _welded(mesh), USUAL_SMOOTH_ANGLE)
+        mesh.normals = normals_by_angle(points, welded_triangles(mesh), USUAL_SMOOTH_ANGLE)
     lists, slots = own.faces.all(three_ds.MaterialFaces), np.full(count, -1, np.int32)
     places: dict[int, int] = {}
     for each in lists:
@@ -54,21 +56,22 @@ def read_mesh(own: three_ds.Mesh, material_ids: Mapping[str, int]) -> Mesh:
     return mesh
 
 
-def edit_mesh(own: three_ds.Mesh, new: Mesh, old: Mesh, materials: MaterialWriter) -> bool:
+def edit_mesh(
+    own: three_ds.Mesh, new: Mesh, old: Mesh, world: Floats, materials: MaterialWriter
+) -> bool:
     """Change the file's rows where they stand. False if they no longer line up or fit."""
-    if not new.in_file_order or not len(old.triangles):
+    placed = transformed(new, world)
+    if not placed.in_file_order or not len(old.triangles):
         return False
     same_uvs = len(new.uvs) == len(old.uvs) and all(map(is_, new.uvs, old.uvs))
     split = split_at_seams(replace(new, normals=None))
     if len(split.vertices) > MAX_ROWS:
         return False
-    own.ensure(three_ds.Vertices).positions = new.positions[split.vertices]
+    own.ensure(three_ds.Vertices).positions = placed.positions[split.vertices]
     own.faces.faces[:, :3] = split.triangles
     if not same_uvs:
         _edit_uvs(own, new, old, split)
-    # Moving vertices bends normals too, and must not regroup the faces.
-    only_shaded = new.positions is old.positions or new.normals is None or old.normals is None
-    if only_shaded and new.normals is not old.normals:
+    if is_reshaded(new, old):
         _write_smoothing(own, new)
     if new.materials != old.materials or not np.array_equal(new.slots(), old.slots()):
         _write_materials(own, new, materials)
@@ -114,9 +117,7 @@ def write_mesh(own: three_ds.Mesh, mesh: Mesh, materials: MaterialWriter) -> Non
 
 def _write_smoothing(own: three_ds.Mesh, mesh: Mesh) -> None:
     smoothing = own.smoothing or own.faces.add(three_ds.Smoothing())
-    if len(mesh.triangles):
-        mesh = replace(mesh, triangles=_welded(mesh))
-    smoothing.groups = smoothing_groups(mesh)
+    smoothing.groups = smoothing_groups(replace(mesh, triangles=welded_triangles(mesh)))
 
 
 def _write_materials(own: three_ds.Mesh, mesh: Mesh, materials: MaterialWriter) -> None:
