@@ -1,8 +1,8 @@
 """PKMDL: a directory of models, each a skeleton and its skinned meshes."""
 
 from collections.abc import Sequence
-from dataclasses import field, replace
-from typing import Annotated, Any
+from dataclasses import field
+from typing import Annotated
 
 import numpy as np
 
@@ -15,52 +15,23 @@ from ...binary import (
     Integers,
     ListOf,
     Matrix4,
-    Reader,
     Record,
     Rows,
-    String,
     empty,
-    write,
 )
 from ...binary.arrays import check_indices
 from ...errors import FormatError
-from ...text import code_page
+from . import directory
+from .directory import Entry as Entry
 from .influences import Influences as Influences
 from .influences import InfluencesKind
+from .names import Name
 
 MAX_CHILDREN = 255
 MAX_VERTICES = 0x10000
 
 VERTEX = np.dtype([("position", "<f4", 3), ("normal", "<f4", 3), ("uv", "<f4", 2)])
 IDENTITY = tuple(tuple(float(row == column) for column in range(4)) for row in range(4))
-
-
-class _OddlyEnded(str):
-    """A name that does not end as usual: with no NUL, or with more bytes after it."""
-
-    ending: str
-
-
-class _ClosedString(String):
-    """The length counts a closing NUL, which an empty string does without."""
-
-    def read(self, reader: Reader, record: Any) -> str:
-        stored = super().read(reader, record)
-        text = stored.partition("\0")[0]
-        ending = stored[len(text) :]
-        if ending == ("\0" if text else ""):
-            return text
-        name = _OddlyEnded(text)
-        name.ending = ending
-        return name
-
-    def write(self, out: bytearray, value: str, record: Any) -> None:
-        if "\0" in value:
-            raise FormatError(f"{value!r} has a NUL character, which would end it. Rename it")
-        super().write(out, value + getattr(value, "ending", "\0" if value else ""), record)
-
-
-Name = Annotated[str, _ClosedString(U32, code_page.LATIN_1)]
 
 
 class Bone(Record):
@@ -123,16 +94,6 @@ def parents(bones: Sequence[Bone]) -> list[int]:
     return found
 
 
-class Entry(Record):
-    """A row of the directory. `size` and `offset` are worked out on writing."""
-
-    unknown: U32 = 0
-    kind: U32 = 2
-    name_index: U32 = 1
-    size: U32 = 0
-    offset: U32 = 0
-
-
 class Model(Record):
     path: Name = ""
     skeleton_count: U16 = 1
@@ -153,18 +114,8 @@ class Model(Record):
                 )
 
 
-class Object(Record):
-    """A model and its place in the file.
-
-    `trailing` lies between the model and the next, `size_excess` is how much the directory's size
-    exceeds the model's own, and models are stored in the order of their `rank`.
-    """
-
+class Object(directory.Listed):
     model: Model = field(default_factory=Model)
-    entry: Entry = field(default_factory=Entry)
-    trailing: bytes = b""
-    size_excess: int = 0
-    rank: int = 0
 
 
 class Document(Record):
@@ -179,49 +130,17 @@ class Document(Record):
         return [item.model for item in self.objects]
 
 
-_NAMES = ListOf(Name, noun="names")
-_DIRECTORY = ListOf(Entry, noun="objects")
-
-
-def _read_gap(reader: Reader, entry: Entry) -> bytes:
-    if entry.offset < reader.offset:
-        raise reader.error(f"an object starts at byte {entry.offset:,}, inside what precedes it")
-    if entry.offset > reader.end:
-        raise reader.error(f"an object starts at byte {entry.offset:,}, past the end of the file")
-    return reader.take(entry.offset - reader.offset)
-
-
 def parse(data: bytes) -> Document:
-    reader = Reader(data)
-    names = reader.read(_NAMES)
-    objects = [Object(entry=entry) for entry in reader.read(_DIRECTORY)]
-    stored = sorted(objects, key=lambda item: item.entry.offset)
-    gaps = []
-    for rank, item in enumerate(stored):
-        gaps.append(_read_gap(reader, item.entry))
-        item.model, item.rank = reader.read(Model), rank
-        item.size_excess = item.entry.size - (reader.offset - item.entry.offset)
-    gaps.append(reader.rest())
-    for item, gap in zip(stored, gaps[1:], strict=True):
-        item.trailing = gap
-    return Document(names=names, objects=objects, padding=gaps[0])
+    names, objects, padding = directory.parse(
+        data, lambda reader, *_: Object(model=reader.read(Model))
+    )
+    return Document(names=names, objects=objects, padding=padding)
 
 
 def serialise(document: Document) -> bytes:
-    out, directory = bytearray(), bytearray()
-    write(out, _NAMES, document.names)
-    entries = [replace(item.entry) for item in document.objects]
-    directory_start = len(out)
-    write(out, _DIRECTORY, entries)
-    out += document.padding
-    for item, entry in sorted(zip(document.objects, entries, strict=True), key=lambda p: p[0].rank):
-        entry.offset = len(out)
-        write(out, Model, item.model)
-        entry.size = max(len(out) - entry.offset + item.size_excess, 0)
-        out += item.trailing
-    write(directory, _DIRECTORY, entries)
-    out[directory_start : directory_start + len(directory)] = directory
-    return bytes(out)
+    return directory.serialise(
+        document.names, document.objects, document.padding, lambda item: item.model
+    )
 
 
 def summarise(document: Document) -> dict[str, object]:

@@ -1,0 +1,86 @@
+"""The names and the directory of objects with which a PKMDL and a DAT open."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import field, replace
+from typing import TypeVar
+
+from ...binary import U32, ListOf, Reader, Record, write
+from .names import Name
+
+
+class Entry(Record):
+    """A row of the directory. Its class and its name are indices into the file's names.
+
+    `size` and `offset` are worked out on writing.
+    """
+
+    unknown: U32 = 0
+    kind: U32 = 2
+    name_index: U32 = 1
+    size: U32 = 0
+    offset: U32 = 0
+
+
+class Listed(Record):
+    """An object's place in the file.
+
+    `trailing` lies between the object and the next, `size_excess` is how much the directory's size
+    exceeds the object's own, and objects are stored in the order of their `rank`.
+    """
+
+    entry: Entry = field(default_factory=Entry)
+    trailing: bytes = b""
+    size_excess: int = 0
+    rank: int = 0
+
+
+L = TypeVar("L", bound=Listed)
+
+_NAMES = ListOf(Name, noun="names")
+_DIRECTORY = ListOf(Entry, noun="objects")
+
+
+def read_gap(reader: Reader, offset: int) -> bytes:
+    """What lies before the object that starts at `offset`."""
+    if offset < reader.offset:
+        raise reader.error(f"an object starts at byte {offset:,}, inside what precedes it")
+    if offset > reader.end:
+        raise reader.error(f"an object starts at byte {offset:,}, past the end of the file")
+    return reader.take(offset - reader.offset)
+
+
+def parse(
+    data: bytes, read: Callable[[Reader, Entry, list[str]], L]
+) -> tuple[list[str], list[L], bytes]:
+    """The names, the objects in the directory's order, and the padding that follows it."""
+    reader = Reader(data)
+    names, entries = reader.read(_NAMES), reader.read(_DIRECTORY)
+    objects, gaps = {}, []
+    for rank, (row, entry) in enumerate(sorted(enumerate(entries), key=lambda p: p[1].offset)):
+        gaps.append(read_gap(reader, entry.offset))
+        item = objects[row] = read(reader, entry, names)
+        item.entry, item.rank = entry, rank
+        item.size_excess = entry.size - (reader.offset - entry.offset)
+    gaps.append(reader.rest())
+    for item, gap in zip(objects.values(), gaps[1:], strict=True):
+        item.trailing = gap
+    return names, [objects[row] for row in range(len(entries))], gaps[0]
+
+
+def serialise(
+    names: list[str], objects: Sequence[L], padding: bytes, content: Callable[[L], Record]
+) -> bytes:
+    out, directory = bytearray(), bytearray()
+    write(out, _NAMES, names)
+    entries = [replace(item.entry) for item in objects]
+    directory_start = len(out)
+    write(out, _DIRECTORY, entries)
+    out += padding
+    for item, entry in sorted(zip(objects, entries, strict=True), key=lambda pair: pair[0].rank):
+        entry.offset = len(out)
+        write(out, type(content(item)), content(item))
+        entry.size = max(len(out) - entry.offset + item.size_excess, 0)
+        out += item.trailing
+    write(directory, _DIRECTORY, entries)
+    out[directory_start : directory_start + len(directory)] = directory
+    return bytes(out)
