@@ -11,7 +11,7 @@ from ..core.checking import check_file
 from ..core.context import Context
 from ..core.errors import FormatError
 from ..core.files.lookup import Lookup
-from ..core.formats import FILE_TYPES, possible_types
+from ..core.formats import FILE_TYPES, is_foreign, possible_types
 from ..core.report import Finding, counted
 from .console import FAILED, FINE, print_json, printable, say
 from .flags import add_data_flag
@@ -76,6 +76,6 @@ def _files(path: Path) -> Iterator[tuple[Path, FormatError | None]]:
 def _files_packed_in(archive: Path) -> Iterator[tuple[Path, FormatError | None]]:
     try:
         paths = [archive / name for name in sorted(open_archive(archive).names)]
-        yield from ((path, None) for path in paths if possible_types(path))
+        yield from ((path, None) for path in paths if possible_types(path) and not is_foreign(path))
     except FormatError as error:
         yield archive, error

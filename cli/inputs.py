@@ -9,7 +9,7 @@ from ..core.archives import open_archive
 from ..core.errors import FormatError, about_file
 from ..core.files.disk import split_at_archive
 from ..core.files.lookup import Lookup
-from ..core.formats import FILE_TYPES
+from ..core.formats import FILE_TYPES, is_foreign
 
 
 @dataclass(frozen=True)
@@ -45,7 +45,7 @@ def expand(
             inputs = [
                 Input(each, each.relative_to(path), named=False)
                 for each in _visible_files(path, leave_out and leave_out.resolve())
-                if each.suffix.lower() in extensions
+                if each.suffix.lower() in extensions and not is_foreign(each)
             ]
             if not inputs:
                 raise FormatError("this folder has no file that the command can use", path=path)

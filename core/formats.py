@@ -64,7 +64,7 @@ def possible_types(path: PurePath) -> list[FileType]:
 def file_type(path: Path, data: bytes | None = None) -> FileType:
     """Of an existing file: by its extension, and by its first bytes where games share that."""
     kinds = possible_types(path)
-    if len(kinds) == 1 and not _unopened(path):
+    if len(kinds) == 1 and not kinds[0].format.recognises:
         return kinds[0]
     if kinds and data is None:
         data = read_bytes(path, HEAD_BYTES)
@@ -72,6 +72,18 @@ def file_type(path: Path, data: bytes | None = None) -> FileType:
         if kind.format.recognises and kind.format.recognises((data or b"")[:HEAD_BYTES]):
             return kind
     raise _unknown(path)
+
+
+def is_foreign(path: Path) -> bool:
+    """Whether a file only shares its extension with a format, as most DAT files do."""
+    kinds = possible_types(path)
+    if not any(kind.format.recognises for kind in kinds):
+        return False
+    try:
+        head = read_bytes(path, HEAD_BYTES)
+    except FormatError:
+        return False  # Opening it will say what is wrong.
+    return not any(kind.format.recognises and kind.format.recognises(head) for kind in kinds)
 
 
 def target_type(path: Path, game: Game | None = None) -> FileType:

@@ -3,10 +3,14 @@
 from ..game.roles import AnimationRole, GameCode, ModelRole
 from . import texture_targets, textures
 from .adapter import ani as ani_adapter
+from .adapter import dat as dat_adapter
+from .adapter import mpk as mpk_adapter
 from .adapter import pkmdl as pkmdl_adapter
 from .checks import ani as ani_checks
+from .checks import dat as dat_checks
+from .checks import mpk as mpk_checks
 from .checks import pkmdl as pkmdl_checks
-from .codecs import ani, pkmdl
+from .codecs import ani, dat, mpk, pkmdl
 
 CODE = GameCode(
     {
@@ -19,6 +23,8 @@ CODE = GameCode(
             animation_path=pkmdl_adapter.animation_path,
         ),
         ".ani": AnimationRole(ani, ani_adapter, ani_checks),
+        ".mpk": ModelRole(mpk, mpk_adapter, mpk_checks, texture_slots=texture_targets.MPK_SLOTS),
+        ".dat": ModelRole(dat, dat_adapter, dat_checks, texture_slots=texture_targets.DAT_SLOTS),
     },
     find_texture=textures.find,
     texture_target=texture_targets.target,

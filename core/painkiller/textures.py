@@ -1,6 +1,6 @@
 """Where Painkiller looks for a texture, and what a file calls one."""
 
-from pathlib import PureWindowsPath
+from pathlib import Path, PureWindowsPath
 
 from ..context import Context, FoundImage
 from ..report import Report
@@ -20,14 +20,25 @@ def is_texture(name: str) -> bool:
     return name.lower() not in ("", NO_TEXTURE)
 
 
+def folder_for(model: Path) -> str:
+    """Where, in the game, the textures that a file names without a folder belong."""
+    if model.suffix.lower() == ".pkmdl":
+        return "Textures/Models"
+    is_map = model.suffix.lower() == ".mpk" or model.parent.name.lower().startswith("maps")
+    return f"Textures/Levels/{model.stem}" if is_map else "Textures/Items"
+
+
 def find(name: str, context: Context) -> FoundImage | None:
     lookup, files = context.lookup, LAYOUT.files(context)
     roots = files.folders("Textures")
-    models = filter(None, (lookup.find(root, "Models") for root in roots))
+    own = [folder_for(context.path).partition("/")[2]]
+    if context.path.suffix.lower() == ".dat":
+        own += [f"Levels/{context.path.stem}", "Items", "Models"]
+    below = filter(None, (lookup.find(root, each) for each in own for root in roots))
     stem = _without_extension(name)
     stems = dict.fromkeys([stem, name, PureWindowsPath(stem).name])
     names = [each + extension for each in stems for extension in EXTENSIONS]
-    folders = files.in_order([context.path.absolute().parent], [*models, *roots, *files.chosen])
+    folders = files.in_order([context.path.absolute().parent], [*below, *roots, *files.chosen])
     path = lookup.first_file(folders, [*names, name])
     return FoundImage(path) if path else None
 

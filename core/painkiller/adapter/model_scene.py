@@ -5,10 +5,10 @@ import numpy as np
 from ...context import Context
 from ...errors import FormatError
 from ...scene import Ints, Material, Mesh, Node, Scene, Skin, Texture
-from ...scene.arrays import finite
 from ..codecs import pkmdl
 from ..textures import NO_TEXTURE, is_texture
 from .axes import matrices_to_scene, vectors_to_scene
+from .strips import strip_faces
 
 # A node's id says which model of the file it is in, and which bone or mesh of that.
 IDS_A_MODEL = 1 << 20
@@ -51,7 +51,10 @@ def _material(id: int, texture: str, normal_map: str) -> Material:
 def _mesh(stored: pkmdl.Mesh, first_bone: int) -> Mesh:
     vertices, influences = stored.vertices, stored.influences
     is_strip = len(stored.strip) and not len(stored.indices)
-    triangles, slots = _strip_faces(stored) if is_strip else _listed_faces(stored)
+    if is_strip:
+        triangles, slots = strip_faces(stored, vertices["position"], vertices["normal"])
+    else:
+        triangles, slots = _listed_faces(stored)
     corners = triangles.ravel()
     mesh = Mesh(
         positions=vectors_to_scene(vertices["position"]),
@@ -76,27 +79,3 @@ def _listed_faces(stored: pkmdl.Mesh) -> tuple[Ints, Ints]:
     for slot, run in enumerate(stored.runs):
         slots[run.first_index // 3 :][: run.triangle_count] = slot
     return stored.indices[: 3 * count].astype(np.int32).reshape(-1, 3), slots
-
-
-def _strip_faces(stored: pkmdl.Mesh) -> tuple[Ints, Ints]:
-    faces, slots = [np.zeros((0, 3), np.int32)], [np.zeros(0, np.int32)]
-    total = 0
-    for slot, run in enumerate(stored.runs):
-        strip = stored.strip[run.first_index :][: run.triangle_count + 2].astype(np.int32)
-        total += len(strip)
-        if total > 4 * len(stored.strip) + 2 * len(stored.runs):
-            raise FormatError(
-                "its runs cover the strip many times over", part=f'mesh "{stored.name}"'
-            )
-        triangles = np.stack([strip[:-2], strip[1:-1], strip[2:]], axis=1)
-        triangles[1::2] = triangles[1::2, ::-1]
-        faces.append(triangles if _face_their_normals(triangles, stored) else triangles[:, ::-1])
-        slots.append(np.full(len(triangles), slot, np.int32))
-    return np.concatenate(faces), np.concatenate(slots)
-
-
-def _face_their_normals(triangles: Ints, stored: pkmdl.Mesh) -> bool:
-    """Sources differ on which way a strip starts, so the stored normals decide."""
-    a, b, c = finite(stored.vertices["position"][triangles.T].astype(np.float64))
-    normals = finite(stored.vertices["normal"][triangles].astype(np.float64)).sum(axis=1)
-    return bool(np.einsum("ij,ij->", np.cross(b - a, c - a), normals) > 0)

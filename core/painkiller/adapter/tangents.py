@@ -51,7 +51,7 @@ def carried(values: Floats, old: Surface, new: Surface, sources: Ints | None) ->
     if not len(values) or not len(old.positions):
         return values[:0]
     if sources is None:
-        sources = _counterparts(old, new)
+        sources = counterparts(old, new)
     result = values[np.minimum(sources, len(values) - 1)]
     turns = old.frames()[sources].transpose(0, 2, 1) @ new.frames()
     angles = np.arccos(np.clip((np.trace(turns, axis1=1, axis2=2) - 1) / 2, -1, 1))
@@ -64,7 +64,7 @@ def carried(values: Floats, old: Surface, new: Surface, sources: Ints | None) ->
     return result
 
 
-def _counterparts(old: Surface, new: Surface) -> Ints:
+def counterparts(old: Surface, new: Surface) -> Ints:
     """The old vertex with the same place and UV, else with either, else that of a neighbour."""
     count = len(old.positions)
     positions, uvs = np.vstack([old.positions, new.positions]), np.vstack([old.uvs, new.uvs])

@@ -1,14 +1,17 @@
 """A model's skeleton, runs, weights and textures."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from ...context import Context
 from ...game import rules
 from ...game.rules import FILE, Findings, Part
 from ...report import counted
+from ...scene import Ints
 from ...text import shown
 from .. import textures
-from ..codecs import pkmdl
+from ..codecs import mpk, pkmdl
 
 USUAL_TRIANGLES = 3000
 HEAVY_TRIANGLES = 10 * USUAL_TRIANGLES
@@ -22,7 +25,8 @@ def check(document: pkmdl.Document, context: Context) -> Findings:
         for mesh in model.meshes:
             part = Part("mesh", mesh.name)
             yield from _vertices(part, mesh)
-            yield from _runs(part, mesh)
+            runs = ((run.texture, run) for run in mesh.runs)
+            yield from check_runs(part, runs, mesh.indices, mesh.strip)
             yield from _influences(part, mesh, bool(model.bones))
             for name in dict.fromkeys([*(run.texture for run in mesh.runs), mesh.normal_map]):
                 if textures.is_texture(name) and not textures.find(name, context):
@@ -64,20 +68,24 @@ def _vertices(part: Part, mesh: pkmdl.Mesh) -> Findings:
             yield part.warning(message, "Export the mesh again")
 
 
-def _runs(part: Part, mesh: pkmdl.Mesh) -> Findings:
-    is_strip = bool(len(mesh.strip))
-    available = len(mesh.strip if is_strip else mesh.indices)
+def check_runs(
+    part: Part, runs: Iterable[tuple[str, pkmdl.Run | mpk.Run]], indices: Ints, strip: Ints
+) -> Findings:
+    """Each run comes with the name of its texture."""
+    is_strip = bool(len(strip))
+    available = len(strip if is_strip else indices)
+    unused = available // 3
     remedy = "Assign the mesh's materials again and export it"
-    for run in mesh.runs:
+    for texture, run in runs:
+        unused -= run.triangle_count
         if not run.triangle_count:
             continue
         end = run.first_index + (run.triangle_count + 2 if is_strip else 3 * run.triangle_count)
         if end > available:
-            message = f"the faces of {shown(run.texture)} need {end:,} indices"
+            message = f"the faces of {shown(texture)} need {end:,} indices"
             yield part.error(f"{message}, but the mesh has {available:,}", remedy)
         elif run.first_index % 3 and not is_strip:
-            yield part.error(f"the faces of {shown(run.texture)} start within a triangle", remedy)
-    unused = available // 3 - sum(run.triangle_count for run in mesh.runs)
+            yield part.error(f"the faces of {shown(texture)} start within a triangle", remedy)
     if unused > 0 and not is_strip:
         yield part.warning(f"no material draws {counted(unused, 'triangle')}", remedy)
 

@@ -116,10 +116,14 @@ def name_at(names: list[str], index: int) -> str:
     return names[index] if index < len(names) else ""
 
 
+def class_by_number(entry: Entry) -> type[Shape] | None:
+    """How PK_tools reads an object's class. It counts where the names give none."""
+    return (_IN_AN_ITEM if entry.name_index else _IN_A_MAP).get(entry.kind)
+
+
 def _read_object(reader: Reader, entry: Entry, names: list[str]) -> Object:
-    by_number = _IN_AN_ITEM if entry.name_index else _IN_A_MAP
     class_name = name_at(names, entry.kind)
-    if shape := _BY_NAME.get(class_name.lower()) or by_number.get(entry.kind):
+    if shape := _BY_NAME.get(class_name.lower()) or class_by_number(entry):
         return Object(shape=reader.read(shape))
     return Object(shape=Unknown(name=class_name, data=reader.take(entry.size, "an object")))
 

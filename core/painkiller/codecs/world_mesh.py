@@ -47,3 +47,21 @@ def summary(
         "object_names": names,
         "textures": sorted(set(textures) - {"", "notex"}),
     }
+
+
+def box_round(points: Floats) -> tuple[float, ...]:
+    if not len(points):
+        return NO_BOX
+    return (*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+
+
+def is_box(points: Floats) -> bool:
+    """Whether they lie on an unrotated box, and include its corners."""
+    if not len(points) or not np.isfinite(points).all():
+        return False
+    low, high = np.reshape(box_round(points), (2, 3))
+    near = 1e-3 * (high - low).max()
+    at_low, at_high = points <= low + near, points >= high - near
+    at_side = at_low | at_high
+    corners = np.unique(at_high[at_side.all(axis=1)], axis=0)
+    return bool(at_side.any(axis=1).all() and len(corners) == 8)

@@ -1,0 +1,1 @@
+"""What the adapters of MPK and DAT share."""
