@@ -14,6 +14,7 @@ from ..stored.markers import read_markers
 from ..stored.names import file_name
 from ..stored.source import Source
 from .holders import Holder, holders, material_holders, moved_by
+from .material_values import driven_paths
 from .rest_pose import is_outdated
 
 _FBX_LAYER = re.compile(r"(Base|Anim)? ?Layer ?\d*")
@@ -26,7 +27,7 @@ class Clip:
     record: Text | None = None
     id: int = 0
     actions: dict[Holder, Action | None] = field(default_factory=dict)
-    """None for a holder that only its NLA strips move."""
+    """None for a holder that only NLA strips or drivers move."""
     timeline: bool = False
     playing: bool = False
     name: str = ""
@@ -90,7 +91,7 @@ def _mark_playing(animated: list[Holder], clips: list[Clip]) -> dict[Holder, Act
             action = strips[0].action
         if (holder, action) in by_action:
             by_action[holder, action].playing = True
-        elif action or strips:
+        elif action or strips or (holder.is_material and driven_paths(holder.datablock)):
             loose[holder] = action
     return loose
 

@@ -8,7 +8,7 @@ from bpy.types import Material
 
 from ...core.scene.animation import MaterialChannel
 from ..blender.shader import ROLE_PREFIX, principled, role_of, upstream
-from ..blender.versions import fcurves, shader_nodes
+from ..blender.versions import fcurves, played_action, shader_nodes
 
 WIDTHS = {"colour": 3, "emission": 3, "opacity": 1, "uv_offset": 2, "uv_scale": 2}
 FLIP_V = np.diag([1.0, -1.0])
@@ -29,10 +29,18 @@ def path_of(socket: Any) -> str:
     return socket.path_from_id("default_value")
 
 
+def driven_paths(tree: Any) -> set[str]:
+    """Without the drivers that play a sequence of textures, which an export knows by its name."""
+    drivers = tree.animation_data.drivers if tree.animation_data else ()
+    paths = (each.data_path for each in drivers if not each.mute)
+    return {path for path in paths if not path.startswith('nodes["oldbones frames')}
+
+
 def keyed_paths(tree: Any) -> set[str]:
-    animation = tree.animation_data
-    curves = fcurves(animation.action, tree) if animation and animation.action else []
-    return {curve.data_path for curve in curves}
+    """Those that keys or drivers move."""
+    action = played_action(tree.animation_data)
+    curves = fcurves(action, tree) if action else []
+    return {curve.data_path for curve in curves if not curve.mute} | driven_paths(tree)
 
 
 def is_keyed(mapping: Any) -> bool:

@@ -10,13 +10,12 @@ import bpy
 import numpy as np
 from bpy.types import Action, FCurve, Material
 
-from ...core.scene import Animation, Channel, Curve, Floats, MaterialTarget, Target
+from ...core.scene import Animation, Channel, Curve, Floats, Target
 from ...core.scene.fitting import fit_linear
 from ...core.scene.spaces import Space, stacked_space
 from ...core.scene.transforms import rotations_differ
 from ..animation.clips import Clip
 from ..animation.holders import Holder
-from ..animation.material_values import FLIP_V, WIDTHS, emission_strength, path_of, value_sockets
 from ..animation.placement import Placement, frames_a_second, morph_path, spaces_of
 from ..blender.keyframes import read_keys
 from ..blender.versions import fcurves
@@ -25,6 +24,7 @@ from ..stored.markers import read_markers
 from .curves import Channels, quaternions, rotation_property
 from .exact_keys import local_curves
 from .mesh import read
+from .value_curves import material_tracks
 
 Paths = Mapping[str, Mapping[int, FCurve]]
 
@@ -79,14 +79,14 @@ class KeyReader:
         result = Animation(id, clip.name, timeline=clip.timeline, playing=clip.playing)
         result.rate = rate_of(lead)
         for holder, action in clip.actions.items():
-            if action is None:
-                continue
-            keyed = _Keyed(action, holder, given)
-            if not holder.is_material:
-                tracks = self._morph_tracks if holder.shape_keys else self._node_tracks
-                result.tracks.update(tracks(holder, keyed))
-            elif material := materials.get(holder.owner):
-                result.material_tracks.update(_material_tracks(holder.owner, material, keyed))
+            if holder.is_material:
+                if material := materials.get(holder.owner):
+                    keys = _Keyed(action, holder, given).channels if action else None
+                    tracks = material_tracks(holder.owner, material, keys, clip, result.rate)
+                    result.material_tracks.update(tracks)
+            elif action is not None:
+                reader = self._morph_tracks if holder.shape_keys else self._node_tracks
+                result.tracks.update(reader(holder, _Keyed(action, holder, given)))
         actions = filter(None, (lead, *clip.actions.values()))
         markers = (marker for each in actions for marker in read_markers(each, rate_of(each)))
         # A duplicated object brings a copy of its action, markers and all.
@@ -172,19 +172,6 @@ class KeyReader:
                 local = local_curves(keys, space, channel, keyed.rate)
                 curves.update(zip(product(nodes, [channel]), local, strict=True))
         return curves
-
-
-def _material_tracks(
-    material: Material, id: int, keyed: _Keyed
-) -> Iterator[tuple[MaterialTarget, Curve]]:
-    for channel, role, socket in value_sockets(material):
-        static = np.atleast_1d(socket.default_value)[: WIDTHS[channel]].tolist()
-        if channels := keyed.channels(path_of(socket), static):
-            curve = channels.vector()
-            if channel == "emission":
-                curve = curve.mapped(np.eye(3) * emission_strength(material))
-            target = MaterialTarget(id, channel, role)
-            yield target, curve.mapped(FLIP_V) if channel == "uv_offset" else curve
 
 
 def _transform_channels(placement: Placement, keyed: _Keyed) -> dict[Channel, Channels]:

@@ -86,7 +86,7 @@ def bake(
     needing = {holder for holder in holders(objects) if _needs_baking(holder, clip)}
     if not needing:
         return []
-    frames = _frames(clip, needing)
+    frames = frames_to_bake(clip, needing)
     times = frames / (animation.rate or 1)
     with Stage() as stage:
         samples = _sample(stage, clip, needing, frames)
@@ -119,7 +119,7 @@ def _targets(obj: Object) -> Iterator[Any]:
                     target = target.parent
 
 
-def _frames(clip: Clip, needing: set[Holder]) -> Floats:
+def frames_to_bake(clip: Clip, needing: set[Holder]) -> Floats:
     actions = [action for action in clip.actions.values() if action]
     ends = []
     if clip.playing:

@@ -21,14 +21,15 @@ class Stage:
 
     def copy(self, obj: Object) -> Object:
         """A visible copy with its own data."""
-        copy = obj.copy()
-        self._made.append(copy)
+        copy = self.made(obj.copy())
         if obj.data is not None:
-            copy.data = obj.data.copy()
-            self._made.append(copy.data)
+            copy.data = self.made(obj.data.copy())
         copy.hide_viewport = False
-        self.scene.collection.objects.link(copy)
-        return copy
+        return self.show(copy)
+
+    def made(self, datablock: Any) -> Any:
+        self._made.append(datablock)
+        return datablock
 
     def show(self, obj: Object) -> Object:
         """The object itself, which evaluating it here does not change."""

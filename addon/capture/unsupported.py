@@ -38,11 +38,9 @@ _REFINE_SURFACE = {
 }
 
 
-def refuse_lost_motion(objects: Iterable[Object], report: Report, *, posed: bool) -> None:
-    """For an export with animation. `posed` says whether it has any that could move bones."""
-    problems = [
-        f'"{obj.name}": {problem}' for obj in objects for problem in _problems(obj, report, posed)
-    ]
+def refuse_lost_motion(objects: Iterable[Object], report: Report) -> None:
+    """For an export with animation. The game may pose a skin by files of its own."""
+    problems = [f'"{obj.name}": {problem}' for obj in objects for problem in _problems(obj, report)]
     if problems:
         raise FormatError(f"{'. '.join(problems)}. Or turn off Animations, to export it still")
 
@@ -50,18 +48,20 @@ def refuse_lost_motion(objects: Iterable[Object], report: Report, *, posed: bool
 def report_keyed_materials(
     objects: Iterable[Object], report: Report, *, moves_materials: bool
 ) -> None:
-    keyed = [
-        each for each in bpy.data.materials if _has_keys(each) or _has_keys(shader_nodes(each))
-    ]
+    keyed = [each for each in bpy.data.materials if _has_keys(each) or _moving_paths(each)]
     used = {slot.material for obj in objects for slot in obj.material_slots} if keyed else set()
     for material in filter(used.__contains__, keyed):
-        tree = shader_nodes(material)
-        lost = keyed_paths(tree) if tree else set()
+        lost = _moving_paths(material)
         if lost and moves_materials:
             lost -= {path_of(socket) for _, _, socket in value_sockets(material)}
         if lost or _has_keys(material):
-            problem = "its keys are not exported, only how it looks at this frame"
+            problem = "its keys are not exported, as this format cannot move those values"
             report.warn(f'The material "{material.name}": {problem}', material.name)
+
+
+def _moving_paths(material: Any) -> set[str]:
+    tree = shader_nodes(material)
+    return keyed_paths(tree) if tree else set()
 
 
 def _has_keys(datablock: Any) -> bool:
@@ -69,11 +69,11 @@ def _has_keys(datablock: Any) -> bool:
     return bool(animation and animation.action and fcurves(animation.action, datablock))
 
 
-def _problems(obj: Object, report: Report, posed: bool) -> Iterator[str]:
+def _problems(obj: Object, report: Report) -> Iterator[str]:
     if obj.modifiers:
         yield from _of_modifiers(obj)
-        yield from _of_skinning(obj, report) if posed else ()
-    if obj.type == "ARMATURE" and posed:
+        yield from _of_skinning(obj, report)
+    if obj.type == "ARMATURE":
         bendy = [
             bone.name for bone in obj.data.bones if bone.bbone_segments > 1 and bone.use_deform
         ]

@@ -77,7 +77,7 @@ class Edits:
         if self.scope.animations:
             report_keyed_materials(objects, self.report, moves_materials=role.moves_materials)
             if role.animated or role.animation_path or role.animation_files:
-                refuse_lost_motion(objects, self.report, posed=bool(self.clips))
+                refuse_lost_motion(objects, self.report)
         return self._edit(self.source, self.capture.model(), self._clips_in_model)
 
     def separate_clips(self) -> list[list[Clip]]:

@@ -23,7 +23,7 @@ def from_zero(animation: Animation) -> Animation:
             markers=[each for each in animation.markers if first <= each.time <= last],
             span=(0.0, stop - start),
         )
-    if not start:
+    if not (start and (animation.span or animation.curves())):
         return animation
     return replace(
         animation.with_curves(partial(shifted, seconds=-start)),

@@ -81,8 +81,7 @@ def test_another_frame_on_another_day_is_no_edit(tmp_path):
     go_to(0.7)
     found = changes()
     assert found.after.animations[1] is found.before.animations[1]
-    water = found.after.materials[1]
-    assert (water.colour, water.emission, water.opacity) == ((1, 1, 1), (0, 0, 0), 1)
+    assert found.after.materials[1] is found.before.materials[1]
     assert found.after.nodes[1] is found.before.nodes[1]
 
 
@@ -96,6 +95,27 @@ def test_an_edited_key_changes_its_curve_alone_and_diff_names_it():
     assert [at.channel for at in old if old[at] is not new[at]] == ["opacity"]
     (line,) = Comparison(found.before, found.after, {}).changes()
     assert "Water" in line.place and "opacity: key 1" in str(line) and "0.5" in str(line)
+
+
+@pytest.mark.usefixtures("blender")
+def test_a_driver_on_a_mapping_node_is_baked_and_its_still_scale_goes_along():
+    import_file(EXAMPLES / "bow.nif")
+    bpy.data.batch_remove(list(bpy.data.actions))
+    image = next(n for m in bpy.data.materials for n in m.node_tree.nodes if n.type == "TEX_IMAGE")
+    tree = image.id_data
+    mapping, uvs = tree.nodes.new("ShaderNodeMapping"), tree.nodes.new("ShaderNodeUVMap")
+    tree.links.new(uvs.outputs[0], mapping.inputs[0])
+    tree.links.new(mapping.outputs[0], image.inputs[0])
+    mapping.inputs["Scale"].default_value = (2, 3, 1)
+    mapping.inputs["Location"].driver_add("default_value", 1).driver.expression = "frame / 48"
+    bpy.context.scene.frame_start, bpy.context.scene.frame_end = 0, 48
+    objects = list(bpy.data.objects)
+    capture = Capture(objects, None, 1, Report())
+    (animation,) = capture.animated(capture.model(), find_clips(objects), None).animations.values()
+    curves = {target.channel: curve for target, curve in animation.material_tracks.items()}
+    assert curves["uv_offset"].times.tolist() == [0, 2]
+    assert curves["uv_offset"].values.tolist() == [[0, 0], [0, -1]]
+    assert curves["uv_scale"].values.tolist() == [[2, 3]]
 
 
 @pytest.mark.usefixtures("shown")

@@ -1,13 +1,14 @@
 """Which objects an export takes, and what becomes of instances."""
 
 import bpy
+import numpy as np
 import pytest
 from oldbones.addon import export_file, import_file
 from oldbones.addon.capture.scene import Capture
 from oldbones.addon.ui.active_model import overview
-from oldbones.core import FormatError
+from oldbones.core import FormatError, read, write
 from oldbones.core.report import Report
-from support.blender import activate, assert_same_shape, exported, meshes, reimported
+from support.blender import activate, assert_same_shape, clear, exported, meshes, reimported
 from support.command import EXAMPLES
 from support.instancing import collect, cube, instance, rendered_vertices, scatter
 from support.rigs import key, sway, tentacle
@@ -162,3 +163,26 @@ def test_an_export_without_animation_stands_at_rest(name, tmp_path):
     import_file(tmp_path / name)
     assert not bpy.data.actions
     assert_same_shape(rest, rendered_vertices(0.5), 1e-3)
+
+
+@pytest.mark.parametrize("way", ["data", "modifier", "edit mode", "imported without normals"])
+def test_custom_normals_reach_the_file(way, tmp_path):
+    obj, path = cube(), tmp_path / "a.nif"
+    if way == "imported without normals":
+        export_file(path)
+        document = read(path)
+        (data,) = [block for block in document.blocks if hasattr(block, "normals")]
+        data.normals = None
+        write(document, path)
+        clear()
+        import_file(path)
+        (obj,) = meshes()
+    obj.data.shade_smooth()
+    obj.data.normals_split_custom_set_from_vertices([(0, 0.6, 0.8)] * len(obj.data.vertices))
+    if way == "modifier":
+        obj.modifiers.new("Faces", "TRIANGULATE").keep_custom_normals = True
+    activate(obj)
+    bpy.ops.object.mode_set(mode="EDIT" if way == "edit mode" else "OBJECT")
+    export_file(tmp_path / "b.nif")
+    (data,) = [block for block in read(tmp_path / "b.nif").blocks if hasattr(block, "normals")]
+    assert np.abs(data.normals - (0, 0.6, 0.8)).max() < 0.02

@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 from oldbones.addon import export_file, import_file
 from oldbones.addon.blender.versions import assign_action, fcurves
-from oldbones.core import read
+from oldbones.core import FormatError, read
 from oldbones.core.painkiller.codecs import pkmdl
 from support.blender import (
     activate,
@@ -239,9 +239,10 @@ def test_a_careless_character_is_fitted_and_each_change_reported(tmp_path):
     assert "sum to 1" in warnings
 
 
-def test_a_modifier_after_the_armature_is_reported(tmp_path):
+def test_a_modifier_after_the_armature_is_refused(tmp_path):
     tentacle()[1].modifiers.new("Mirror", "MIRROR")
-    assert "Mirror is applied at rest" in export_file(tmp_path / "out.pkmdl").warnings[0]
+    with pytest.raises(FormatError, match="Move Armature below Mirror"):
+        export_file(tmp_path / "out.pkmdl")
 
 
 def test_a_mesh_that_is_too_large_is_split(tmp_path):
