@@ -88,3 +88,9 @@ def keyed(**curves):
     mover = node(document, "Mover", [shape(document, "Tri")], controller=controller)
     document.blocks[controller].target = mover
     return rooted(document, mover)
+
+
+def with_group(document, name):
+    lines = [nif.TextKey(time=0, text=f"{name}: Start"), nif.TextKey(time=2, text=f"{name}: Stop")]
+    document.blocks[0].extra_data = document.add(nif.NiTextKeyExtraData(keys=lines))
+    return document

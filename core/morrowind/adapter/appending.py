@@ -133,7 +133,7 @@ def _as_euler(tail: Curve, order: str, start: Floats) -> tuple[Floats, Floats]:
         angles = _angles(normalised(tail.sample(times)), order, start)
         middles = (times[1:] + times[:-1]) / 2
         blended = from_euler((angles[1:] + angles[:-1]) / 2, order)
-        strays = angle_between(blended, tail.sample(middles)) > ROTATION_TOLERANCE
+        strays = angle_between(blended, tail.sample(middles)) > ROTATION_TOLERANCE / 4
         strays &= np.diff(times) > 2 * SHORTEST_STEP
         if not strays.any():
             return times, angles

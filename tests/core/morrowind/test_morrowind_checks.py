@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from oldbones.core import write
 from oldbones.core.morrowind.codecs import nif
+from support import morrowind_models as models
 from support.findings import assert_found, check, faults
 from support.head_sample import CONTROLLER, MESH, MORPHS, ROOT, SHAPE, TEXT_KEYS, head
 from support.morrowind_samples import every_block, skinned_shape
@@ -129,3 +130,69 @@ def test_morphs_on_a_skinned_shape_get_a_note(tmp_path):
 def test_every_kind_of_block_can_be_checked(tmp_path):
     document = nif.parse(nif.serialise(every_block()))
     assert_found(check(document, tmp_path / "a.nif"), "warning", "distances for 2")
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        (["Idle: Start", "Idle: Stop."], None),
+        (["Idle: Stop", " idle: start ", "IDLE: STOP"], None),
+        (["Idle: Start", "Idle: Stop", "Idle: Start"], "before it starts"),
+        (["Idle:Start", "Idle: Stop"], 'does not know the text key "Idle:Start"'),
+        (["Idle: Start.", "Idle: Stop"], 'does not know the text key "Idle: Start."'),
+        (["Idle : Start", "Idle : Stop"], 'does not know the text key "Idle : Stop"'),
+    ],
+)
+def test_text_keys_are_read_as_the_game_reads_them(lines, words, tmp_path):
+    document = head()
+    added = [nif.TextKey(time=3 + at, text=line) for at, line in enumerate(lines)]
+    document.blocks[TEXT_KEYS].keys += added
+    if words:
+        assert_found(check(document, tmp_path / "a.nif"), "warning", words)
+    else:
+        assert faults(document, tmp_path / "a.nif") == []
+
+
+def test_collision_that_the_game_does_not_use_is_found(tmp_path):
+    document = nif.Document()
+    deep = models.node(document, "Deep", [models.shape(document, "Shadow")], nif.RootCollisionNode)
+    empty = models.node(document, "Empty", [], nif.RootCollisionNode)
+    string = document.add(nif.NiStringExtraData(text="NCO"))
+    box = models.node(document, "Bounding Box", [deep], extra_data=string)
+    found = check(models.rooted(document, box, empty), tmp_path / "a.nif")
+    assert_found(found, "warning", "directly under the root", "Deep")
+    assert_found(found, "warning", "turns collision off", "Empty")
+    assert_found(found, "warning", "it has no box", "Bounding Box")
+    assert_found(found, "note", "counts only on the root", "Bounding Box")
+    assert_found(found, "note", "does not draw", "Shadow")
+
+
+def test_a_bone_whose_name_an_earlier_node_has_is_found(tmp_path):
+    document = body()
+    namesake = document.add(nif.NiNode(name=document.blocks[1].name.upper()))
+    document.blocks[0].children.append(namesake)
+    assert faults(document, tmp_path / "a.nif") == []
+    document.blocks[0].children.reverse()
+    assert_found(check(document, tmp_path / "a.nif"), "warning", "binds it to another node", "Tri")
+
+
+@pytest.mark.parametrize(
+    ("name", "file", "words"),
+    [
+        ("a.dds", "meshes/a.dds", "beside the model"),
+        ("textures\\b\\..\\c\\a.dds", "textures/c/a.dds", None),
+        ("..\\icons\\a.dds", "icons/a.dds", None),
+        ("..\\..\\a.dds", "../a.dds", "was not found"),
+    ],
+)
+def test_a_texture_counts_where_the_game_looks(name, file, words, tmp_path):
+    document, data = body(), tmp_path / "Data Files"
+    document.blocks[7].file_name = name
+    for folder in ("meshes", "textures/c", "icons"):
+        (data / folder).mkdir(parents=True)
+    (data / file).touch()
+    found = check(document, data / "meshes/a.nif")
+    if words:
+        assert_found(found, "warning", words)
+    else:
+        assert found == []
