@@ -86,7 +86,24 @@ def prepare_export(
         mod.report_unloaded(export.files, context, edit.path)
         _add_reverted_files(export, export.files[path].edit)
         _check(export)
+    if model := _model_sharing_keys(edits, edit, path):
+        _add_model_files(export, prepare_export(model, scope, scale, encoding=encoding))
     return export
+
+
+def _model_sharing_keys(edits: Edits, edit: Edit, path: Path) -> Path | None:
+    """The model of an animation that is saved in its own place, if that holds keys as well."""
+    model = edits.source
+    if model is None or edit.path is None or edit.record == model.record:
+        return None
+    is_in_place = edits.kind.role.is_animation and key_of(edit.path) == key_of(path)
+    return model.path if is_in_place and model.kind.role.animated else None
+
+
+def _add_model_files(export: Export, model: Export) -> None:
+    own = export.context.path
+    for path, file in model.files.items():
+        export.files[own if key_of(path) == key_of(own) else path] = file
 
 
 def _stored_encoding(scope: Scope, kind: FileType) -> str | None:

@@ -77,8 +77,9 @@ def test_an_edit_reaches_each_file_that_it_concerns(opened, edit, files, folder)
 def test_only_the_edit_changes_in_the_other_file(folder):
     import_file(folder / BARE)
     rename_a_bone()
+    (folder / "old.nif").write_bytes((folder / WHOLE).read_bytes())
     saved()
-    assert differences(folder / f"{WHOLE}.bak", folder / WHOLE) == [("NiNode", "name")]
+    assert differences(folder / "old.nif", folder / WHOLE) == [("NiNode", "name")]
 
 
 def test_a_renamed_bone_reaches_a_kf_that_is_not_open(folder):

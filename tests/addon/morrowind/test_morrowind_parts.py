@@ -58,7 +58,7 @@ def test_a_part_keeps_its_blocks_and_goes_on_playing(name, tmp_path, out):
     flame = named(out, "Flame")
     assert (flame.controller.phase, flame.controller.target) == (0.25, flame)
     assert seen_by_pyffi(out, "NiDitherProperty")[0] in list(flame.properties)
-    assert blocks(out, nif.NiKeyframeData)[0].translations == SPLINE
+    assert blocks(out, nif.NiKeyframeData)[0].translations.keys.tobytes() == SPLINE.keys.tobytes()
     (player,) = seen_by_pyffi(out, "NiBSAnimationNode")
     assert (player.flags, player.children[0].name) == (42, b"Mover")
     assert named(out, "Root").extra_data is None
@@ -95,8 +95,8 @@ def test_a_mesh_is_skinned_to_the_models_skeleton_and_leaves_its_text_keys(tmp_p
     host = import_file(tmp_path / "a.nif").objects[0]
     body.parent = body.modifiers[0].object = host
     body.location.x = 1
-    bpy.data.objects.remove(rig)
     activate(host)
+    bpy.data.objects.remove(rig)
     assert_survives(out, (0, 0.5))
     assert text_keys(out) == text_keys(tmp_path / "a.nif")
     assert len(blocks(out, nif.NiNode)) == len(blocks(tmp_path / "a.nif", nif.NiNode))
