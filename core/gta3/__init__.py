@@ -1,7 +1,7 @@
 """GTA III: A3D component trees, and the IDE, IPL and COL files compiled from them."""
 
 from ..game.declaration import Format, Game
-from .properties import EXPORT_OPTIONS, SECTIONS
+from .properties import EXPORT_OPTIONS, IMPORT_OPTIONS, SECTIONS
 
 GAME = Game(
     key="gta3",
@@ -23,5 +23,7 @@ GAME = Game(
         ".gxt": "a GXT text table",
     },
     sections=SECTIONS,
+    import_options=IMPORT_OPTIONS,
     export_options=EXPORT_OPTIONS,
+    has_lights=True,
 )

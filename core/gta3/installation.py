@@ -12,6 +12,9 @@ from .codecs import dat
 DEFAULT_LIST = "data/default.dat"
 MAIN_LISTS = ("data/gta3.dat", "data/gta_vc.dat")
 _MAIN_IMAGE = "models/gta3.img"
+KEYWORDS = {".ide": "IDE", ".col": "COLFILE", ".ipl": "IPL"}
+MAX_NEIGHBOURS = 5000
+"""How many files of one kind in a folder are looked into."""
 _LOOSE_KEYWORDS = ("TEXDICTION", "MODELFILE", "HIERFILE")
 
 
@@ -57,6 +60,27 @@ def listed(context: Context, *keywords: str) -> list[tuple[dat.Line, Path | None
     files = LAYOUT.files(context)
     lines = (line for path in load_lists(context) for line in dat.lines(context.lookup.read(path)))
     return [(line, files.find(line.path)) for line in lines if line.keyword in keywords]
+
+
+def loaded(context: Context, extension: str) -> list[Path]:
+    """The IDE, IPL or COL files that the game loads, as far as they are there."""
+
+    def find() -> list[Path]:
+        return [path for _, path in listed(context, KEYWORDS[extension]) if path]
+
+    return context.lookup.once((loaded, extension, id(LAYOUT.files(context))), find)
+
+
+def tables(context: Context, extension: str) -> list[Path]:
+    """Those, then the others beside the context's file. In both, the nearest come first."""
+    own, games = context.path.absolute(), loaded(context, extension)
+    folder = LAYOUT.files(context).folder or own.parent
+    beside = context.lookup.ending_with(folder, extension)[:MAX_NEIGHBOURS]
+
+    def remoteness(path: Path) -> tuple[bool, ...]:
+        return path not in games, path.stem.lower() != own.stem.lower(), path.parent != folder
+
+    return sorted(dict.fromkeys([*games, *beside]), key=remoteness)
 
 
 def copies(context: Context, file_name: str) -> Iterator[Path]:

@@ -116,25 +116,83 @@ BOUNDS = (
     Property("gta3_sphere_radius", "Sphere Radius", 0.0, "It is drawn while this sphere is seen"),
 )
 
+AUTOMATIC, COLLISION, VISIBLE, MODEL, ZONE = range(5)
+PART = Property(
+    "gta3_part",
+    "Use As",
+    AUTOMATIC,
+    "What a mesh is in a map. Automatic shows a textured or hidden one, and makes others collision",
+    choices={
+        AUTOMATIC: "Automatic",
+        COLLISION: "Collision",
+        VISIBLE: "Visible Part",
+        MODEL: "Placed Model",
+        ZONE: "Cull Zone",
+    },
+)
+
+
+def _zone(key: str, label: str, default: int, description: str) -> Property:
+    return Property(f"gta3_zone_{key}", label, default, description, shown_if=(PART.key, (ZONE,)))
+
+
+ZONE_FLAGS = {
+    1: _zone("close", "Close Camera", False, "The camera moves close to the player"),
+    2: _zone("stairs", "Fixed Camera", False, "The camera stays outside the zone"),
+    4: _zone("low", "Low Camera", False, "The camera is lowered, as on a boat"),
+    8: _zone("no_rain", "No Rain", False, "No rain falls here"),
+    16: _zone("no_police", "No Police", False, "The police stay away"),
+}
+"""By their values."""
+ZONE_OTHER_FLAGS = _zone("flags", "Other Flags", 0, "The sum of its flags from 32")
+ZONE_WANTED = _zone("wanted", "Wanted Level Drop", 0, "The row's last number")
+ZONE_SETTINGS = (*ZONE_FLAGS.values(), ZONE_OTHER_FLAGS, ZONE_WANTED)
+
+LIGHT_TEXTURES = (
+    Property("gta3_light_corona", "Corona", "coronastar", "The glow's texture, in particle.txd"),
+    Property("gta3_light_shadow", "Pool", "shad_exp", "The texture of its light on the ground"),
+)
+LIGHT_DISTANCE = _distance("gta3_light_distance", "Distance", 100.0, "From how far it is seen")
+LIGHT_LOOKS = (
+    Property("gta3_light_size", "Corona Size", 1.0, "How large its glow is"),
+    Property("gta3_light_shadow_size", "Pool Size", 0.0, "How large its light on the ground is"),
+    Property("gta3_light_shadow_strength", "Pool Strength", 40, "From 0 to 255", limits=(0, 255)),
+    Property("gta3_light_mode", "Mode", 1, "When it shines or flashes: 0 always, 1 at night"),
+    Property("gta3_light_reflection", "Reflection", 0, "With 1, wet roads mirror it"),
+    Property("gta3_light_flare", "Lens Flare", 0, "The kind of lens flare. 0 for none"),
+    Property("gta3_light_flags", "Flags", 0, "The row's last number"),
+)
+"""In the order of their columns."""
+LIGHT_SETTINGS = (*LIGHT_TEXTURES, LIGHT_DISTANCE, *LIGHT_LOOKS)
+
 SECTIONS = (
     Section("Attributes", "node", ATTRIBUTES, kinds=("empty",)),
     Section("Bounds", "node", BOUNDS, kinds=("empty",)),
     Section("Collision", "node", (SURFACE, PIECE), kinds=("sphere",)),
     Section("Collision", "material", (SURFACE, PIECE)),
+    Section("Map", "node", (PART,), kinds=("mesh", "box")),
+    Section("Cull Zone", "node", ZONE_SETTINGS, kinds=("box",)),
+    Section("2dfx Light", "node", LIGHT_SETTINGS, kinds=("light",)),
 )
 
+VISIBLE_MODELS = Property(
+    "visible_models", "Visible Models", True, "Show a map's DFF models with their textures"
+)
+IMPORT_OPTIONS = (VISIBLE_MODELS,)
+
+LAST_ID = 5499
 ALL_THREE = Property(
     "all_three",
     "IDE, IPL and COL",
     False,
-    "Write all three files that the game loads, beside the one that you name",
+    "Write all three files that the game loads, also those that hold no edit",
 )
 FIRST_ID = Property(
     "first_id",
     "First Id",
     0,
     "Number new models from here. 0 keeps the ids of the IDE of the same name and continues them",
-    limits=(0, 5499),
+    limits=(0, LAST_ID),
 )
 IDS_FROM = Property(
     "ids_from",

@@ -64,3 +64,9 @@ def read_map(path):
 
 def warnings(path, **options):
     return "\n".join(export_file(path, **options).warnings)
+
+
+def new_component(name):
+    bpy.ops.oldbones.add_gta3_component()
+    bpy.context.object.name = name
+    return bpy.context.object

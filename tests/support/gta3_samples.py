@@ -139,3 +139,14 @@ def changed_lines(before, after):
         [line for start, end, _, _ in edits for line in old[start:end]],
         [line for _, _, start, end in edits for line in new[start:end]],
     )
+
+
+def write_files(folder, files):
+    for name, data in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_bytes(data)
+
+
+def contents(folder):
+    """Of all files in and below the folder, by file name."""
+    return {path.name: path.read_bytes() for path in folder.rglob("*") if path.is_file()}

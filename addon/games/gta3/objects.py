@@ -11,10 +11,11 @@ from bpy.types import Material, Object
 
 from ....core.context import Context
 from ....core.gta3 import GAME
-from ....core.gta3.properties import PIECE, SURFACE
+from ....core.gta3.properties import AUTOMATIC, COLLISION, MODEL, PART, PIECE, SURFACE, ZONE
 from ....core.gta3.shapes import Surface
 from ...blender.objects import selected_objects
 from ...blender.transaction import Transaction
+from ...blender.versions import shader_nodes
 from ...build.images import Images
 from ...build.material import build_material
 from ...capture.scene import node_kind
@@ -22,12 +23,29 @@ from ...stored.names import without_suffix
 
 
 def is_shape(obj: Object) -> bool:
-    return obj.type == "MESH" or node_kind(obj) == "sphere"
+    """Whether it is collision, or could be turned into that."""
+    return (obj.type == "MESH" and use_of(obj) not in (MODEL, ZONE)) or node_kind(obj) == "sphere"
+
+
+def is_collision(obj: Object) -> bool:
+    """Whether a surface can be set without painting over a visible model's textures."""
+    if not is_shape(obj) or use_of(obj) != AUTOMATIC:
+        return is_shape(obj) and use_of(obj) == COLLISION
+    trees = (shader_nodes(slot.material) for slot in obj.material_slots if slot.material)
+    return not any(node.type == "TEX_IMAGE" for tree in trees if tree for node in tree.nodes)
+
+
+def is_component(obj: Object) -> bool:
+    return node_kind(obj) in ("empty", "armature") or use_of(obj) == MODEL
+
+
+def use_of(obj: Object) -> int:
+    return int(getattr(obj.oldbones, PART.key))
 
 
 def component_of(obj: Object) -> Object:
-    """The nearest empty at or above it. Without one, the topmost shape is its own component."""
-    while obj.parent is not None and node_kind(obj) not in ("empty", "armature"):
+    """The nearest one at or above it. Without one, the topmost shape is its own component."""
+    while obj.parent is not None and not is_component(obj):
         obj = obj.parent
     return obj
 
@@ -40,16 +58,17 @@ def selection(context: Any) -> list[Object]:
 
 def selected_components(context: Any) -> list[Object]:
     """A click in the viewport lands on a shape, which then stands for its component."""
-    chosen = (obj for obj in selection(context) if obj.type in ("EMPTY", "MESH"))
+    chosen = (obj for obj in selection(context) if obj.type in ("EMPTY", "MESH", "LIGHT"))
     return list(dict.fromkeys(map(component_of, chosen)))
 
 
-def shapes_by_component(context: Any) -> dict[Object, list[Object]]:
-    """`Object.children` searches the whole file each time, so this is done in one pass."""
-    shapes = defaultdict(list)
-    for obj in filter(is_shape, context.scene.objects):
-        shapes[component_of(obj)].append(obj)
-    return shapes
+def members_by_component(context: Any) -> dict[Object, list[Object]]:
+    """Its meshes, spheres and lights, in one pass: `Object.children` searches the whole file."""
+    members = defaultdict(list)
+    for obj in context.scene.objects:
+        if obj.type in ("MESH", "LIGHT") or is_shape(obj):
+            members[component_of(obj)].append(obj)
+    return members
 
 
 def stored_surface(holder: Object | Material | None) -> Surface:

@@ -11,11 +11,12 @@ from mathutils import Matrix
 
 from ....core.errors import FormatError
 from ....core.gta3.bounds import Bounds, as_balls
-from ....core.gta3.properties import BOUNDS
+from ....core.gta3.properties import BOUNDS, COLLISION, MODEL, PART, VISIBLE, ZONE
 from ....core.gta3.shapes import BOX_CORNERS, BOX_SIDES, COMPONENT_SIZE
 from ....core.report import Report
 from ....core.scene import Floats
 from ....core.scene.transforms import transform_points
+from ...blender.lights import new_light
 from ...blender.linked import link_new, require_local
 from ...blender.objects import selected_objects
 from ...blender.progress import redraw
@@ -25,15 +26,19 @@ from ...stored.names import without_suffix
 from ...ui.operators.base import ReportsErrors
 from .objects import (
     component_of,
+    is_component,
     is_shape,
+    members_by_component,
     paint,
     selected_components,
     selection,
-    shapes_by_component,
     stored_surface,
+    use_of,
 )
 
 _SPHERE_RADIUS = 0.5
+_LIGHT_REACH = 12.0
+_ZONE_SIZE = 20.0
 
 
 def stored_bounds(component: Object) -> Bounds:
@@ -65,7 +70,7 @@ def _select_only(context: Any, objects: list[Object]) -> None:
 
 def _chosen_component(context: Any) -> Object | None:
     """That of the active object, or else of another selected one."""
-    return next((obj for obj in selected_components(context) if not is_shape(obj)), None)
+    return next((obj for obj in selected_components(context) if is_component(obj)), None)
 
 
 def _add_shape(context: Any, name: str, data: Any) -> Object:
@@ -116,9 +121,7 @@ class AddBox(_Command, Operator):
     bl_label = "Collision Box"
 
     def execute(self, context: Any) -> set[str]:
-        data = bpy.data.meshes.new("Collision_Box")
-        data.from_pydata(BOX_CORNERS.tolist(), [], BOX_SIDES.tolist())
-        box = _add_shape(context, "Collision_Box", data)
+        box = _add_shape(context, "Collision_Box", _new_box("Collision_Box", 1))
         box.oldbones.is_box = True
         paint([box])
         return {"FINISHED"}
@@ -136,6 +139,39 @@ class AddSphere(_Command, Operator):
         return {"FINISHED"}
 
 
+class AddLight(_Command, Operator):
+    """Add a 2dfx light to the selected component. Its power decides how far it reaches"""
+
+    bl_idname = "oldbones.add_gta3_light"
+    bl_label = "Light"
+
+    def execute(self, context: Any) -> set[str]:
+        _add_shape(context, "Light", new_light("Light", (1, 1, 1), _LIGHT_REACH))
+        return {"FINISHED"}
+
+
+class AddZone(_Command, Operator):
+    """Add a cull zone at the 3D cursor. Move and scale it, but do not rotate it"""
+
+    bl_idname = "oldbones.add_gta3_zone"
+    bl_label = "Cull Zone"
+
+    def execute(self, context: Any) -> set[str]:
+        zone = _new_object("cull zone", _new_box("cull zone", _ZONE_SIZE), None)
+        zone.location, zone.display_type = context.scene.cursor.location, "WIRE"
+        zone.visible_camera = zone.visible_shadow = False
+        zone.oldbones.is_box = True
+        setattr(zone.oldbones, PART.key, ZONE)
+        _select_only(context, [zone])
+        return {"FINISHED"}
+
+
+def _new_box(name: str, size: float) -> Any:
+    data = bpy.data.meshes.new(name)
+    data.from_pydata((BOX_CORNERS * size).tolist(), [], BOX_SIDES.tolist())
+    return data
+
+
 class TurnIntoCollision(_OnSelection, ReportsErrors, Operator):
     """Make the selected shapes collision meshes. One without a component is given one"""
 
@@ -146,6 +182,8 @@ class TurnIntoCollision(_OnSelection, ReportsErrors, Operator):
         context.view_layer.update()
         chosen, shapes = _chosen_component(context), list(filter(is_shape, selection(context)))
         if not shapes:
+            shapes = [_copy_under(each) for each in selection(context) if use_of(each) == MODEL]
+        if not shapes:
             raise FormatError("Select a mesh, a collision box or a collision sphere")
         require_local(*shapes, *(shape.data for shape in shapes))
         for shape in shapes:
@@ -153,9 +191,19 @@ class TurnIntoCollision(_OnSelection, ReportsErrors, Operator):
                 _attach(top, chosen or _own_component(context, top))
         meshes = [each if each.type == "MESH" else _sphere_to_mesh(each) for each in shapes]
         for mesh in meshes:
+            if use_of(mesh) == VISIBLE:
+                mesh.data = mesh.data.copy()  # The model's other placements share it.
             mesh.oldbones.is_box = False
+            setattr(mesh.oldbones, PART.key, COLLISION)
         paint(meshes)
         _select_only(context, meshes)
+
+
+def _copy_under(model: Object) -> Object:
+    """A placed model stays visible, and a copy of its mesh becomes its collision."""
+    copy = _new_object(f"{without_suffix(model.name)}_mesh", model.data.copy(), model)
+    copy.parent = model
+    return copy
 
 
 def _own_component(context: Any, shape: Object) -> Object:
@@ -210,9 +258,11 @@ class FitBounds(_OnSelection, ReportsErrors, Operator):
     def run(self, context: Any) -> None:
         require_local(*selected_components(context))
         context.view_layer.update()
-        shapes, bare = shapes_by_component(context), []
+        shapes, bare = members_by_component(context), []
         for component in selected_components(context):
-            found = [_balls(shape, component) for shape in shapes[component]]
+            found = [
+                _balls(shape, component) for shape in shapes[component] if shape.type != "LIGHT"
+            ]
             balls = np.concatenate([np.zeros((0, 4)), *found])
             if not len(balls):
                 bare.append(component.name)
@@ -253,10 +303,10 @@ class SelectComponents(_OnSelection, Operator):
     bl_label = "Select Whole Components"
 
     def execute(self, context: Any) -> set[str]:
-        components, shapes = selected_components(context), shapes_by_component(context)
+        components, shapes = selected_components(context), members_by_component(context)
         objects = [*components, *(shape for each in components for shape in shapes[each])]
-        shown = set(context.view_layer.objects)
-        _select_only(context, [obj for obj in objects if obj in shown])
+        if shown := [obj for obj in objects if obj.visible_get()]:
+            _select_only(context, shown)
         return {"FINISHED"}
 
 
@@ -268,11 +318,23 @@ class AddMenu(Menu):
         self.layout.operator(AddComponent.bl_idname, icon="EMPTY_AXIS")
         self.layout.operator(AddBox.bl_idname, icon="MESH_CUBE")
         self.layout.operator(AddSphere.bl_idname, icon="SPHERE")
+        self.layout.operator(AddLight.bl_idname, icon="LIGHT_POINT")
+        self.layout.operator(AddZone.bl_idname, icon="SHADING_BBOX")
 
 
 def _add_entry(menu: Any, context: Any) -> None:
     menu.layout.menu(AddMenu.bl_idname, icon="AUTO")
 
 
-CLASSES = (AddComponent, AddBox, AddSphere, TurnIntoCollision, FitBounds, SelectComponents, AddMenu)
+CLASSES = (
+    AddComponent,
+    AddBox,
+    AddSphere,
+    AddLight,
+    AddZone,
+    TurnIntoCollision,
+    FitBounds,
+    SelectComponents,
+    AddMenu,
+)
 MENUS = (("VIEW3D_MT_add", _add_entry),)

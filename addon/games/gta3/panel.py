@@ -8,14 +8,31 @@ from bpy.props import BoolProperty, PointerProperty
 from bpy.types import Panel, PropertyGroup, Scene
 
 from ....core.gta3 import GAME
-from ....core.gta3.properties import ATTRIBUTES, BOUNDS, PIECE, SURFACE
+from ....core.gta3.properties import (
+    ATTRIBUTES,
+    BOUNDS,
+    LIGHT_SETTINGS,
+    PART,
+    PIECE,
+    SURFACE,
+    ZONE,
+    ZONE_SETTINGS,
+)
 from ....core.scene.properties import Property
 from ...blender.linked import is_local
 from ...blender.objects import selected_objects
 from ...stored.declared import annotations
 from ...ui.panels.model import SidebarPanel
 from ...ui.sections import draw_properties, game_of, split_labels
-from .objects import component_of, is_shape, paint, selected_components, selection, shown_surface
+from .objects import (
+    component_of,
+    is_collision,
+    paint,
+    selected_components,
+    selection,
+    shown_surface,
+    use_of,
+)
 from .operators import AddMenu, FitBounds, SelectComponents, TurnIntoCollision
 from .overlay import start_drawing, stop_drawing
 
@@ -43,9 +60,9 @@ def _attribute(each: Property) -> Accessors:
 
 def _leading_shape(context: Any) -> Any:
     leader = _leader(context)
-    if leader is not None and is_shape(leader):
+    if leader is not None and is_collision(leader):
         return leader
-    return next(filter(is_shape, selected_objects()), None)
+    return next(filter(is_collision, selected_objects()), None)
 
 
 def _surface(field: str) -> Accessors:
@@ -54,7 +71,7 @@ def _surface(field: str) -> Accessors:
         return getattr(shown_surface(shape), field) if shape else 0
 
     def put(_: Any, value: int) -> None:
-        shapes = filter(is_shape, selection(bpy.context))
+        shapes = filter(is_collision, selection(bpy.context))
         paint([each for each in shapes if is_local(each.data or each)], **{field: value})
 
     return get, put
@@ -100,16 +117,28 @@ class ComponentsPanel(SidebarPanel, Panel):
     @classmethod
     def poll(cls, context: Any) -> bool:
         obj = _leader(context)
-        return obj is not None and obj.type in ("EMPTY", "MESH") and game_of(obj) in (GAME, None)
+        return (
+            obj is not None
+            and obj.type in ("EMPTY", "MESH", "LIGHT")
+            and game_of(obj) in (GAME, None)
+        )
 
     def draw(self, context: Any) -> None:
         layout, views = self.layout, context.scene.oldbones_gta3
-        component = component_of(_leader(context))
+        leader = _leader(context)
+        component = component_of(leader)
         layout.prop(component, "name", text="", icon="EMPTY_AXIS")
         column = layout.column(align=True)
         column.menu(AddMenu.bl_idname, text="Add", icon="ADD")
         column.operator(SelectComponents.bl_idname, icon="RESTRICT_SELECT_OFF")
         column.operator(TurnIntoCollision.bl_idname, icon="MESH_ICOSPHERE")
+        if leader.type == "MESH":
+            draw_properties(split_labels(layout.column()), leader.oldbones, (PART,))
+        if use_of(leader) == ZONE:
+            draw_properties(split_labels(layout.column()), leader.oldbones, ZONE_SETTINGS)
+            return
+        if leader.type == "LIGHT" and (body := _section(layout, "2dfx Light")):
+            draw_properties(body, leader.oldbones, LIGHT_SETTINGS)
         if _leading_shape(context) and (body := _section(layout, "Collision")):
             draw_properties(body, views, (SURFACE, PIECE))
         if body := _section(layout, "Attributes"):

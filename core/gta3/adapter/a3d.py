@@ -13,8 +13,10 @@ from ..codecs import a3d
 from ..shapes import Surface
 from .compiling.a3d import write_components
 from .compiling.compiler import Compiler
+from .reading import city
 from .reading.nodes import SceneBuilder, box_corners, shifted, sphere
 from .rows.attributes import OBJECT_ROWS, SHAPE_ROWS, read_rows
+from .rows.names import without_suffix
 from .rows.poses import matrices
 
 
@@ -35,6 +37,8 @@ def to_scene(document: a3d.Document, context: Context) -> Scene:
         node = builder.add_component(index, name, properties, shapes, places[index])
         if parent is not None:
             node.parent = parent + 1
+    if city.shows_city(context):
+        city.add_models(builder, [without_suffix(each.name) for each in components], context)
     return builder.scene
 
 
@@ -62,6 +66,6 @@ def _shape(
 
 
 def apply(changes: Changes, document: a3d.Document | None, context: Context) -> a3d.Document:
-    compiler = Compiler(changes, document, context)
-    compiler.write_beside_a3d()
+    compiler = Compiler(changes, document, context, ".a3d")
+    compiler.write_others()
     return write_components(compiler.district, document)

@@ -21,4 +21,4 @@ def to_scene(document: col.Document, context: Context) -> Scene:
 
 
 def apply(changes: Changes, document: col.Document | None, context: Context) -> Any:
-    return Compiler(changes, document, context).write(".col")
+    return Compiler(changes, document, context, ".col").write()

@@ -7,6 +7,7 @@ from ...context import Context
 from ...scene import Scene
 from ..codecs import ide
 from .compiling.compiler import Compiler
+from .reading import city
 from .reading.nodes import SceneBuilder
 from .rows.attributes import read_definition
 
@@ -16,8 +17,10 @@ def to_scene(document: ide.Document, context: Context) -> Scene:
     builder = SceneBuilder(context.path.stem, len(definitions))
     for index, definition in enumerate(definitions):
         builder.add_component(index, definition.model, read_definition(definition))
+    if city.shows_city(context):
+        city.add_lights(builder, [document], list(builder.scene.nodes.values()))
     return builder.scene
 
 
 def apply(changes: Changes, document: ide.Document | None, context: Context) -> Any:
-    return Compiler(changes, document, context).write(".ide")
+    return Compiler(changes, document, context, ".ide").write()

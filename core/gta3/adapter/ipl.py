@@ -1,5 +1,7 @@
-"""An IPL as a map, with the attributes and collision of the IDE and COL files beside it."""
+"""An IPL as a map, with what the IDE, COL and DFF files say of its models."""
 
+from copy import copy
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -9,6 +11,7 @@ from ...scene import Node, Scene
 from ..codecs import ipl
 from ..properties import ID
 from .compiling.compiler import Compiler
+from .reading import city
 from .reading.col import bounds_of, shapes_of
 from .reading.companions import find_companions, records_by_name
 from .reading.nodes import SceneBuilder
@@ -18,26 +21,37 @@ from .rows.poses import matrices
 
 def to_scene(document: ipl.Document, context: Context) -> Scene:
     instances = document.instances
-    names = {instance.model.lower() for instance in instances}
-    definitions = records_by_name(find_companions(".ide", names, context))
-    records = records_by_name(find_companions(".col", names, context))
+    names = dict.fromkeys(instance.model.lower() for instance in instances)
+    lists = find_companions(".ide", set(names), context)
+    definitions = records_by_name(lists)
+    records = records_by_name(find_companions(".col", set(names), context))
     builder = SceneBuilder(context.path.stem, len(instances))
+    placed = {name: records[name] for name in names if name in records}
+    models = list(placed.values())
+    bounds = dict(zip(placed, bounds_of(models), strict=True))
+    shapes = dict(zip(placed, shapes_of(models, builder), strict=True))
 
     @cache
     def model(name: str, id: int) -> tuple[dict[str, Any], list[Node]]:
         """A name with another id is another model, and so does not share its meshes."""
         properties = read_definition(definitions[name]) if name in definitions else {}
         properties[ID.key] = id
-        if name not in records:
+        if name not in placed:
             return properties, []
-        (bounds,), (shapes,) = bounds_of([records[name]]), shapes_of([records[name]], builder)
-        return properties | bounds.properties, shapes
+        own = [replace(shape, mesh=copy(shape.mesh)) for shape in shapes[name]]
+        return properties | bounds[name].properties, own
 
     for index, (instance, world) in enumerate(zip(instances, matrices(instances), strict=True)):
         properties, own = model(instance.model.lower(), instance.id)
         builder.add_component(index, instance.model, properties, own, world)
+    if city.shows_city(context):
+        city.add_lights(
+            builder, lists, [node for node in builder.scene.nodes.values() if not node.parent]
+        )
+        city.add_zones(builder, document)
+        city.add_models(builder, [instance.model for instance in instances], context)
     return builder.scene
 
 
 def apply(changes: Changes, document: ipl.Document | None, context: Context) -> Any:
-    return Compiler(changes, document, context).write(".ipl")
+    return Compiler(changes, document, context, ".ipl").write()

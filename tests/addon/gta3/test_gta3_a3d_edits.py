@@ -98,12 +98,11 @@ def test_a_quarter_turn_is_still_a_box(dock):
 
 
 @pytest.mark.parametrize("extension", [".a3d", ".col"])
-def test_a_rotated_box_and_a_squashed_sphere_are_named_until_they_are_meshes(dock, extension):
+def test_a_squashed_sphere_is_refused_until_it_is_a_mesh(dock, extension):
     named("post").rotation_euler.x, named("bulb").scale.z = 0.5, 0.3
     path = dock.with_suffix(extension)
-    said = warnings(path)
-    assert 'box "post" is rotated' in said
-    assert 'sphere "bulb" is squashed' in said
+    with pytest.raises(FormatError, match=r'sphere "bulb" is squashed.*Turn into Collision Mesh'):
+        warnings(path)
     activate(named("post"), named("bulb"))
     bpy.ops.oldbones.gta3_to_collision()
     assert "Turn into" not in warnings(path)
@@ -220,3 +219,12 @@ def test_a_texture_dictionarys_name_cannot_break_a_file(dock, name):
     panel(named("pier_l0")).gta3_txd = name
     assert "cannot spell" in warnings(dock)
     assert saved(dock).components[0].attributes["TXD"].replace("_", "") in ("ab", "a", "")
+
+
+def test_a_rotated_box_is_written_as_the_mesh_that_it_is(dock):
+    named("post").rotation_euler.x = 0.5
+    seen = seen_vertices(objects=[named("post")])
+    assert 'box "post" is rotated' in warnings(dock)
+    reimported(dock)
+    assert not named("post").oldbones.is_box
+    assert_same_shape(seen, seen_vertices(objects=[named("post")]), 1e-4)

@@ -45,7 +45,8 @@ def test_ids_come_from_the_first_id_or_an_ide_and_last_over_recompiling(tmp_path
     reused = compiled(out, ids_from="dock.ide", first_id=101)[1]
     assert ids(reused) == {"pier": 100, "lamp": 103, "buoy": 104}
     delete(named("lamp_l0"))
-    assert ids(compiled(out)[1]) == {"pier": 100, "buoy": 104}
+    assert ids(compiled(out)[1]) == ids(reused)
+    assert ids(compiled(out, replace_tables=True)[1]) == {"pier": 100, "buoy": 104}
     with pytest.raises(FormatError, match=r"missing\.ide"):
         export_file(out, ids_from="missing.ide")
 
@@ -69,16 +70,13 @@ def test_the_edited_placement_decides_for_its_model_and_the_others_are_named(tmp
     assert len(read_map(tmp_path / "out.ipl")[2]["lamp"].spheres) == 2
 
 
-def test_a_map_saved_alone_reports_the_edits_that_it_cannot_hold(tmp_path):
+def test_a_maps_edits_reach_its_ide_and_col_by_default(tmp_path):
     path = open_dock(tmp_path, ".ipl")
-    assert "Only a" not in warnings(path)
     panel(named("pier")).gta3_additive = True
     panel(named("lamp_box")).gta3_surface_choice = "2"
-    said = warnings(path)
-    assert 'Only an IDE holds the attributes of "pier"' in said
-    assert 'Only a COL holds the collision of "lamp"' in said
-    assert [path.with_suffix(each).read_bytes() for each in SAMPLES] == list(SAMPLES.values())
-    _, defined, solid = compiled(path)
+    export_file(path)
+    assert path.read_bytes() == IPL
+    _, defined, solid = read_map(path)
     assert (defined["pier"].flags, solid["lamp"].boxes["surface"][0]) == (12, 2)
     new = path.with_suffix(".col").read_bytes()
     assert sum(a != b for a, b in zip(new, COL, strict=True)) == 1
@@ -111,8 +109,8 @@ def test_placements_are_duplicated_deleted_and_given_other_models(tmp_path):
     delete(named("lamp.001"))
     named("lamp").name = "crane"
     duplicate(named("pier")).name = "jetty"
-    assert 'Only an IDE holds the attributes of "jetty"' in warnings(path)
-    placed, defined, solid = compiled(path)
+    export_file(path)
+    placed, defined, solid = read_map(path)
     assert [(row.id, row.model) for row in placed] == [
         (100, "pier"),
         (101, "crane"),

@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -28,19 +28,37 @@ def write_components(district: District, document: a3d.Document | None) -> a3d.D
     placements = district.placements
     if not placements and (document is None or document.components):
         raise FormatError(NO_COMPONENT)
+    old_parents = document.parents() if document else []
     writer = _Writer(district, document)
     components = [writer.write(placement) for placement in placements]
     document = document or a3d.Document()
     index: dict[Placement | None, int] = {each: at for at, each in enumerate(placements)}
-    if tuple(components) != writer.old or any(map(_relinked, placements)):
-        document.arrange(components, [index.get(each.parent) for each in placements])
+    parents = [None if _is_only_a_twin(each, old_parents) else each.parent for each in placements]
+    relinked = map(partial(_relinked, old_parents), placements, parents)
+    if tuple(components) != writer.old or any(relinked):
+        document.arrange(components, [index.get(parent) for parent in parents])
     _report_extras(placements, district.report)
+    if lit := listed(dict.fromkeys(each.name for each in placements if each.lights_edited)):
+        district.report.warn(f"An A3D holds no lights. Export an IPL to save those of {lit}")
+    if any(zone.edited for zone in district.zones):
+        district.report.warn("An A3D holds no cull zones. Export an IPL to save them")
     return document
 
 
-def _relinked(placement: Placement) -> bool:
-    parent = placement.parent.node.id if placement.parent else 0
-    return placement.renamed or placement.was is None or placement.was.parent != parent
+def _is_only_a_twin(placement: Placement, old_parents: list[int | None]) -> bool:
+    """Import hangs a LOD model on its building, which is no part of the file's tree."""
+    was, parent = placement.was, placement.parent
+    if was is None or parent is None or parent.was is None or was.parent != parent.was.id:
+        return False
+    return not old_parents or old_parents[was.id - 1] is None
+
+
+def _relinked(
+    old_parents: list[int | None], placement: Placement, parent: Placement | None
+) -> bool:
+    if placement.renamed or placement.was is None or not old_parents:
+        return True
+    return old_parents[placement.was.id - 1] != (parent.node.id - 1 if parent else None)
 
 
 def _report_extras(placements: list[Placement], report: Report) -> None:
@@ -75,7 +93,7 @@ class _Writer:
         if placement.was is not None:
             own = self.old[placement.was.id - 1]
             component = self.components[placement] = own if placement.is_original else own.copy()
-            ids = (node.id for node in placement.old_shapes)
+            ids = (node.id for node in placement.old.shapes)
             free = dict(zip(ids, component.shapes, strict=True))
         for shape in placement.shapes:
             if shape.was is not None and shape.was.kind == shape.node.kind:
@@ -99,6 +117,7 @@ class _Writer:
             placement.name,
             placement.attributes,
             placement.bounds,
+            *(part.node.mesh for part in placement.parts),
             *((node.name, node.mesh, node.radius, id(s.matrix), s.surfaces) for s, node in shapes),
         )
         if key not in self.templates:
@@ -117,7 +136,7 @@ class _Writer:
             component.name = self._name(placement)
         if placement.was and placement.attributes_edited:
             self._write_attributes(component, placement.was.properties, placement.node.properties)
-        if placement.collision_edited or len(placement.shapes) != len(placement.old_shapes):
+        if placement.collision_edited or len(placement.shapes) != len(placement.old.shapes):
             self._write_collision(component, placement, in_file=True)
         for shape in placement.shapes:
             if shape.was and shape in self.blocks and shape.node.name != shape.was.name:
@@ -154,14 +173,14 @@ class _Writer:
         if isinstance(block, a3d.ColMesh):
             return _write_mesh(block, shape)
         if isinstance(block, a3d.ColBox) and shape.reshaped:
-            low, high = geometry.box_of(shape, self.report)
+            low, high = geometry.box_of(shape)
             _move(block, (low + high) / 2)
             block.size = vector(settled(block.size, high - low))
         elif isinstance(block, a3d.ColSphere) and shape.reshaped:
-            centre, radius = geometry.sphere_of(shape, self.report)
+            centre, radius = geometry.sphere_of(shape)
             _move(block, centre)
             block.radius = float(settled(block.radius, radius))
-        _paint(block, geometry.surface_of(shape, self.report))
+        _paint(block, geometry.surface_of(shape))
         return [block]
 
 

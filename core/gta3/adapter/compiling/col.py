@@ -1,5 +1,6 @@
 """Models into a COL's records."""
 
+from collections.abc import Iterator
 from copy import copy
 from typing import Any
 
@@ -17,6 +18,8 @@ from ..district.models import Model
 from ..district.placements import Placement, Shape
 from ..reading.col import bounds_of
 
+_TEXT_NOISE = 1e-3
+"""In metres."""
 _NOISE = 1e-7
 """A box's corners come back from its centre and size with less error than this share."""
 
@@ -34,6 +37,32 @@ def edit_collision(record: col.Model, model: Model, report: Report) -> None:
         _write(record, model.with_collision, report, in_file=True)
 
 
+def replace_collision(record: col.Model, model: Model, report: Report) -> None:
+    """`record` is one of the same name that the model did not come from."""
+    new = new_collision(model, report)
+    if not _are_alike(record, new):
+        record.radius, record.centre = new.radius, new.centre
+        record.minimum, record.maximum = new.minimum, new.maximum
+        record.spheres, record.boxes = new.spheres, new.boxes
+        record.vertices, record.faces = new.vertices, new.faces
+
+
+def _are_alike(*records: col.Model) -> bool:
+    """As far as an A3D can tell, which has few digits and sorts faces by their surface."""
+
+    def numbers(record: col.Model) -> Iterator[Floats]:
+        yield np.array([record.radius, *record.centre, *record.minimum, *record.maximum])
+        faces = record.faces[np.lexsort((record.faces["piece"], record.faces["surface"]))]
+        yield record.vertices[faces["indices"]]
+        yield from (record.spheres[name] for name in ("radius", "centre"))
+        yield from (record.boxes[name] for name in ("minimum", "maximum"))
+        for rows in (faces, record.spheres, record.boxes):
+            yield from (rows[name].astype(float) for name in ("surface", "piece"))
+
+    pairs = zip(*map(numbers, records), strict=True)
+    return all(a.shape == b.shape and np.allclose(a, b, 1e-5, _TEXT_NOISE) for a, b in pairs)
+
+
 def save_collision(document: col.Document, models: list[Model], report: Report) -> None:
     """Put edits into the COL that the models came from."""
     old, document.models = document.models, []
@@ -43,7 +72,7 @@ def save_collision(document: col.Document, models: list[Model], report: Report) 
             document.models.append(new_collision(model, report))
             continue
         record = old[placement.was.id - 1]
-        reshaped = placement.collision_edited or len(placement.shapes) != len(placement.old_shapes)
+        reshaped = placement.collision_edited or len(placement.shapes) != len(placement.old.shapes)
         if reshaped or placement.renamed:
             record = copy(record)  # A duplicate starts from the record as it was read.
         document.models.append(record)
@@ -66,30 +95,30 @@ def _rename(record: col.Model, model: Model) -> None:
 def _write(record: col.Model, placement: Placement, report: Report, *, in_file: bool) -> None:
     def of_kind(kind: str) -> list[tuple[Shape, int | None]]:
         """Each with the index of the row that it was read from."""
-        olds = [node for node in placement.old_shapes if node.kind == kind and in_file]
+        olds = [node for node in placement.old.shapes if node.kind == kind and in_file]
         index = {node: at for at, node in enumerate(olds)}
         shapes = (shape for shape in placement.shapes if shape.node.kind == kind)
         return [(shape, index.get(shape.was) if shape.was else None) for shape in shapes]
 
     with np.errstate(over="ignore", invalid="ignore"):
-        record.boxes = _rows(record.boxes, of_kind("box"), report)
-        record.spheres = _rows(record.spheres, of_kind("sphere"), report)
+        record.boxes = _rows(record.boxes, of_kind("box"))
+        record.spheres = _rows(record.spheres, of_kind("sphere"))
         _write_meshes(record, of_kind("mesh"))
         _write_bounds(record, placement, report, in_file=in_file)
 
 
-def _rows(old: Any, shapes: list[tuple[Shape, int | None]], report: Report) -> Any:
+def _rows(old: Any, shapes: list[tuple[Shape, int | None]]) -> Any:
     rows = np.zeros(len(shapes), old.dtype)
     for row, (shape, index) in zip(rows.reshape(-1, 1), shapes, strict=True):
         if index is not None:
             row[:] = old[index : index + 1]
-        row["surface"], row["piece"] = _as_bytes(geometry.surface_of(shape, report), shape)
+        row["surface"], row["piece"] = _as_bytes(geometry.surface_of(shape), shape)
         if index is not None and not shape.reshaped:
             continue
         if shape.node.kind == "sphere":
-            row["centre"], row["radius"] = geometry.sphere_of(shape, report)
+            row["centre"], row["radius"] = geometry.sphere_of(shape)
         else:
-            row["minimum"], row["maximum"] = geometry.box_of(shape, report)
+            row["minimum"], row["maximum"] = geometry.box_of(shape)
     return rows
 
 

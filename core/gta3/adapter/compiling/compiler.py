@@ -1,6 +1,6 @@
-"""The IDE, IPL and COL of a district, and the files that they go to."""
+"""Which of a district's files an export writes."""
 
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -8,135 +8,188 @@ from ....changes import Changes
 from ....context import Context
 from ....errors import FormatError
 from ....game.rules import listed
-from ...codecs import col, ide, ipl
+from ...codecs import a3d, col, ide, ipl
 from ...codecs.sections import SectionFile
+from ...installation import KEYWORDS, loaded
 from ...properties import ALL_THREE
 from ..district.models import NO_COMPONENT, District, Model
-from ..reading.companions import stored_companions
+from ..reading.companions import named_records, stored_companions
 from .col import save_collision
+from .dat import list_in_game
 from .ide import save_definitions
 from .ids import assign_ids
 from .ipl import write_instances
-from .library import Collisions, Definitions, Library
+from .library import write_collision, write_definitions
+from .tables import Tables, beside
+from .visible_models import write_models
 
-_HOLDS = {
-    ".ipl": "an IPL holds the place",
-    ".ide": "an IDE holds the attributes",
-    ".col": "a COL holds the collision",
-}
+_KINDS = {ide.Document: ".ide", col.Document: ".col", ipl.Document: ".ipl", a3d.Document: ".a3d"}
 
 
 class Compiler:
-    def __init__(self, changes: Changes, document: Any, context: Context) -> None:
+    def __init__(self, changes: Changes, document: Any, context: Context, kind: str) -> None:
+        """`kind` is the extension of the file that the user named."""
         self.context = context
         self.report = context.report
+        self.kind = kind
         self.district = District(changes, document, context)
         self.source = self.district.source.document
+        self.source_kind = _KINDS.get(type(self.source), "")
         self.is_saving = document is not None
         self.all_three = ALL_THREE.of(context.options)
+        self._tables = cache(lambda each: Tables(self.district, each, named=each == kind))
 
-    def write(self, kind: str) -> Any:
+    def write(self) -> Any:
         """The Document for the path that the user named. Others go in the context's outputs."""
-        path = self.context.path
-        if not self.district.placements and not self.is_saving:
+        district, path = self.district, self.context.path
+        if not (district.placements or district.zones or self.is_saving):
             raise FormatError(NO_COMPONENT)
-        files = self._files(kind, path)
+        files = self._files(self.kind)
         if path not in files:
-            raise FormatError(f"none of the models has anything for a {kind[1:].upper()} file")
+            raise FormatError(
+                f"none of the models has anything for a {self.kind[1:].upper()} file, "
+                "or the game's other files hold it already"
+            )
         document = files.pop(path)
-        if self.all_three:
-            self._add_outputs(files)
-            self._write_others(kind)
-        else:
-            self._report_unwritten(kind, files)
+        self.context.outputs |= files
+        self.write_others()
         return document
 
-    def write_beside_a3d(self) -> None:
+    def write_others(self) -> None:
+        """Those that hold an edit, or that the named file is of no use without."""
+        for kind in (".ide", ".col", ".ipl"):
+            if kind != self.kind and self._is_wanted(kind):
+                self.context.outputs |= self._files(kind)
+        if self.kind != ".col" or self.source_kind or self.all_three:
+            write_models(self.district)
+        self._list_new_files()
+        if self.kind == ".a3d" and not self.all_three:
+            self._report_what_an_a3d_lacks()
+
+    def _is_wanted(self, kind: str) -> bool:
+        if self._is_alone:
+            path = beside(self.context.path, kind, self.context)
+            if kind == self.source_kind:
+                return self.all_three or bool(self._edited(kind))
+            if self.all_three and not self.context.lookup.is_file(path):
+                return True
+            if kind == ".ipl" and (names := listed(each.name for each in self._edited(kind))):
+                own = self.source_kind[1:].upper()
+                self.report.note(
+                    f"A {own} has no places, so moving {names} is no edit. Open the IPL"
+                )
+            return kind != ".ipl" and bool(self._edited(kind))
         if self.all_three:
-            self._write_others(".a3d")
-        elif isinstance(self.source, SectionFile):
-            documents = [self.source, *self._companions(".ide").values()]
-            names = dict.fromkeys(name for each in documents for name in each.row_counts())
-            lost = [
-                name for name in names if name not in (*ipl.Document.TYPED, *ide.Document.TYPED)
-            ]
-            sections = f", nor the sections {listed(lost)}" if lost else ""
-            self.report.note(f"An A3D holds no model ids{sections}")
-
-    def _write_others(self, written: str) -> None:
-        path = self.context.path
-        for kind in _HOLDS:
-            if kind != written:
-                beside = self.context.lookup.first_file([path.parent], [path.stem + kind])
-                spelled = kind.upper() if path.suffix.isupper() else kind
-                if beside is None or self._may_replace(kind, beside):
-                    self._add_outputs(self._files(kind, beside or path.with_suffix(spelled)))
-
-    def _may_replace(self, kind: str, path: Path) -> bool:
-        """An IDE or COL opened alone knows nothing of what the other two files hold."""
-        own = {ide.Document: ".ide", col.Document: ".col"}.get(type(self.source), kind)
-        if kind == own:
             return True
-        opened = f"The {own[1:].upper()} was opened without {path.name}"
-        if self._edited(kind):
-            self.report.warn(f"{opened}, which is replaced whole. Open the IPL to edit a map")
+        # An A3D holds all that an IDE, an IPL and a COL do.
+        if self.kind == ".a3d" or (kind == ".ipl" and not self.source_kind):
+            return False
+        if kind == ".ipl" and any(zone.edited for zone in self.district.zones):
             return True
-        self.report.note(f"{opened}, which stays as it is")
-        return False
+        return bool(self._edited(kind))
 
-    def _add_outputs(self, files: dict[Path, Any]) -> None:
-        for path, document in files.items():
-            self.context.outputs[path] = document
+    @property
+    def _is_alone(self) -> bool:
+        """An IDE or COL was opened by itself, and knows nothing of what the other files hold."""
+        return self.source_kind in (".ide", ".col")
 
-    def _files(self, kind: str, path: Path) -> dict[Path, Any]:
+    def _edited(self, kind: str) -> list[Model]:
+        """The models with edits that only this kind of file holds."""
+
+        def is_edited(model: Model) -> bool:
+            own = model.placements
+            if kind == ".ipl":
+                return any(each.moved and (each.was or not self._is_alone) for each in own)
+            if self.kind == ".ipl" and all(each.renamed for each in own):
+                return True
+            if kind == ".col":
+                return any(
+                    each.collision_edited
+                    for each in own
+                    if each.was or self.source_kind or self.kind == ".ipl"
+                )
+            return any(
+                (each.attributes_edited and (self.kind != ".col" or self.source_kind != ""))
+                or each.lights_edited
+                for each in own
+            )
+
+        return list(filter(is_edited, self.district.models))
+
+    def _files(self, kind: str) -> dict[Path, Any]:
+        context, district = self.context, self.district
+        path = context.path if kind == self.kind else beside(context.path, kind, context)
         if kind == ".ipl":
-            return {path: write_instances(self.district, self._ids)}
-        if kind == ".ide" and isinstance(self.source, ide.Document):
+            return {path: write_instances(district, self._ids)}
+        if kind == self.source_kind == ".ide":
             save_definitions(self.source, self._ids, self.report)
             return {path: self.source}
-        if kind == ".col" and isinstance(self.source, col.Document):
-            save_collision(self.source, self.district.own_models(), self.report)
+        if kind == self.source_kind == ".col":
+            save_collision(self.source, district.own_models(), self.report)
             return {path: self.source}
-        library: Library
+        tables, is_whole = self._tables(kind), kind == self.kind or self.all_three
+        exists = context.lookup.is_file(path) and kind != self.kind
+        only_edits = self._is_alone and (exists or not is_whole)
+        models = self._edited(kind) if only_edits else district.models
         if kind == ".ide":
-            library = Definitions(self.district, self._companions(kind), self._ids)
+            write_definitions(tables, models, self._ids)
         else:
-            library = Collisions(self.district, self._companions(kind))
-        return library.files(path)
-
-    def _companions(self, kind: str) -> dict[Path, Any]:
-        return stored_companions(kind, self.district.source.companions)
+            write_collision(tables, models)
+        files = {}
+        for table in tables.all:
+            is_own = is_whole and not table.original
+            if (table.is_edited or is_own) and (
+                table.imported or any(named_records(table.document))
+            ):
+                files[table.path] = table.document
+                if table.original:
+                    context.originals[table.path] = table.original
+        return files
 
     @cached_property
     def _ids(self) -> dict[Model, int]:
         district = self.district
-        saves_ide = isinstance(self.source, ide.Document) and (self.is_saving or self.all_three)
-        models = district.own_models() if saves_ide else district.models
-        ids = assign_ids(models, lambda: self._companions(".ide").values(), self.context)
+        models = (
+            district.own_models()
+            if self.source_kind == ".ide" and self.kind != ".ipl"
+            else district.models
+        )
+        ids = assign_ids(models, self._tables(".ide"))
         return {model: ids[model] for model in models}
 
-    def _edited(self, kind: str) -> list[str]:
-        """The objects with edits that only this kind of file holds."""
-        placements = self.district.placements
-        if kind == ".ipl":
-            return [each.label for each in placements if each.moved and each.was]
-        if kind == ".col":
-            return [each.label for each in placements if each.collision_edited]
-        edited = [each.label for each in placements if each.attributes_edited]
-        return edited + self._undefined() if isinstance(self.source, ipl.Document) else edited
+    def _list_new_files(self) -> None:
+        """In gta3.dat. A copy of a district that the game loads would show everything twice."""
+        context = self.context
+        paths = [
+            path for path in (context.path, *context.outputs) if path.suffix.lower() in KEYWORDS
+        ]
+        places = beside(context.path, ".ipl", context)
+        is_loaded = places in loaded(context, ".ipl")
+        is_new = any(
+            path.suffix.lower() == ".ipl" for path in paths
+        ) and not context.lookup.is_file(places)
+        is_copy = self.district.source.path in loaded(context, ".ipl")
+        if is_loaded or (is_new and not is_copy and not self._is_alone):
+            new = [path for path in paths if not context.lookup.is_file(path)]
+            list_in_game(
+                new
+                if is_loaded
+                else [
+                    path
+                    for path in paths
+                    if path.absolute().parent == places.parent and path not in context.originals
+                ],
+                context,
+            )
 
-    def _report_unwritten(self, written: str, files: dict[Path, Any]) -> None:
-        tell = self.report.warn if self.is_saving else self.report.note
-        for kind, holds in _HOLDS.items():
-            if kind != written and (names := listed(dict.fromkeys(self._edited(kind)))):
-                tell(f'Only {holds} of {names}. To write it, turn on "{ALL_THREE.label}"')
-        if files:
-            names = listed(path.name for path in files)
-            self.report.warn(f'Edits to {names} are not written. Turn on "{ALL_THREE.label}"')
-
-    def _undefined(self) -> list[str]:
-        """New models, which the game does not know yet."""
-        new = [model for model in self.district.models if model.with_attributes.renamed]
-        documents = self._companions(".ide").values() if new else ()
-        known = {row.model.lower() for each in documents for row in each.definitions}
-        return [model.name for model in new if model.key not in known]
+    def _report_what_an_a3d_lacks(self) -> None:
+        if isinstance(self.source, SectionFile):
+            lists = stored_companions(".ide", self.district.source.companions).values()
+            names = dict.fromkeys(
+                name for each in (self.source, *lists) for name in each.row_counts()
+            )
+            typed = (*ipl.Document.TYPED, *ide.Document.TYPED)
+            lost = listed(name for name in names if name not in typed)
+            self.report.note(
+                "An A3D holds no model ids" + f", nor the sections {lost}" * bool(lost)
+            )

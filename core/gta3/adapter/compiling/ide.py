@@ -3,17 +3,22 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from itertools import zip_longest
 
 from ....report import Report
 from ...codecs import effects, ide
 from ...properties import TXD
 from ..district.models import Model
-from ..rows.attributes import distances_of, flags_of, hours_of
+from ..rows.attributes import Values, distances_of, flags_of, hours_of
+from ..rows.lights import is_light, light_row
 from ..rows.names import for_row
 
 
-def edit_definition(row: ide.Definition, model: Model, id: int, report: Report) -> None:
-    values = model.with_attributes.node.properties
+def edit_definition(
+    row: ide.Definition, model: Model, id: int, report: Report, rest: Values | None = None
+) -> None:
+    """`rest` has the attributes that the model does not state."""
+    values = {**(rest or {}), **model.with_attributes.node.properties}
     row.id = id
     if (txd := TXD.of(values)) != row.txd:
         row.txd = for_row(txd or TXD.default, report)
@@ -53,3 +58,28 @@ def save_definitions(document: ide.Document, ids: Mapping[Model, int], report: R
         before[row.id].append((row.id, row.model))
     changed = (id for id in before if before[id] != [(row.id, row.model) for row in heirs[id]])
     effects.hand_down(document, {id: heirs[id] for id in changed})
+    lit = {id: model for model, id in ids.items() if model.with_lights.lights_edited}
+    write_lights(document, lit, report)
+
+
+def write_lights(document: ide.Document, models: Mapping[int, Model], report: Report) -> None:
+    """Give each id the lights of its model. Its other effects stay."""
+    rows, new = effects.rows_by_owner(document, "2dfx"), {}
+    for id, model in models.items():
+        lead = model.with_lights
+        own: list[str | None] = [*rows.get(id, [])]
+        places = (at for at, row in enumerate(own) if row and is_light(row))
+        free = dict(zip_longest((node.id for node in lead.old.lights), places))
+        old = {key: own[at] for key, at in free.items() if at is not None}
+        own = [None if row and is_light(row) else row for row in own]
+        for light in lead.lights:
+            key = light.was.id if light.was and light.at_home else 0
+            row = old.get(key)
+            if row is None or light.edited:
+                row = light_row(id, light.node, light.matrix, row, report)
+            if (at := free.pop(key, None)) is None:
+                own.append(row)
+            else:
+                own[at] = row
+        new[id] = list(filter(None, own))
+    effects.replace_rows(document, "2dfx", new)

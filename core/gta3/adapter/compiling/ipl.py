@@ -1,10 +1,14 @@
-"""Placements into an IPL's rows."""
+"""Placements and cull zones into an IPL's rows."""
 
 from collections.abc import Mapping
 from dataclasses import replace
 
+from ....errors import FormatError
 from ...codecs import ipl
+from ...properties import PART, ZONE
+from ..district import geometry
 from ..district.models import District, Model
+from ..rows.zones import zone_row, zone_rows
 
 
 def write_instances(district: District, ids: Mapping[Model, int]) -> ipl.Document:
@@ -32,4 +36,35 @@ def write_instances(district: District, ids: Mapping[Model, int]) -> ipl.Documen
             poses[placement].put(row)
     kept = {placement.node.id for placement in district.placements if placement.is_original}
     document.remove(*(row for id, row in enumerate(old, 1) if id not in kept))
+    _write_zones(document, district)
     return document
+
+
+def _write_zones(document: ipl.Document, district: District) -> None:
+    places = zone_rows(document)
+    nodes = district.source.changes.before.nodes.values()
+    ids = sorted(node.id for node in nodes if PART.of(node.properties) == ZONE)
+    # An import by version 0.2 has no zones among its nodes, and they stay as they are.
+    old = {
+        id: (section, at, str(section.rows[at]))
+        for id, (section, at) in zip(ids, places, strict=False)
+    }
+    for zone in district.zones:
+        if zone.reshaped and not geometry.is_upright_box(zone):
+            raise FormatError(
+                f'the cull zone "{zone.label}" is not an upright box. Clear its rotation'
+            )
+        row = old[zone.was.id][2] if zone.was else None
+        if zone.edited or row is None:
+            row = zone_row(
+                geometry.box_of(zone) if zone.reshaped else None, zone.node.properties, row
+            )
+        if zone.was and zone.was.id == zone.node.id:
+            section, at, _ = old[zone.was.id]
+            section.rows[at] = row
+        else:
+            document.section("cull").rows.append(row)
+    kept = {zone.node.id for zone in district.zones}
+    for id, (section, at, _) in reversed(old.items()):
+        if id not in kept:
+            del section.rows[at]

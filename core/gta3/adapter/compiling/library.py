@@ -1,156 +1,131 @@
-"""The IDE or COL files that a district's models are compiled into: a map's own, or a new one."""
+"""A district's models into the records of its IDE and COL files."""
 
-from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any, ClassVar
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
 
+from ....errors import FormatError
 from ....game.rules import listed
 from ...codecs import col, effects, ide, ipl
-from ...properties import ALL_THREE
-from ..district.models import District, Model
+from ...properties import ATTRIBUTES as DECLARED
+from ...properties import FURTHER_DISTANCES, ID, OTHER_FLAGS
+from ..district.aspects import ATTRIBUTES, COLLISION, LIGHTS, Aspect
+from ..district.models import Model
 from ..district.placements import Placement
-from ..reading.companions import named_records
-from .col import edit_collision, new_collision
-from .ide import add_definition, edit_definition
+from ..rows.attributes import Values, read_definition
+from .col import edit_collision, new_collision, replace_collision
+from .ide import add_definition, edit_definition, write_lights
+from .tables import Table, Tables
 
 
-class Library(ABC):
-    DOCUMENT: ClassVar[type]
-    HOLDS: ClassVar[str]
-
-    def __init__(self, district: District, companions: dict[Path, Any]) -> None:
-        self.district = district
-        self.report = district.report
-        self.companions = companions
-
-    @abstractmethod
-    def lead(self, model: Model) -> tuple[Placement, bool]:
-        """The placement that counts, and whether it was edited. Reports those that differ."""
-
-    @abstractmethod
-    def add(self, document: Any, model: Model) -> None: ...
-
-    @abstractmethod
-    def edit(self, document: Any, edits: list[tuple[Any, Model]]) -> None:
-        """Put each model into its record of that document."""
-
-    @abstractmethod
-    def gather(self, target: Any, source: Any, records: list[Any]) -> None:
-        """Add records of another file."""
-
-    def files(self, path: Path) -> dict[Path, Any]:
-        """A map that keeps its name keeps its files. Under a new name, they become one."""
-        context, source = self.district.context, self.district.source
-        named = [each for each in self.companions if each.name.lower() == path.name.lower()]
-        keeps_name = source.path is not None and source.path.stem.lower() == path.stem.lower()
-        home = next(iter(named or self.companions), path)
-        main = self.companions.setdefault(home, self.DOCUMENT())
-        apart = keeps_name or bool(named)
-        if not apart:
-            self._merge_into(main)
-        edited = self._write_models(main)
-        if not named and not any(named_records(main)):
-            return {}
-        files = {path if path == context.path or not apart else path.with_name(home.name): main}
-        for old, document in self.companions.items():
-            beside = path.with_name(old.name)
-            is_missing = ALL_THREE.of(context.options) and not context.lookup.is_file(beside)
-            if document is not main and (id(document) in edited or is_missing):
-                files[beside] = document
-        return files
-
-    def _records(self) -> dict[str, tuple[Any, Any]]:
-        """For each name, the first document that has it, and its record there."""
-        found: dict[str, tuple[Any, Any]] = {}
-        for document in self.companions.values():
-            for name, record in named_records(document):
-                found.setdefault(name, (document, record))
-        return found
-
-    def _merge_into(self, main: Any) -> None:
-        records = self._records()
-        used = [records[model.key] for model in self.district.models if model.key in records]
-        for path, source in list(self.companions.items()):
-            if source is not main:
-                self.gather(main, source, [record for home, record in used if home is source])
-                del self.companions[path]
-
-    def _write_models(self, main: Any) -> set[int]:
-        """Returns the ids of the documents that changed."""
-        records, unknown, taken = self._records(), [], []
-        edits: dict[int, list[tuple[Any, Model]]] = defaultdict(list)
-        is_map = isinstance(self.district.source.document, ipl.Document)
-        for model in self.district.models:
-            lead, edited = self.lead(model)
-            if model.key not in records:
-                # The game's own files have the models that a map places but does not define.
-                if is_map and not edited and not lead.renamed:
-                    unknown.append(model.name)
-                else:
-                    self.add(main, model)
-            elif edited and lead.renamed:
-                taken.append(lead.label)
-            elif edited:
-                document, record = records[model.key]
-                edits[id(document)].append((record, model))
-        for document in self.companions.values():
-            self.edit(document, edits.get(id(document), []))
-        if unknown:
-            self.report.note(f"Other files must hold the {self.HOLDS} of {listed(unknown)}")
-        if taken:
-            cause = f"Named like a model that exists, and so with its {self.HOLDS}: {listed(taken)}"
-            self.report.warn(f"{cause}. Choose a new name for a new model")
-        return set(edits)
+def write_definitions(tables: Tables, models: Iterable[Model], ids: Mapping[Model, int]) -> None:
+    report, source = tables.district.report, tables.district.source.document
+    heirs: dict[Table, dict[int, list[ide.Definition]]] = defaultdict(dict)
+    lit: dict[Table, dict[int, Model]] = defaultdict(dict)
+    for model, table, row in _places(tables, models, ATTRIBUTES):
+        lead, is_imported = model.with_attributes, model.key in table.imported
+        model.compare_placements(LIGHTS, report)
+        if row is None:
+            add_definition(table.document, model, ids[model], report)
+            table.is_edited = True
+        else:
+            old = replace(row)
+            id = ids[model] if lead.is_renumbered or not is_imported else row.id
+            if _speaks_for(model, lead, table, lead.attributes_edited, _has_attributes(lead)):
+                edit_definition(row, model, id, report, {} if is_imported else _unsaid(row, source))
+            row.id = id
+            if id != old.id:
+                heirs[table][old.id] = [row]
+            table.is_edited |= row != old
+        lamp = model.with_lights
+        if lamp.lights_edited or (row is None and lamp.lights):
+            lit[table][row.id if row else ids[model]] = model
+            table.is_edited = True
+    for table in tables.all:
+        table.document.regroup()
+        effects.hand_down(table.document, heirs[table])
+        write_lights(table.document, lit[table], report)
 
 
-class Definitions(Library):
-    DOCUMENT = ide.Document
-    HOLDS = "attributes"
-
-    def __init__(
-        self, district: District, companions: dict[Path, Any], ids: Mapping[Model, int]
-    ) -> None:
-        super().__init__(district, companions)
-        self.ids = ids
-
-    def lead(self, model: Model) -> tuple[Placement, bool]:
-        model.report_other_attributes(self.report)
-        return model.with_attributes, model.with_attributes.attributes_edited
-
-    def add(self, document: ide.Document, model: Model) -> None:
-        add_definition(document, model, self.ids[model], self.report)
-
-    def edit(self, document: ide.Document, edits: list[tuple[Any, Model]]) -> None:
-        heirs = {}
-        for record, model in edits:
-            id = self.ids[model] if model.with_attributes.is_renumbered else record.id
-            if id != record.id:
-                heirs[record.id] = [record]
-            edit_definition(record, model, id, self.report)
-        document.regroup()
-        effects.hand_down(document, heirs)
-
-    def gather(self, target: ide.Document, source: ide.Document, records: list[Any]) -> None:
-        target.add(*records)
-        effects.carry_over(source, target, {record.id: [record] for record in records})
+def write_collision(tables: Tables, models: Iterable[Model]) -> None:
+    report = tables.district.report
+    for model, table, record in _places(tables, models, COLLISION):
+        lead = model.with_collision
+        is_stated = bool(lead.shapes) or not lead.bounds.is_unset
+        if record is None:
+            table.document.models.append(new_collision(model, report))
+            table.is_edited = True
+        elif _speaks_for(model, lead, table, lead.collision_edited, is_stated):
+            old = col.serialise(col.Document([record]))
+            write = edit_collision if model.key in table.imported else replace_collision
+            write(record, model, report)
+            table.is_edited |= old != col.serialise(col.Document([record]))
 
 
-class Collisions(Library):
-    DOCUMENT = col.Document
-    HOLDS = "collision"
+def _places(
+    tables: Tables, models: Iterable[Model], aspect: Aspect
+) -> Iterator[tuple[Model, Table, Any]]:
+    """Each model with its file and its record there, which is None for a new model."""
+    district, records = tables.district, tables.records()
+    is_map = isinstance(district.source.document, ipl.Document)
+    placed, unknown = {row.model.lower() for row in tables.placed}, []
+    for model in models:
+        model.compare_placements(aspect, district.report)
+        leads = model.with_attributes, model.with_collision, model.with_lights
+        if model.key in records:
+            table, record = records[model.key]
+            _refuse_a_taken_name(model, aspect, table, tables)
+            yield model, table, record
+        elif is_map and not model.with_attributes.renamed:
+            # The game's own files have the models that a map places but does not define.
+            if any(map(aspect.is_edited, leads)) or (
+                aspect is ATTRIBUTES and leads[2].lights_edited
+            ):
+                yield model, tables.all[0], None
+            else:
+                unknown.append(model.name)
+        elif model.key in placed and _is_bare(model) and not tables.named:
+            unknown.append(model.name)
+        else:
+            yield model, tables.all[0], None
+    if unknown:
+        district.report.note(f"Other files must hold the {aspect.noun} of {listed(unknown)}")
 
-    def lead(self, model: Model) -> tuple[Placement, bool]:
-        model.report_other_collision(self.report)
-        return model.with_collision, model.with_collision.collision_edited
 
-    def add(self, document: col.Document, model: Model) -> None:
-        document.models.append(new_collision(model, self.report))
+def _refuse_a_taken_name(model: Model, aspect: Aspect, table: Table, tables: Tables) -> None:
+    """A new model may replace its namesake only in the file that it is compiled into."""
+    is_new = all(each.renamed for each in model.placements)
+    edited = [each for each in model.placements if aspect.is_edited(each) and not each.is_instance]
+    if is_new and edited and (model.key in table.imported or table is not tables.all[0]):
+        raise FormatError(
+            f'{table.path.name} has a model "{model.name}" already, and "{edited[0].label}" has '
+            f"{aspect.noun} of its own. Choose a new name for a new model"
+        )
 
-    def edit(self, document: col.Document, edits: list[tuple[Any, Model]]) -> None:
-        for record, model in edits:
-            edit_collision(record, model, self.report)
 
-    def gather(self, target: col.Document, source: col.Document, records: list[Any]) -> None:
-        target.models += records
+def _speaks_for(model: Model, lead: Placement, table: Table, edited: bool, is_stated: bool) -> bool:
+    """Whether the placement has a say in the record, or only places what is defined there."""
+    if model.key in table.imported:
+        return edited and not lead.renamed
+    return edited or (is_stated and not (lead.renamed and table.original))
+
+
+def _has_attributes(placement: Placement) -> bool:
+    return any(
+        each.of(placement.node.properties) != each.default for each in DECLARED if each is not ID
+    )
+
+
+def _is_bare(model: Model) -> bool:
+    solid = model.with_collision
+    has_form = solid.shapes or model.with_parts.parts_edited or not solid.bounds.is_unset
+    return not (has_form or model.with_lights.lights or _has_attributes(model.with_attributes))
+
+
+def _unsaid(row: ide.Definition, source: Any) -> Values:
+    """A COL has no attributes, and an A3D no further flags and distances. The row keeps them."""
+    values = read_definition(row)
+    if isinstance(source, col.Document):
+        return values
+    return {each.key: each.of(values) for each in (*FURTHER_DISTANCES, OTHER_FLAGS)}

@@ -1,7 +1,10 @@
 """Shapes in the terms that the game has: upright boxes, round spheres and clockwise triangles."""
 
+from dataclasses import replace
+
 import numpy as np
 
+from ....errors import FormatError
 from ....report import Report
 from ....scene import Floats, Ints
 from ....scene.arrays import finite
@@ -12,7 +15,6 @@ from .placements import Placement, Shape
 
 _TOLERANCE = 1e-3
 """As a share of a shape's size."""
-_OFFER = "To keep its shape, use Turn into Collision Mesh"
 
 
 def offsets_of(shape: Shape) -> Floats:
@@ -40,40 +42,45 @@ def faces_by_surface(shape: Shape) -> dict[Surface, Ints]:
     return {distinct[index]: np.flatnonzero(of_faces == index) for index in used}
 
 
-def surface_of(shape: Shape, report: Report) -> Surface:
+def as_the_game_holds_it(shape: Shape, report: Report) -> Shape:
+    """A box stands upright and has one surface. Any other becomes a mesh."""
+    if shape.node.kind != "box" or not shape.edited:
+        return shape
+    if not is_upright_box(shape):
+        cause = "is rotated, or is no longer one box"
+    elif len(faces_by_surface(shape)) > 1:
+        cause = "has several surfaces"
+    else:
+        return shape
+    report.warn(f'The box "{shape.label}" {cause}, so it is written as a mesh', shape.node.name)
+    return replace(shape, node=replace(shape.node, kind="mesh"), at_home=False, repainted=True)
+
+
+def is_upright_box(shape: Shape) -> bool:
+    low, high = box_of(shape)
+    corners, slack = vertices_of(shape)[shape.mesh.triangles], _TOLERANCE * (high - low).max()
+    on_a_side = (corners <= low + slack).all(axis=1) | (corners >= high - slack).all(axis=1)
+    return bool(on_a_side.any(axis=1).all())
+
+
+def surface_of(shape: Shape) -> Surface:
     """Of a box or a sphere."""
-    if len(shape.surfaces) == 1:
-        return shape.surfaces[0]
-    groups = faces_by_surface(shape)
-    if len(groups) > 1:
-        cause = f'The box "{shape.label}" can have one surface, so it has that of most faces'
-        report.warn(f"{cause}. To keep them all, use Turn into Collision Mesh", shape.node.name)
-    return max(groups, key=lambda surface: len(groups[surface]))
+    return shape.surfaces[0] if len(shape.surfaces) == 1 else next(iter(faces_by_surface(shape)))
 
 
-def box_of(shape: Shape, report: Report) -> tuple[Floats, Floats]:
+def box_of(shape: Shape) -> tuple[Floats, Floats]:
     """Its least and greatest corner."""
     vertices = vertices_of(shape)
-    low, high = vertices.min(axis=0), vertices.max(axis=0)
-    corners, slack = vertices[shape.mesh.triangles], _TOLERANCE * (high - low).max()
-    on_a_side = (corners <= low + slack).all(axis=1) | (corners >= high - slack).all(axis=1)
-    if not on_a_side.any(axis=1).all():
-        report.warn(
-            f'The box "{shape.label}" is rotated, or is no longer one box, so the file '
-            f"has the upright box round it. {_OFFER}",
-            shape.node.name,
-        )
-    return low, high
+    return vertices.min(axis=0), vertices.max(axis=0)
 
 
-def sphere_of(shape: Shape, report: Report) -> tuple[Floats, float]:
+def sphere_of(shape: Shape) -> tuple[Floats, float]:
     """Its centre and radius."""
     most, _, least = np.linalg.svd(finite(shape.matrix[:3, :3]), compute_uv=False).tolist()
     if most - least > _TOLERANCE * most:
-        report.warn(
-            f'The sphere "{shape.label}" is squashed, which the game cannot do, so the file has '
-            f"the round sphere that holds it. {_OFFER}",
-            shape.node.name,
+        raise FormatError(
+            f'the sphere "{shape.label}" is squashed, which the game cannot do. '
+            "Scale it evenly, or use Turn into Collision Mesh"
         )
     return shape.matrix[:3, 3], shape.node.radius * most
 
@@ -81,20 +88,19 @@ def sphere_of(shape: Shape, report: Report) -> tuple[Floats, float]:
 def grown_bounds(placement: Placement, report: Report, *, in_file: bool) -> Bounds:
     """Of a model that is `in_file` already, only the shapes that changed can make them grow."""
     balls = [np.zeros((0, 4))]
+    is_unset = placement.bounds.is_unset
     for shape in placement.shapes:
-        if shape.reshaped or not in_file or placement.bounds.is_unset:
-            balls.append(_balls(shape, report))
+        if shape.reshaped or not in_file or is_unset:
+            balls.append(_balls(shape))
+    balls += [_balls(part) for part in placement.parts if part.reshaped or is_unset]
     grown = placement.bounds.grown(np.concatenate(balls))
-    if grown != placement.bounds and not placement.bounds.is_unset:
+    if grown != placement.bounds and not is_unset:
         report.note(f'The bounds of "{placement.name}" grew to hold its shapes', placement.name)
     return grown
 
 
-def _balls(shape: Shape, report: Report) -> Floats:
+def _balls(shape: Shape) -> Floats:
     if shape.node.kind == "sphere":
-        centre, radius = sphere_of(shape, report)
+        centre, radius = sphere_of(shape)
         return as_balls(centre[None], radius)
-    if shape.node.kind == "box":
-        low, high = box_of(shape, report)
-        return as_balls(np.where(np.indices((2, 2, 2)).reshape(3, -1).T, high, low))
     return as_balls(vertices_of(shape))

@@ -1,6 +1,6 @@
 """What is exported: the placements, the models that they place, and the file they came from."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache, cached_property, partial
 from typing import Any
@@ -9,6 +9,7 @@ import numpy as np
 
 from ....changes import Changes
 from ....context import Context, Edit
+from ....errors import FormatError
 from ....game.rules import listed
 from ....report import Report
 from ....scene import Floats, Node
@@ -17,7 +18,9 @@ from ....scene.transforms import IDENTITY, is_sheared, transform_points
 from ...codecs import a3d, ipl
 from ..rows.names import for_row, without_suffix
 from ..rows.poses import Pose, matrices
-from .placements import Placement, find_placements, signature
+from .aspects import ATTRIBUTES, COLLISION, LIGHTS, PARTS, Aspect
+from .finding import Finder
+from .placements import Placement
 
 NO_COMPONENT = (
     "there is no component to write. Export shapes together with their empty, "
@@ -43,50 +46,60 @@ class Model:
     @cached_property
     def with_attributes(self) -> Placement:
         """The placement whose attributes count."""
-        return max(self.placements, key=lambda each: (not each.renamed, each.attributes_edited))
+        return self._lead(ATTRIBUTES)
 
     @cached_property
     def with_collision(self) -> Placement:
         """The placement whose shapes and bounds count."""
-        return max(
-            self.placements,
-            key=lambda each: (not each.renamed, each.collision_edited, len(each.shapes)),
-        )
+        return self._lead(COLLISION)
 
-    def report_other_attributes(self, report: Report) -> None:
-        lead = self.with_attributes
-        voters = [each for each in self.placements if each.attributes_edited or not each.renamed]
-        self._report(report, "attributes", lead, voters, lambda each: each.attributes)
+    @cached_property
+    def with_parts(self) -> Placement:
+        return self._lead(PARTS)
 
-    def report_other_collision(self, report: Report) -> None:
-        lead = self.with_collision
-        voters = [
+    @cached_property
+    def with_lights(self) -> Placement:
+        return self._lead(LIGHTS)
+
+    def _lead(self, aspect: Aspect) -> Placement:
+        def weight(each: Placement) -> tuple[int, ...]:
+            edits = len(aspect.edits(each)) if aspect.is_edited(each) else -1
+            return not each.is_instance, edits, not each.renamed, aspect.amount(each)
+
+        return max(self.placements, key=weight) if self.placements[1:] else self.placements[0]
+
+    def compare_placements(self, aspect: Aspect, report: Report) -> None:
+        """Refuses where the placement that counts lacks another's edit."""
+        lead = self._lead(aspect)
+        others = [
             each
             for each in self.placements
-            if each.collision_edited or (each.shapes and not each.renamed)
+            if each is not lead and not each.is_instance
+            if aspect.is_edited(each) or (aspect.amount(each) and not each.renamed)
         ]
-        self._report(report, "collision", lead, voters, _collision)
-
-    def _report(
-        self,
-        report: Report,
-        what: str,
-        lead: Placement,
-        voters: list[Placement],
-        value: Callable[[Placement], Hashable],
-    ) -> None:
-        if others := [each for each in voters if each is not lead]:
-            chosen = value(lead)
-            if differing := [each.label for each in others if value(each) != chosen]:
-                report.warn(
-                    f'All placements of "{self.name}" get the {what} of "{lead.label}", also '
-                    f"{listed(differing)}. Rename one to make it a model of its own",
-                    lead.name,
-                )
-
-
-def _collision(placement: Placement) -> Hashable:
-    return placement.bounds, frozenset(map(signature, placement.shapes))
+        if not others:
+            return
+        chosen, edits = aspect.value(lead), aspect.edits(lead)
+        differing = [each for each in others if aspect.value(each) != chosen]
+        remedy = "Rename one to make it a model of its own"
+        rivals = [
+            each.label
+            for each in differing
+            if (lead.renamed and not each.renamed)
+            or (aspect.is_edited(each) and not aspect.edits(each) <= edits)
+        ]
+        if rivals:
+            raise FormatError(
+                f'"{lead.label}" and {listed(rivals)} are one model to the game, but differ in '
+                f"their {aspect.noun}. Make them the same, or {remedy.lower()}"
+            )
+        if differing:
+            names = listed(each.label for each in differing)
+            report.warn(
+                f'All placements of "{self.name}" get the {aspect.noun} of "{lead.label}", also '
+                f"{names}. {remedy}",
+                lead.name,
+            )
 
 
 def _left_its_shapes(placement: Placement, old: Pose) -> bool:
@@ -115,7 +128,8 @@ class District:
         self.context = context
         self.report = context.report
         self.source = context.source or Edit(changes, document, context.path, context.companions)
-        self.placements = find_placements(self.source.changes, self.report)
+        finder = Finder(self.source.changes, self.report)
+        self.placements, self.zones = finder.placements, finder.zones
         if context.animations():
             self.report.warn("GTA III's maps hold no animation, so everything is written at rest")
         self._posed: Sequence[Any] = ()
@@ -132,7 +146,8 @@ class District:
         groups = {
             each: each.label
             for each in self.placements
-            if each in parents and not (each.was or each.shapes or each.node.properties)
+            if each in parents
+            and not (each.was or each.shapes or each.parts or each.lights or each.node.properties)
         }
         if groups:
             self.placements = [each for each in self.placements if each not in groups]
@@ -160,8 +175,10 @@ class District:
         if not nested and np.array_equal(placement.world[:3, :3], turn):
             return old.shifted_to(placement.world, 0.0)
         if is_sheared(placement.world, _SHEAR):
-            cause = f'"{placement.label}" is sheared by the scale above it'
-            self.report.warn(f"{cause}, and is written without the shear", placement.name)
+            raise FormatError(
+                f'"{placement.label}" is sheared by the scale above it, which a map cannot hold. '
+                "Scale its parent evenly, or clear its parent"
+            )
         worlds = [each.world[:3, 3] for each in (placement, placement.parent) if each]
         return old.moved_to(placement.world, float(np.abs(worlds).max()) if nested else 0.0)
 
@@ -186,13 +203,17 @@ class District:
         """For saving an IDE or COL, where each record stays one even if its name is taken twice."""
         models: list[Model] = []
         by_name: dict[str, Model] = {}
-        for placement in self.placements:
+        for placement in sorted(self.placements, key=lambda each: each.is_instance):
             name = self.model_name(placement)
             name = for_row(name, self.report) if placement.renamed else name
+            if placement.is_instance and name.lower() in by_name:
+                continue
             if placement.is_original or name.lower() not in by_name:
                 models.append(Model(name, [placement]))
                 by_name.setdefault(name.lower(), models[-1])
             else:
-                cause = f'"{placement.label}" is left out, as the file has "{name}" already'
-                self.report.warn(f"{cause}. Rename it to make it a model of its own", name)
+                raise FormatError(
+                    f'the file has a model "{name}" already. '
+                    f'Rename "{placement.label}" to make it a model of its own, or delete it'
+                )
         return models

@@ -2,19 +2,25 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from ....context import Context, by_extension
 from ....errors import FormatError
 from ....game.rules import listed
 from ...codecs import a3d, col, ide, ipl
+from ...installation import loaded, tables
 
 parse = by_extension(a3d=a3d.parse, ide=ide.parse, ipl=ipl.parse, col=col.parse)
 
-MAX_NEIGHBOURS = 5000
-"""How many files of one kind are looked into."""
-
 Stored = Mapping[str, tuple[Path, bytes]]
+
+
+class Found(NamedTuple):
+    path: Path
+    data: bytes
+    document: Any
+    names: set[str]
+    """Of the models that were asked for, those that it holds."""
 
 
 def named_records(document: Any) -> Iterator[tuple[str, Any]]:
@@ -36,35 +42,25 @@ def stored_companions(extension: str, stored: Stored) -> dict[Path, Any]:
 
 
 def find_companions(extension: str, names: set[str], context: Context) -> list[Any]:
-    """The file named like the IPL, then others that have missing models, the most useful first."""
+    """They are stored with the import."""
     if context.replaying:
         return list(stored_companions(extension, context.companions).values())
-    missing = set(names)
-    documents: list[Any] = []
-    for path, data, document, held in _neighbours(extension, names, context):
-        if held & missing or _is_namesake(path, context):
-            context.companions[f"{extension} {len(documents)}"] = path, data
-            documents.append(document)
-            missing -= held
-    if missing:
-        kind, shown = extension[1:].upper(), listed(sorted(missing))
-        context.report.note(f"No {kind} beside {context.path.name} has {shown}")
-    return documents
+    found = search(tables(context, extension), names, context)
+    for index, each in enumerate(found):
+        context.companions[f"{extension} {index}"] = each.path, each.data
+    if missing := names.difference(*(each.names for each in found)):
+        where = "of the game" if loaded(context, extension) else f"beside {context.path.name}"
+        context.report.note(f"No {extension[1:].upper()} {where} has {listed(sorted(missing))}")
+    return [each.document for each in found]
 
 
-def _is_namesake(path: Path, context: Context) -> bool:
-    return path.stem.lower() == context.path.stem.lower()
+def search(paths: Iterable[Path], names: set[str], context: Context) -> list[Found]:
+    """The files that hold these models, and the one named like the context's own.
 
-
-def _neighbours(
-    extension: str, names: set[str], context: Context
-) -> list[tuple[Path, bytes, Any, set[str]]]:
-    folder = context.path.absolute().parent
-    listing = context.lookup.listing(folder)
-    paths = [folder / name for key, name in listing.items() if key.endswith(extension)]
-    paths.sort(key=lambda path: not _is_namesake(path, context))
+    Those that the game loads count first, and among them that namesake, then the fullest.
+    """
     found = []
-    for path in paths[:MAX_NEIGHBOURS]:
+    for path in paths:
         is_namesake = _is_namesake(path, context)
         try:
             data = context.lookup.read(path)
@@ -73,8 +69,21 @@ def _neighbours(
             (context.report.warn if is_namesake else context.report.note)(f"Skipped {error}")
             continue
         held = names.intersection(name for name, _ in named_records(document))
-        if held or is_namesake:
-            found.append((path, data, document, held))
+        found.append(Found(path, data, document, held))
         if held == names:
             break
-    return sorted(found, key=lambda each: (not _is_namesake(each[0], context), -len(each[3])))
+
+    def rank(each: Found) -> tuple[bool, bool, int]:
+        is_loaded = each.path in loaded(context, each.path.suffix.lower())
+        return not is_loaded, not _is_namesake(each.path, context), -len(each.names)
+
+    missing, useful = set(names), []
+    for each in sorted(found, key=rank):
+        if each.names & missing or _is_namesake(each.path, context):
+            useful.append(each)
+            missing -= each.names
+    return useful
+
+
+def _is_namesake(path: Path, context: Context) -> bool:
+    return path.stem.lower() == context.path.stem.lower()

@@ -1,6 +1,7 @@
 """Components and their shapes as the nodes of a Scene."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -48,9 +49,15 @@ class SceneBuilder:
         self._last_id += len(shapes)
         return nodes[parent]
 
+    def add(self, node: Node, parent: int = 0) -> Node:
+        """A copy of the node, under the next id."""
+        self.check_room(1)
+        self._last_id += 1
+        return self.scene.add(replace(node, id=self._last_id, parent=parent))
+
     def _material(self, surface: Surface) -> int:
         if surface not in self._materials:
-            id = self._materials[surface] = len(self._materials) + 1
+            id = self._materials[surface] = len(self.scene.materials) + 1
             self.scene.materials[id] = surface.material(id)
         return self._materials[surface]
 

@@ -28,3 +28,17 @@ def _reported(name: str, fitted: str, report: Report) -> str:
             f"The file cannot spell {text.shown(name)}, so it has {text.shown(fitted)}", name
         )
     return fitted
+
+
+def is_lod(name: str) -> bool:
+    """Whether it is named as a model for the distance is."""
+    return name.lower().startswith(("lod", "islandlod"))
+
+
+def is_twin(lod: str, building: str) -> bool:
+    """The game pairs them by all but the first three letters."""
+    return is_lod(lod) and not is_lod(building) and twin_key(lod) == twin_key(building)
+
+
+def twin_key(name: str) -> str:
+    return without_suffix(name)[3:].lower()

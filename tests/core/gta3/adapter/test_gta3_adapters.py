@@ -1,6 +1,6 @@
 """The adapters without Blender, on damaged files and on Scenes of other games."""
 
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -75,16 +75,16 @@ def test_a_pose_spells_any_matrix_and_keeps_the_numbers_of_its_own(old, new):
     np.testing.assert_allclose(matrices([old.moved_to(other, 0)])[0], other, atol=1e-3)
 
 
-@pytest.mark.parametrize(("shear", "reported"), [(0.5e-4, False), (1.5e-4, True)])
-def test_a_slight_shear_is_reported_and_rounding_is_not(shear, reported):
+@pytest.mark.parametrize(("shear", "refused"), [(0.5e-4, False), (1.5e-4, True)])
+def test_a_slight_shear_is_refused_and_rounding_is_not(shear, refused):
     mesh = Mesh(np.eye(3, dtype=np.float32), np.array([[0, 1, 2]]), materials=[0])
     leaning = affine(np.array([[1, shear, 0], [0, 1, 0], [0, 0, 1]]), np.zeros(3))
     scene = Scene()
     scene.add(Node(-1, "wall", "empty", matrix=leaning))
     scene.add(Node(-2, "side", "mesh", -1, mesh=mesh))
     context = Context(Path("wall.ipl"))
-    file_type(context.path).role.adapter.apply(Changes(Scene(), scene), None, context)
-    assert any("sheared" in warning for warning in context.report.warnings) == reported
+    with pytest.raises(FormatError, match="sheared") if refused else nullcontext():
+        file_type(context.path).role.adapter.apply(Changes(Scene(), scene), None, context)
 
 
 def test_a_rigged_model_of_another_game_becomes_collision_and_the_rest_is_reported():
