@@ -15,6 +15,7 @@ from ...core.scene import Animation, Curve, Floats, Ints, Mesh, Morph, Node, Nod
 from ...core.scene.limits import MAX_NODES
 from ...core.scene.transforms import IDENTITY, affine, in_units
 from ...core.scene.tree import MAX_DEPTH
+from ...core.scene.uvs import bind_uv_maps
 from ..animation.clips import Clip
 from ..animation.placement import Placement
 from ..blender.lights import reach_of
@@ -146,6 +147,7 @@ class Capture:
         for node in shaped if not given else ():
             if may_scatter(obj := self.placements[node.id].object):
                 self._add_scattered(scene, node, obj)
+        bind_uv_maps(scene)
         return scene
 
     def _mesh(self, scene: Scene, obj: Object, bones: dict[str, int], given: Mesh | None) -> Mesh:

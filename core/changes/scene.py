@@ -18,12 +18,12 @@ from ..scene import (
     Node,
     Scene,
     Target,
-    Texture,
 )
 from ..scene.arrays import same_bits
 from ..scene.tree import parents_first
 from .animation import merged_curve, merged_markers
 from .identity import identified
+from .material import merged_material, with_split_materials
 from .mesh import merged_mesh
 from .values import FLOAT32_NOISE, kept_dict, merged, merged_numbers, merged_properties, updated
 
@@ -40,15 +40,6 @@ _NODE_VALUES = attrgetter(
     "deforms",
     "properties",
     "instancer",
-)
-_MATERIAL_VALUES = (
-    "name",
-    "colour",
-    "emission",
-    "opacity",
-    "alpha_mode",
-    "alpha_threshold",
-    "two_sided",
 )
 
 
@@ -109,6 +100,7 @@ class _Merge:
         result.materials = self.original.materials | {
             id: self.material(material) for id, material in self.current.materials.items()
         }
+        with_split_materials(result, self.original, self.baseline, self.current)
         for id, animation in self.current.animations.items():
             result.animations[id] = self.animation(animation, result)
         for id, animation in self.original.animations.items():
@@ -202,27 +194,7 @@ class _Merge:
         if keyed := self.keyed_values.get(material.id):
             # What a keyed value shows depends on the frame.
             material = replace(material, **{name: getattr(old, name) for name in keyed})
-        textures = {role: each for role, each in own.textures.items() if role not in old.textures}
-        for role, texture in material.textures.items():
-            known = role in own.textures and role in old.textures
-            textures[role] = (
-                _merged_texture(own.textures[role], old.textures[role], texture)
-                if known
-                else texture
-            )
-        result = updated(
-            own,
-            id=material.id,
-            origin=material.origin,
-            textures=kept_dict(own.textures, textures),
-            properties=merged_properties(own.properties, old.properties, material.properties),
-            **{
-                name: merged(getattr(own, name), getattr(old, name), getattr(material, name))
-                for name in _MATERIAL_VALUES
-            },
-        )
-        result.label = material.label
-        return result
+        return merged_material(own, old, material)
 
     def animation(self, animation: Animation, edited: Scene) -> Animation:
         id = animation.origin or animation.id
@@ -308,17 +280,4 @@ def _is_as_it_was(node: Node, old: Node) -> bool:
         _NODE_VALUES(node) == _NODE_VALUES(old)
         and same_bits(node.matrix, old.matrix)
         and same_bits(node.pose, old.pose)
-    )
-
-
-def _merged_texture(own: Texture, old: Texture, new: Texture) -> Texture:
-    same_image = new.name == old.name
-    return updated(
-        own,
-        name=own.name if same_image else new.name,
-        path=own.path if same_image else new.path,
-        uv_set=merged(own.uv_set, old.uv_set, new.uv_set),
-        tiling=merged(own.tiling, old.tiling, new.tiling),
-        repeats=merged(own.repeats, old.repeats, new.repeats),
-        repainted=new.repainted,
     )

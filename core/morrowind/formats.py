@@ -5,7 +5,7 @@ from . import texture_targets, textures
 from .adapter import kf as kf_adapter
 from .adapter import nif as nif_adapter
 from .adapter.file_set import animation_path
-from .adapter.materials import TEXTURE_SLOTS
+from .adapter.texture_blocks import TEXTURE_SLOTS
 from .checks import nif as nif_checks
 from .codecs import nif
 from .differences import block_changes
@@ -18,6 +18,7 @@ CODE = GameCode(
             nif_checks,
             animated=True,
             takes_parts=True,
+            moves_materials=True,
             texture_slots=TEXTURE_SLOTS,
             faces_plus_y=True,
             animation_files=nif_adapter.animation_files,

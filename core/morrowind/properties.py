@@ -1,6 +1,7 @@
 """What a modder edits on Morrowind's nodes, materials and animations, and the export options."""
 
 from ..scene.properties import Property, Section
+from .material_properties import MATERIAL_SECTIONS
 
 NODE_TYPES = {
     "NiNode": "Plain",
@@ -73,15 +74,6 @@ BOX_EXTENTS = Property(
     'A creature collides by the box of its node "Bounding Box". Zero for no box',
 )
 
-AMBIENT = Property(
-    "morrowind_ambient", "Ambient", (1.0, 1.0, 1.0), "Its colour in shadow", subtype="COLOR"
-)
-SPECULAR = Property(
-    "morrowind_specular", "Specular", (0.0, 0.0, 0.0), "The colour of highlights", subtype="COLOR"
-)
-GLOSSINESS = Property(
-    "morrowind_glossiness", "Glossiness", 0.0, "How tight highlights are", limits=(0, 128)
-)
 
 LOOP = Property(
     "morrowind_loop",
@@ -113,6 +105,6 @@ SECTIONS = (
         (TYPE, ACTIVE_CHILD, LOD_CENTRE, LOD_RANGE, CHILD_ORDER, HIDDEN, FLAGS, NOTES),
     ),
     Section("Bounding Box", "node", (BOX_CENTRE, BOX_EXTENTS), kinds=("empty",)),
-    Section("Lighting", "material", (AMBIENT, SPECULAR, GLOSSINESS)),
+    *MATERIAL_SECTIONS,
     Section("Playing", "animation", (LOOP, WAITS)),
 )

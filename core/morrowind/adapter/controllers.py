@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import FormatError
-from ...scene import Animation, Channel, Curve, Marker, Scene, Target
+from ...scene import Animation, Channel, Curve, Marker, MaterialTarget, Scene, Target
 from ...scene.animation import TRANSFORM_CHANNELS, even_rate
 from ..codecs import nif
 from ..properties import LOOP
@@ -70,6 +70,7 @@ class TrackReader:
     def __init__(self, document: nif.Document) -> None:
         self.document = document
         self.tracks: dict[Target, Curve] = {}
+        self.material_tracks: dict[MaterialTarget, Curve] = {}
         self._curves: dict[int, Curves] = {}
         self._splines: list[Spline] = []
         self._loops: Counter[int] = Counter()
@@ -81,8 +82,11 @@ class TrackReader:
         for channel, curve in self._curves[controller.data].items():
             self.add(Target(node, channel), curve, controller)
 
-    def add(self, target: Target, curve: Curve, controller: Any) -> None:
-        self.tracks[target] = curve
+    def add(self, target: Target | MaterialTarget, curve: Curve, controller: Any) -> None:
+        if isinstance(target, Target):
+            self.tracks[target] = curve
+        else:
+            self.material_tracks[target] = curve
         self._loops[_loop_of(controller)] += 1
         self._keys += len(curve.times) + _TRACK_COST
         check_key_count(self._keys)
@@ -100,17 +104,22 @@ class TrackReader:
         return curves
 
     def timeline(self, name: str, markers: list[Marker]) -> dict[int, Animation]:
-        if not self.tracks and not markers:
+        if not (self.tracks or self.material_tracks or markers):
             return {}
         animation = Animation(TIMELINE_ID, name, self.tracks, markers, timeline=True, playing=True)
-        if self.tracks:
+        animation.material_tracks = self.material_tracks
+        if animation.curves():
             add_following_keys(self._splines)
-            times = [curve.times for curve in self.tracks.values()]
+            times = [curve.times for curve in (self.tracks or self.material_tracks).values()]
             check_key_count(sum(map(len, times)) + _TRACK_COST * len(times))
             rate = even_rate(np.concatenate(times))
             animation.rate = rate if rate and rate >= _SLOWEST_RATE else None
             animation.properties = {LOOP.key: self._loops.most_common(1)[0][0]}
         return {TIMELINE_ID: animation}
+
+
+def is_looping(controller: Any) -> bool:
+    return _loop_of(controller) != _HOLD
 
 
 def _loop_of(controller: Any) -> int:
@@ -202,7 +211,7 @@ class TrackWriter:
         was, now = _extent(old), _extent(new)
         if now is None:
             return
-        loops = _loop_of(controller) != _HOLD
+        loops = is_looping(controller)
         for end, name, outwards in ((0, "start_time", -1), (1, "stop_time", 1)):
             limit = getattr(controller, name)
             moved = was is None or abs(now[end] - was[end]) > 1e-6

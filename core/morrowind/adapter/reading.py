@@ -10,7 +10,9 @@ from ..keywords import BOUNDING_BOX, EDITOR_MARKER, SHADOWS
 from ..properties import HIDDEN
 from .bounding_box import show_box
 from .controllers import CHANNELS, TrackReader, data_of, playing
+from .environment import effect_of
 from .geometry import read_mesh, shape_data
+from .material_keys import read_material_keys, uv_controllers
 from .materials import read_material
 from .morphs import morpher_of, read_morphs
 from .nodes import UNSEEN_TYPES, notes_of, read_properties, read_switched
@@ -33,6 +35,8 @@ class SceneReader:
         self.skins: dict[int, Binding] = {}
         self._materials: dict[Any, int] = {}
         self._meshes: dict[Any, Mesh] = {}
+        self._effects: dict[int, int] = {}
+        """By node: the environment map of the shapes under it."""
         self._rows = 0
 
     def read(self) -> Scene:
@@ -51,6 +55,9 @@ class SceneReader:
         for cls in CHANNELS:
             if controller := playing(self.document, block, cls)[1]:
                 self.tracks.read(id, controller)
+        if place.is_node and (block.effects or parent in self._effects):
+            own = effect_of(self.document, [block])
+            self._effects[id] = self._effects.get(parent, own) if own == nif.NO_LINK else own
         if data := shape_data(self.document, block):
             node.kind, node.mesh = "mesh", self._mesh(place, data)
         if parent:
@@ -109,11 +116,16 @@ class SceneReader:
 
     def _material(self, place: Place, *, coloured: bool) -> int:
         """A material has the id of the first shape that shows it."""
-        if not place.look and not coloured:
+        document, effect = self.document, self._effects.get(place.parent, nif.NO_LINK)
+        if not place.look and not coloured and effect == nif.NO_LINK:
             return 0
-        key = frozenset(place.look.values()), coloured
+        moving = uv_controllers(document, place.block)
+        motion = frozenset((uv_set, each.data) for uv_set, (_, each) in moving.items())
+        key = frozenset(place.look.values()), coloured, effect, motion
         if key not in self._materials:
             self._materials[key] = place.id
-            material = read_material(self.document, place.look, place.id, coloured=coloured)
+            material = read_material(document, place.look, place.id, effect, coloured=coloured)
             self.scene.materials[place.id] = material
+            for track in read_material_keys(document, place, material):
+                self.tracks.add(*track)
         return self._materials[key]

@@ -31,6 +31,8 @@ SHOWN_PROPERTIES = (
     nif.NiAlphaProperty,
     nif.NiStencilProperty,
     nif.NiVertexColorProperty,
+    nif.NiWireframeProperty,
+    nif.NiZBufferProperty,
 )
 
 

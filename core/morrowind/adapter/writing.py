@@ -20,7 +20,8 @@ from .donors import donors_of, foreign_ids, graft
 from .draft import Draft
 from .editor import Editor
 from .hierarchy import Hierarchy, is_skinned
-from .materials import MaterialWriter
+from .material_keys import MaterialKeyWriter
+from .materials import MaterialWriter, mark_rekeyed, with_new_flip_books
 from .nodes import write_properties
 from .restructuring import Conformer
 from .root import (
@@ -112,14 +113,17 @@ def write_model(
     if timeline and unprompted:
         tracks.repeat(unprompted, timeline.span)
     draft.changes.after.nodes = parents_first(draft.nodes.values())
-    _write(Hierarchy(editor, tree, draft.changes, tracks), draft.markers)
+    keys = MaterialKeyWriter(tracks, timeline_of(changes.before), timeline)
+    mark_rekeyed(draft, keys)
+    _write(Hierarchy(editor, tree, draft.changes, tracks), keys, draft.markers)
     return draft.followers
 
 
 def _reshape(draft: Draft, name: str) -> list[Curve]:
     """Returns the new tracks that play by themselves."""
     unprompted = unprompted_tracks(draft)
-    needs_player = not all(player_of(draft.nodes, id) for id, _ in unprompted)
+    playing = [*(id for id, _ in unprompted), *with_new_flip_books(draft)]
+    needs_player = not all(player_of(draft.nodes, id) for id in playing)
     boxes = take_boxes(draft)
     type_by_name(draft)
     Conformer(draft).conform()
@@ -133,7 +137,7 @@ def _reshape(draft: Draft, name: str) -> list[Curve]:
     return [curve for _, curve in unprompted]
 
 
-def _write(model: Hierarchy, markers: list[Marker]) -> None:
+def _write(model: Hierarchy, keys: MaterialKeyWriter, markers: list[Marker]) -> None:
     editor, old = model.editor, timeline_of(model.changes.before)
     text_keys = ModelTextKeys(editor, [place.block for place in model.tree.values()])
     text_keys.edit(old.markers if old else [], markers)
@@ -142,10 +146,12 @@ def _write(model: Hierarchy, markers: list[Marker]) -> None:
         if id in model.touched:
             _write_node(model, model.nodes[id])
         model.new_worlds[id] = model.new_worlds[model.parents[id]] @ matrix_of(model.block(id))
-    _write_shapes(model)
+    materials = MaterialWriter(model, keys)
+    _write_shapes(model, materials)
     link_children(model)
     put_morphs_first(model, markers)
     text_keys.rehouse([model.block(id) for id in model.order])
+    materials.finish()
     editor.finish()
 
 
@@ -179,13 +185,12 @@ def _local_matrix(model: Hierarchy, node: Node, was: Node | None) -> Floats | No
     return inverse(model.new_worlds[parent]) @ move @ model.old_worlds[was.id]
 
 
-def _write_shapes(model: Hierarchy) -> None:
-    materials = MaterialWriter(model.editor, model.changes, model.tree)
+def _write_shapes(model: Hierarchy, materials: MaterialWriter) -> None:
     written: dict[tuple[Mesh, int], int] = {}
     looks: dict[int, Look] = {0: {}}
     for id in model.touched:
         node, inherited = model.nodes[id], looks[model.parents[id]]
         if node.mesh:
-            materials.dress(model.block(id), next(iter(node.mesh.materials), 0), inherited)
+            materials.dress(id, inherited)
             ShapeWriter(model, node, node.mesh, written).write()
         looks[id] = look_of(model.editor.document, model.block(id), inherited)
