@@ -25,6 +25,7 @@ from ..stored.history import history_of, key_of
 from ..stored.preferences import code_page_of, data_folders
 from ..stored.source import Source
 from .edits import Edits
+from .materials import fit_materials
 from .mod_folder import ModFolder
 from .slots import slot_edit
 
@@ -135,6 +136,7 @@ def _animation_edit(role: AnimationRole[Any], edits: Edits) -> Edit:
 def _apply(export: Export, kind: FileType, edit: Edit, context: Context) -> None:
     context.source = edit if edit.path else None
     with about_file(context.path):
+        fit_materials(edit.changes, kind, context)
         if edit.path and target_type(edit.path, kind.game).shares_codec(kind):
             context.companions, context.replaying = edit.companions, True
             document = kind.role.adapter.apply(edit.changes, edit.document, context)

@@ -46,7 +46,8 @@ def test_a_glbs_own_texture_is_written_where_the_game_finds_it(extension, tmp_pa
     red_skin(tmp_path / "old")
     converted(square(tmp_path / "old/square.pkmdl"), tmp_path / "square.glb")
     outcome = converted(tmp_path / "square.glb", tmp_path / f"new/hero.{extension}")
-    assert files_under(tmp_path / "new") == [f"hero.{extension}", "textures/hero_skin.tga"]
+    texture = "textures/hero_skin" + (".dds" if extension == "nif" else ".tga")
+    assert files_under(tmp_path / "new") == [f"hero.{extension}", texture]
     assert not [each for each in outcome.messages if "warning" in each and "texture" in each]
     clear()
     import_file(tmp_path / f"new/hero.{extension}")
@@ -56,7 +57,7 @@ def test_a_glbs_own_texture_is_written_where_the_game_finds_it(extension, tmp_pa
 
 
 @pytest.mark.parametrize(
-    ("extension", "textures"), [("nif", ["Textures/a_skin.tga"]), ("pkmdl", []), ("col", [])]
+    ("extension", "textures"), [("nif", ["Textures/a_skin.dds"]), ("pkmdl", []), ("col", [])]
 )
 def test_a_games_texture_goes_along_only_to_another_game_that_uses_it(
     extension, textures, tmp_path

@@ -93,14 +93,16 @@ def test_a_material_keeps_its_controller_when_it_is_edited(out):
     assert len(blocks(out, nif.NiFloatData)) == len(blocks(path, nif.NiFloatData))
 
 
-def test_new_materials_become_shapes_and_a_bad_image_is_named(tmp_path, out):
+def test_new_materials_become_shapes_and_their_images_textures(tmp_path, out):
     cube = add_cube("Crate").data
     cube.materials.append(textured("Wood", tmp_path / "textures" / "wood.dds"))
     cube.materials.append(textured("Nails", tmp_path / "Desktop" / "nails.png"))
     cube.polygons[0].material_index = 1
-    warnings = " ".join(export_file(out).warnings)
-    assert r'cannot load "textures\nails.png"' in warnings
-    assert '"nails.png" is not in a textures folder' in warnings
+    assert not export_file(out).warnings
+    assert sorted(each.name for each in out.parent.glob("textures/*")) == [
+        f"{out.stem}_nails.dds",
+        "wood.dds",
+    ]
     shapes = named(out, "Crate").children
     assert [shape.data.num_triangles for shape in shapes] == [10, 2]
     assert shapes[0].properties[0].base_texture.source.file_name == rb"textures\wood.dds"
