@@ -11,9 +11,7 @@ from ...addon.build import flipbook
 from ...addon.exporting.documents import prepare_export
 from ...addon.exporting.files import export_type, plan_save
 from ...addon.scope import choose_scope
-from ...addon.stored import preferences
 from ...core.errors import FormatError
-from ...core.files.lookup import Lookup
 from ...core.files.plan import to_write
 from ...core.formats import file_type, possible_types, read
 from ...core.game.roles import ImageRole
@@ -22,7 +20,6 @@ from ..tasks import INTERCHANGE, PICTURE, Outcome, Task, drafting
 from .gltf import save_gltf
 from .materials import drop_missing_textures, link_textures_plainly, save_image
 from .opening import NOTHING_TO_SHOW, UnusableError, call, open_file, shapes, unseen_shapes
-from .textures import FOLDER, save_foreign_textures
 
 
 def perform(task: Task, report: Report) -> Outcome:
@@ -66,8 +63,6 @@ def _save_game_file(task: Task, scale: float | None, report: Report) -> Outcome:
     kind = export_type(target, game=task.settings["game"])
     if kind.role.is_animation and not (bpy.data.actions or is_own_format):
         raise UnusableError("no animation", "this file has no animation to convert")
-    textures = save_foreign_textures(kind, folder, target.stem)
-    preferences.extra_folders.insert(0, folder)  # The export's check is to find them.
     export = prepare_export(
         target,
         replace(choose_scope(kind=kind), animations=task.settings["animations"]),
@@ -85,12 +80,6 @@ def _save_game_file(task: Task, scale: float | None, report: Report) -> Outcome:
         with drafting():
             draft.write_bytes(data)
         files[str(path)] = str(draft)
-    # The format may have no place for some, such as normal maps.
-    written = b"".join(contents.values()).lower() if textures else b""
-    if used := [path for path in textures if path.stem.lower().encode() in written]:
-        home = Lookup().find(target.parent, FOLDER) or target.parent / FOLDER
-        files |= {str(home / path.name): str(path) for path in used}
-        report.note(f"Move the new TGA files from {home} to {kind.game.label}'s own textures")
     return Outcome(files, [str(path) for path in contents if path not in conflicts])
 
 
