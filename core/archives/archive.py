@@ -50,7 +50,8 @@ class Archive:
     @cached_property
     def _rows(self) -> dict[str, int]:
         """Of two files with one name, the first counts."""
-        return {self.names[row].lower(): row for row in reversed(range(len(self.names)))}
+        rows = range(len(self.names))
+        return dict(zip(map(str.lower, reversed(self.names)), reversed(rows), strict=True))
 
     @cached_property
     def _folders(self) -> dict[str, dict[str, str]]:

@@ -14,6 +14,7 @@ from .archive import (
     MAX_NAME_LENGTH,
     Archive,
     Member,
+    Numbers,
     decoded,
     encoded,
     refuse_past,
@@ -43,12 +44,19 @@ def read(path: Path) -> Archive:
         index = take(stream, index_size, "the index")
     table = np.frombuffer(index, "<u4", 3 * count).astype(np.int64)
     sizes, offsets = table[: 2 * count].reshape(-1, 2).T
-    starts = (table[2 * count :] + count * _ROW_BYTES).tolist()
-    longest = MAX_NAME_LENGTH + 1
-    names = decoded([index[at : at + longest].partition(b"\0")[0] for at in starts])
+    names = decoded(_names(index[count * _ROW_BYTES :], table[2 * count :]))
     offsets += _HEADER.size + index_size + count * _HASH_BYTES
     refuse_past(path.stat().st_size, names, offsets, sizes)
     return Archive(path, names, offsets, sizes)
+
+
+def _names(block: bytes, starts: Numbers) -> list[bytes]:
+    # They nearly always lie in the index's order, and then splitting takes half the time.
+    names = block.split(b"\0", len(starts))[:-1]
+    spans = np.fromiter(map(len, names), np.int64) + 1
+    if np.array_equal(starts, spans.cumsum() - spans):
+        return names
+    return [block[at : at + MAX_NAME_LENGTH + 1].partition(b"\0")[0] for at in starts.tolist()]
 
 
 def name_hash(name: bytes) -> tuple[int, int]:

@@ -1,6 +1,7 @@
 """From choosing the game, through opening one of its models, to a mod that it loads."""
 
 from pathlib import Path
+from types import SimpleNamespace
 
 import bpy
 import numpy as np
@@ -12,7 +13,7 @@ from oldbones.addon.scope import choose_scope
 from oldbones.addon.stored.preferences import ADDON, chosen, data_folders
 from oldbones.addon.ui import file_states, preferences
 from oldbones.addon.ui.operators.export_file import _suggested_path
-from oldbones.addon.ui.operators.installed_game import matches
+from oldbones.addon.ui.operators.installed_game import _search, matches
 from oldbones.core import FormatError, read
 from oldbones.core.formats import GAMES, serialise
 from oldbones.core.scene.images import dds_of_pixels
@@ -74,6 +75,10 @@ def test_the_list_is_filtered_and_says_where_each_model_comes_from(morrowind):
         ("meshes/w/bow.nif", "Morrowind.bsa"),
     ]
     assert matches("morrowind", "BOW w\\") == [("meshes/w/bow.nif", "Morrowind.bsa")]
+    (row,) = _search(SimpleNamespace(game="morrowind"), None, "elbow")
+    assert row.startswith("meshes/elbow.nif") and row.endswith("Tribunal.bsa")
+    ops.open_from_game(game="morrowind", model=row)
+    assert "Tribunal.bsa" in choose_scope().source.path.parts
     with pytest.raises(RuntimeError, match="several models"):
         ops.open_from_game(game="morrowind", model="bow")
 

@@ -29,6 +29,7 @@ from ..preferences import GAME_ITEMS, draw_folders
 
 MAX_MATCHES = 1000
 _WIDTH = 640
+_FROM = "   \N{EM DASH}   "
 
 
 def _models(game: str) -> dict[str, Mount]:
@@ -51,9 +52,14 @@ def matches(game: str, typed: str) -> list[tuple[str, str]]:
     ]
 
 
-def _search(properties: Any, context: Any, typed: str) -> list[tuple[str, str]]:
+def _name_in(row: str) -> str:
+    return row.partition(_FROM)[0]
+
+
+def _search(properties: Any, context: Any, typed: str) -> list[str]:
+    """Blender shows no second column, so the source is a part of each row."""
     try:
-        return matches(properties.game, typed)
+        return [_FROM.join(each) for each in matches(properties.game, _name_in(typed))]
     except FormatError:
         return []  # The dialog shows why.
 
@@ -115,17 +121,17 @@ class OpenFromGame(Operator):
             return
         hint = f"Search {counted(len(models), 'model')}"
         layout.prop(self, "model", icon="VIEWZOOM", placeholder=hint)
-        if mount := models.get(self.model):
+        if mount := models.get(_name_in(self.model)):
             layout.label(text=f"From {storable(str(mount.path))}", translate=False)
 
     def execute(self, context: Any) -> set[str]:
         if not self.options.is_invoke:
             _models_in.cache_clear()
         try:
-            path = _path_of(self.game, self.model)
+            path = _path_of(self.game, _name_in(self.model))
             findings = import_file(path).report.findings
         except FormatError as error:
-            return dialogs.refuse(self, f"Could not open {self.model}", [str(error)])
+            return dialogs.refuse(self, f"Could not open {_name_in(self.model)}", [str(error)])
         dialogs.tell(self, f"Imported {path.name}", findings)
         return {"FINISHED"}
 
