@@ -24,6 +24,7 @@ def mod(tmp_path, blender):
     folder.mkdir()
     for name in (MODEL, ANIMATION):
         shutil.copyfile(EXAMPLES / name, folder / name)
+    shutil.copytree(EXAMPLES / "textures", folder / "textures")
     import_file(folder / MODEL)
     return folder
 
