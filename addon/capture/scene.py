@@ -127,7 +127,8 @@ class Capture:
             id, file_name(obj), node_kind(obj), parent, self._scaled(matrix), label=obj.name
         )
         node.properties = read_values(obj.oldbones, declared("node"))
-        if node.kind == "sphere":
+        is_users_empty = obj.type == "EMPTY" and not obj.oldbones.id
+        if node.kind == "sphere" or is_users_empty:
             node.radius = obj.empty_display_size / self.scale
         elif node.kind == "light":
             node.colour, node.radius = obj.data.color[:], reach_of(obj.data) / self.scale

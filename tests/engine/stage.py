@@ -49,9 +49,11 @@ class Job:
 @dataclass
 class Sight:
     time: float
-    """On the model's timeline, or -1 if it lacks the group. Without a group, the engine's clock."""
+    """On the model's timeline, or -1 if no group plays."""
+    clock: float
+    """The world's time, on which all runs that plays by itself."""
     seen: list = field(default_factory=list)
-    """Where rays hit what is drawn, in the file's units."""
+    """Where rays hit what is drawn, in the file's units. They also hit what keys have hidden."""
     solid: list = field(default_factory=list)
     """Where they hit its collision."""
     picture: np.ndarray | None = None

@@ -216,8 +216,8 @@ def test_the_engine_draws_what_blender_shows(name, shown):
 @pytest.mark.parametrize("name", ["spinning", "waving", "spinning_part"])
 def test_keys_without_text_keys_play_by_themselves_and_repeat(name, shown):
     sights = shown(name)
-    assert sights[-1].time - sights[0].time > 2
-    assert all(distance(each.seen, each.time % 2) < TOLERANCE for each in sights)
+    assert sights[-1].clock - sights[0].clock > 2
+    assert all(distance(each.seen, each.clock % 2) < TOLERANCE for each in sights)
     assert max(distance(each.seen, 0) for each in sights) > 20 * TOLERANCE
 
 

@@ -151,6 +151,8 @@ def carried(
     blank = Animation(TIMELINE_ID, "", timeline=True)
     in_step = has_groups and has_same_groups(own, old)
     base, old, new = own or blank, old or blank, new or blank
+    if has_groups and not in_step and new.markers != old.markers:
+        return own  # A new group's keys would land in other groups there.
     tracks = _carried_tracks(base.tracks, old.tracks, new.tracks, takes, in_step)
     of_materials = _carried_tracks(
         base.material_tracks, old.material_tracks, new.material_tracks, takes, in_step

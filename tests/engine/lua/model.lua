@@ -11,7 +11,7 @@ local function update()
 end
 
 local function tell()
-    print('LOOK time', job.group == '' and core.getSimulationTime() or animation.getCurrentTime(self, job.group) or -1)
+    print('LOOK time', job.group ~= '' and animation.getCurrentTime(self, job.group) or -1, core.getSimulationTime())
 end
 
 return { engineHandlers = { onInit = function(data) job = data end, onUpdate = update }, eventHandlers = { Tell = tell } }
