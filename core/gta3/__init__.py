@@ -1,6 +1,7 @@
-"""GTA III: A3D component trees, and the IDE, IPL and COL files compiled from them."""
+"""GTA III: models and textures, A3D component trees, and the IDE, IPL and COL made from those."""
 
 from ..game.declaration import Format, Game
+from .dff_properties import COMPRESS, MODEL_SECTIONS
 from .properties import EXPORT_OPTIONS, IMPORT_OPTIONS, SECTIONS
 
 GAME = Game(
@@ -11,10 +12,10 @@ GAME = Game(
         Format((".ide",), "IDE definition list"),
         Format((".ipl",), "IPL placement list"),
         Format((".col",), "COL collision file"),
+        Format((".dff",), "DFF model"),
+        Format((".txd",), "TXD texture dictionary"),
     ),
     refused={
-        ".dff": "a DFF model",
-        ".txd": "a TXD texture dictionary",
         ".img": "an IMG archive",
         ".dir": "the index of an IMG archive",
         ".ifp": "an IFP animation package",
@@ -22,8 +23,8 @@ GAME = Game(
         ".scm": "a compiled mission script",
         ".gxt": "a GXT text table",
     },
-    sections=SECTIONS,
+    sections=(*SECTIONS, *MODEL_SECTIONS),
     import_options=IMPORT_OPTIONS,
-    export_options=EXPORT_OPTIONS,
+    export_options=(*EXPORT_OPTIONS, COMPRESS),
     has_lights=True,
 )

@@ -47,8 +47,8 @@ def test_what_is_not_the_games_text_is_named(codec, data, cause):
 
 
 def test_the_games_other_files_are_named():
-    with pytest.raises(core.FormatError, match="DFF model of GTA III"):
-        core.read("player.dff")
+    with pytest.raises(core.FormatError, match="IFP animation package of GTA III"):
+        core.read("ped.ifp")
 
 
 @pytest.mark.parametrize("space", [b"\xa0", b"\xc2\xa0"])

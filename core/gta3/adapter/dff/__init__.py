@@ -1,0 +1,6 @@
+"""Between a DFF and a Scene: its frames are objects or bones, and its atomics are meshes."""
+
+from .reading import to_scene
+from .writing import apply, build
+
+__all__ = ["apply", "build", "to_scene"]
