@@ -84,9 +84,9 @@ def _scene(document: Any, context: Context) -> Scene:
 
 
 def _details(role: Role[Any], a: bytes, b: bytes, old: Any, new: Any) -> Changes:
-    if role.is_text:
-        return line_changes(a, b)
-    return role.differences(old, new) if role.differences else record_changes("", old, new)
+    if role.differences:
+        return role.differences(old, new)
+    return line_changes(a, b) if role.is_text else record_changes("", old, new)
 
 
 def _by_place(changes: Iterable[Change], detail: bool = False) -> list[Difference]:

@@ -31,6 +31,7 @@ from .checks import tex as tex_checks
 from .checks import three_ds as three_ds_checks
 from .checks import zen as zen_checks
 from .codecs import asc, man, mdh, mdl, mdm, mds, mmb, mms, mrm, msh, tex, three_ds, zen
+from .differences import chunk_differences, zen_differences
 
 CODE = GameCode(
     {
@@ -61,7 +62,11 @@ CODE = GameCode(
             animated=True,
         ),
         ".3ds": ModelRole(
-            three_ds, three_ds_adapter, three_ds_checks, texture_slots=texture_targets.SOURCE_SLOTS
+            three_ds,
+            three_ds_adapter,
+            three_ds_checks,
+            differences=chunk_differences,
+            texture_slots=texture_targets.SOURCE_SLOTS,
         ),
         ".msh": ModelRole(
             msh, msh_adapter, msh_checks, texture_slots=texture_targets.COMPILED_SLOTS
@@ -103,7 +108,7 @@ CODE = GameCode(
             animated=True,
         ),
         ".tex": ImageRole(tex, tex_adapter, tex_checks, tex.to_image_file),
-        ".zen": ModelRole(zen, zen_adapter, zen_checks, is_text=True),
+        ".zen": ModelRole(zen, zen_adapter, zen_checks, is_text=True, differences=zen_differences),
     },
     find_texture=textures.find,
     texture_target=texture_targets.target,

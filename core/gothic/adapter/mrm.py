@@ -6,7 +6,7 @@ from ...scene import Node, Scene
 from ..codecs.mrm import Document
 from .compiled.edits import check_same_parts, compiled_from_3ds, imported
 from .compiled.materials import MaterialList
-from .compiled.mesh import apply_mesh, report_shape_keys, to_mesh
+from .compiled.mesh import apply_mesh, refuse_shape_keys, to_mesh
 
 _MESH = 1
 
@@ -21,5 +21,5 @@ def to_scene(document: Document, context: Context) -> Scene:
 def apply(changes: Changes, document: Document | None, context: Context) -> Document:
     document = imported(document, "MRM")
     check_same_parts(changes, context.report)
-    report_shape_keys(apply_mesh(document.mesh, changes, _MESH, context.report), context.report)
+    refuse_shape_keys(apply_mesh(document.mesh, changes, _MESH, context.report))
     return document

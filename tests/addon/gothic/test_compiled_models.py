@@ -287,6 +287,21 @@ def test_an_edited_man_is_saved_with_its_model(tmp_path):
     assert [read(tmp_path / f"{name}-S_WAVE.MAN").layer for name in "AB"] == [4, 4]
 
 
+@pytest.mark.parametrize(
+    ("edit", "words"),
+    [
+        (lambda obj: [obj.shape_key_add() for _ in range(2)], "has shape keys"),
+        (lambda obj: obj.data.uv_layers.remove(obj.data.uv_layers[0]), "no UV map"),
+        (lambda obj: obj.data.materials.clear(), "no material"),
+    ],
+)
+def test_an_edit_that_would_be_lost_is_refused(edit, words, tmp_path):
+    path, _ = opened(tmp_path, "A.MRM", samples.static_mesh())
+    edit(meshes()[0])
+    with pytest.raises(FormatError, match=words):
+        export_file(path)
+
+
 def cut_seam():
     meshes()[0].data.uv_layers[0].data[0].uv.x += 0.5
 

@@ -230,6 +230,22 @@ def test_new_and_moved_events_are_written_in_the_order_of_their_frames(script):
     ]
 
 
+def test_a_timeline_marker_becomes_an_event_of_the_animation_that_plays(script):
+    show("t_Back")
+    bpy.context.scene.timeline_markers.new('eventSFX "Thud"', frame=2)
+    assert changes(script)[0] == {"Beetle.mds": ["+ {", '+ *eventSFX (17 "Thud")', "+ }"]}
+
+
+def test_every_action_of_a_new_model_is_written_whatever_it_moves(tmp_path):
+    rig, _ = rigs.tentacle()
+    rigs.sway(rig)
+    rig.animation_data.action.name = "s_Sway"
+    bpy.ops.oldbones.new_animation(name="t_Hop")
+    rigs.key(rig, "location", {0: (0, 0, 0), 24: (0, 0, 1)})
+    assert_plays_after_reopening(tmp_path / "A.mds", ["t_Hop"], (0, 0.5, 1), scale=0.01)
+    assert sorted(each.name for each in read(tmp_path / "A.mds").animations) == ["s_Sway", "t_Hop"]
+
+
 def test_new_nodes_get_their_prefixes_and_a_keyed_mesh_a_bone(tmp_path):
     bpy.ops.mesh.primitive_cube_add(location=(1, 0, 0))
     rigs.key(bpy.context.object, "location", {0: (1, 0, 0), 24: (1, 0, 2)})

@@ -71,6 +71,24 @@ def test_shape_keys_from_nothing_become_animations(tmp_path):
     assert seen_vertices()[:, 2].min() < -2.5
 
 
+def test_every_action_of_the_shape_keys_is_written(tmp_path):
+    bpy.ops.mesh.primitive_cube_add()
+    cube = bpy.context.object
+    cube.shape_key_add()
+    lean = cube.shape_key_add(name="Lean")
+    lean.points[0].co.z += 2
+    for name, value in ("T_HALF", 0.5), ("T_WHOLE", 1):
+        cube.data.shape_keys.animation_data_create().action = None
+        rigs.key(lean, "value", {0: 0, 10: value})
+        action = cube.data.shape_keys.animation_data.action
+        action.name, action.use_fake_user = name, True
+    export_file(tmp_path / "A.mms")
+    assert sorted(each.name for each in read(tmp_path / "A.mms").animations) == [
+        "T_HALF",
+        "T_WHOLE",
+    ]
+
+
 def test_a_compiled_morph_mesh_keeps_its_animations(tmp_path):
     import_file(corpus_file("morph0.mmb"))
     names = sorted(bpy.data.actions.keys())

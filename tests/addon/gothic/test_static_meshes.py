@@ -63,6 +63,19 @@ def test_a_new_uv_seam_adds_one_vertex(rock):
     assert mesh.faces.faces[:, 3].tolist() == [3] * 4
 
 
+def test_moving_one_side_of_a_two_sided_face_adds_one_vertex(tmp_path):
+    made = samples.rock_3ds()
+    mesh = made.meshes[0][1]
+    mesh.faces.faces[3, :3] = mesh.faces.faces[0, 2::-1]
+    import_file(path := samples.written(tmp_path, {"a.3ds": made}), scale=1)
+    bpy.data.objects["Big"].data.vertices[-1].co.z += 9
+    assert_reopens_alike(path)
+    saved = read(path).meshes[0][1]
+    assert saved.positions.tolist() == [*mesh.positions.tolist(), [0, 100, 9]]
+    assert np.count_nonzero(saved.faces.faces != mesh.faces.faces) == 1
+    assert saved.first(three_ds.UVs).uvs[4].tolist() == [0, 1]
+
+
 def test_moved_mirrored_and_rebuilt_objects_stand_as_they_were_seen(rock):
     bpy.data.objects["Big"].location.z = 50
     other = bpy.data.objects["Other"]

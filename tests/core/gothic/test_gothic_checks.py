@@ -49,6 +49,25 @@ def test_a_texture_set_runs_from_0_without_a_gap(numbers, words, tmp_path):
     assert [words in each.message for each in found] == [True] * bool(words)
 
 
+@pytest.mark.parametrize("lift", [0, 5])
+def test_keys_of_a_mesh_node_are_found_unless_it_only_follows_its_bone(lift, tmp_path):
+    document = asc.Document()
+    bone, lid = document.add_node("Bip01"), document.add_node("zm_Lid", "Bip01")
+    bone.positions = [0, 192], [(0, 0, 0), (9, 0, 0)]
+    lid.positions = [0, 192], [(0, 0, 0), (9, 0, lift)]
+    found = faults(document, tmp_path / "a.asc")
+    assert [(each.subject, "ZM_" in each.message) for each in found] == [("zm_Lid", True)][:lift]
+
+
+def test_the_manuals_rules_for_animations_and_events_are_known(tmp_path):
+    swap = b'*eventSwapMesh (9 "ZS_FOOT" "ZS_HAND")\n*eventSFX'
+    script = MDS.replace(b"*eventSFX", swap).replace(b'"t_Back"', b'"t Back"')
+    found = check(mds.parse(script), tmp_path / "a.mds")
+    assert_found(found, "warning", "no space", "t Back")
+    assert_found(found, "note", "at frame 5 follows an event at 9", "s_Walk")
+    assert not any("keyword" in each.message for each in found)
+
+
 def test_a_script_is_checked_against_its_sources(tmp_path):
     (tmp_path / "parts").mkdir()
     (tmp_path / "parts" / "WALK.ASC").write_bytes(BODY)

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ....changes import Changes
+from ....errors import FormatError
 from ....report import Report
 from ....scene import AlphaMode, Material, Scene, Texture
 from ....text import code_page
@@ -63,8 +64,11 @@ def apply_materials(
     for submesh, old_id, new_id in zip(mesh.submeshes, old, new, strict=True):
         before, after = edit.before.materials[old_id], edit.after.materials.get(new_id)
         if after is None:
-            report.warn(f'"{before.name}" is kept: a compiled mesh has no faces without a material')
-        elif after is not before:
+            cause = (
+                f'the faces of "{before.name}" have no material now, but a compiled mesh needs one'
+            )
+            raise FormatError(f"{cause}. Give them one")
+        if after is not before:
             _apply(submesh.material, before, after, report)
             if after.alpha_mode != before.alpha_mode:
                 _apply_cut(mesh, before, after, report)

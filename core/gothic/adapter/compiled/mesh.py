@@ -6,16 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from ....changes import Changes
+from ....errors import FormatError
 from ....report import Report
 from ....scene import Floats, Ints, Mesh, Node
 from ....scene.arrays import Flags, rows_differ, unit
 from ....scene.splitting import split_where_different
 from ....scene.transforms import transform_normals, transform_points
 from ...codecs import mesh as codec
+from ..two_sided import parted
 from .axes import bounded, swapped
 from .edits import NeedsSourceError, displacement, quoted
 from .materials import MaterialList, apply_materials
-from .two_sided import parted
 
 _UV_NOISE = 1e-5
 _SHARP_EDGE = 0.02
@@ -85,7 +86,7 @@ def apply_mesh(stored: codec.Mesh, changes: Changes, id: int, report: Report) ->
     if positions is not old.positions:
         edit.moved = rows_differ(bounded(positions), bounded(old.positions))
     if matrix is not None or new.normals is not old.normals or new.uvs is not old.uvs:
-        _apply_corners(stored, edit, report)
+        _apply_corners(stored, edit)
     if edit.moved.any():
         unmoved, stored.positions = stored.positions, shifted(stored.positions, edit)
         with np.errstate(all="ignore"):
@@ -124,9 +125,12 @@ def shifted(points: Floats, edit: MeshEdit) -> Floats:
     return np.where(steps != 0, (bounded(points) + steps).astype(np.float32), points)
 
 
-def report_shape_keys(edit: MeshEdit, report: Report) -> None:
+def refuse_shape_keys(edit: MeshEdit) -> None:
     if edit.new.morphs:
-        report.warn(f"The shape keys of {quoted(edit.node)} are left out: only an MMB has morphs")
+        raise FormatError(
+            f"{quoted(edit.node)} has shape keys, which only a morph mesh can hold. "
+            "Apply or remove them, or export as MMS"
+        )
 
 
 def _submesh_materials(node: Node, old: Mesh, new: Mesh) -> list[int]:
@@ -143,14 +147,16 @@ def _submesh_materials(node: Node, old: Mesh, new: Mesh) -> list[int]:
     return of_submeshes.tolist()
 
 
-def _apply_corners(stored: codec.Mesh, edit: MeshEdit, report: Report) -> None:
+def _apply_corners(stored: codec.Mesh, edit: MeshEdit) -> None:
     old, new = edit.old, edit.new
     if old.normals is not None and new.normals is not None and new.normals is not old.normals:
         _split_sharp_edges(stored, bounded(old.normals), bounded(new.normals))
     wedges, corners = _wedges(stored)
     if not new.uvs:
-        report.warn(f"{quoted(edit.node)} has no UV map, so it keeps the file's", edit.node.name)
-    elif new.uvs[0] is not old.uvs[0]:
+        raise FormatError(
+            f"{quoted(edit.node)} has no UV map, which a compiled mesh needs. Add one"
+        )
+    if new.uvs[0] is not old.uvs[0]:
         _apply_uvs(wedges, corners, edit)
     if edit.matrix is not None:
         turned = transform_normals(edit.matrix, swapped(bounded(wedges["normal"])))

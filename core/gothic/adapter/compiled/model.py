@@ -13,7 +13,7 @@ from ...compiled_properties import TURNED
 from .axes import bounded, swapped_matrices
 from .edits import NeedsSourceError, changes_nodes, check_same_parts, quoted
 from .materials import MaterialList
-from .mesh import apply_mesh, report_shape_keys, to_mesh
+from .mesh import apply_mesh, refuse_shape_keys, to_mesh
 from .skin import FIRST_BONE, add_skin, apply_skin, bind_matrices, spaces_without_hierarchy
 
 _ARMATURE, _FIRST_ATTACHMENT, _FIRST_SKIN = 1, 100_000, 200_000
@@ -71,7 +71,7 @@ def apply_meshes(
         if spaces is not None:
             apply_skin(skin, edits[-1], spaces)
     for edit in edits:
-        report_shape_keys(edit, report)
+        refuse_shape_keys(edit)
     return any(edit.moved.any() for edit in edits)
 
 

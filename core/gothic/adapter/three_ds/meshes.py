@@ -19,6 +19,7 @@ from ..smoothing import (
     smoothing_groups,
     welded_triangles,
 )
+from ..two_sided import parted
 from .materials import MaterialWriter
 
 USUAL_SMOOTH_ANGLE = 60.0
@@ -60,6 +61,10 @@ def edit_mesh(
     own: three_ds.Mesh, new: Mesh, old: Mesh, world: Floats, materials: MaterialWriter
 ) -> bool:
     """Change the file's rows where they stand. False if they no longer line up or fit."""
+    count = len(old.positions)
+    origins = np.arange(count)
+    if not new.in_file_order and (sides := parted(old, new)):
+        old, new, origins = sides.old, sides.new, np.append(origins, sides.copied)
     placed = transformed(new, world)
     if not placed.in_file_order or not len(old.triangles):
         return False
@@ -69,6 +74,9 @@ def edit_mesh(
         return False
     own.ensure(three_ds.Vertices).positions = placed.positions[split.vertices]
     own.faces.faces[:, :3] = split.triangles
+    if old.uvs and len(split.vertices) > count:
+        table = own.ensure(three_ds.UVs)
+        table.uvs = table.uvs[origins[split.vertices]]
     if not same_uvs:
         _edit_uvs(own, new, old, split)
     if is_reshaded(new, old):
@@ -85,7 +93,7 @@ def _edit_uvs(own: three_ds.Mesh, new: Mesh, old: Mesh, split: Split) -> None:
     table, uvs = own.ensure(three_ds.UVs), _upside_down(split.gather(new.uvs[0]))
     if old.uvs:
         edited = np.abs(finite(new.uvs[0]) - finite(old.uvs[0])) > _UV_NOISE
-        uvs = np.where(split.gather(edited), uvs, table.uvs[split.vertices])
+        uvs = np.where(split.gather(edited), uvs, table.uvs[: len(uvs)])
     table.uvs = uvs
 
 

@@ -5,6 +5,7 @@ import pytest
 from oldbones import core
 from oldbones.core.checking import check_document
 from oldbones.core.context import Context
+from oldbones.core.diff import differences
 from oldbones.core.errors import FormatError
 from oldbones.core.gothic.adapter.three_ds import to_scene
 from oldbones.core.gothic.codecs import three_ds
@@ -81,3 +82,13 @@ def test_check_knows_portals(names, words, tmp_path):
             faces.name = name
     found = check_document(document, Context(tmp_path / "a.3ds"))
     assert [words in each.message for each in found] == [True] * bool(words)
+
+
+def test_diff_names_the_chunk_that_differs():
+    new = samples.rock_3ds()
+    new.meshes[1][1].faces.faces[0, 3] = 7
+    new.materials[1].children.pop()
+    old, new = (three_ds.serialise(each) for each in (samples.rock_3ds(), new))
+    moss, other = map(str, differences(old, new, Path("a.3ds"), Path("a.3ds")))
+    assert moss == 'material "Moss": chunk 0xA100 removed'
+    assert other.startswith('object "Other", faces: faces')

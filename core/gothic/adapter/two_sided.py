@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....changes.mesh import merged_mesh
-from ....scene import Ints, Mesh
-from ....scene.arrays import rows_differ
-from ....scene.mesh import Weld
-from ....scene.welding import shown_meshes
+from ...changes.mesh import merged_mesh
+from ...scene import Ints, Mesh
+from ...scene.arrays import rows_differ
+from ...scene.mesh import Weld
+from ...scene.welding import shown_meshes
 
 _ROUNDING = 5e-7
 """What Blender's 32 bits lose of a position, as a share of it."""
