@@ -12,7 +12,7 @@ from ...core.context import Context, Edit
 from ...core.errors import FormatError, about_file
 from ...core.files.lookup import Lookup
 from ...core.formats import FileType, parse, serialise, target_type
-from ...core.game.roles import AnimationRole, Role, SlotsRole
+from ...core.game.roles import AnimationRole, LibraryRole, Role, SlotsRole
 from ...core.report import Finding
 from ...core.scene import Scene
 from ...core.text import code_page
@@ -49,6 +49,8 @@ class Export:
     files: dict[Path, File] = field(default_factory=dict)
     subject: str = ""
     """Names the objects, where they are only some of those that could go to the same files."""
+    named_library: Path | None = None
+    """The archive that the user asked for, where the first file is an entry of it."""
 
     def add(self, path: Path, document: Any, edit: Edit) -> None:
         data = document if isinstance(document, bytes) else serialise(document, path)
@@ -65,6 +67,10 @@ def prepare_export(
     encoding: str | None = None,
 ) -> Export:
     kind = kind or target_type(path, scope.source.kind.game if scope.source else None)
+    if isinstance(kind.role, LibraryRole) and (name := _model_entry(kind, scope, options or {})):
+        export = prepare_export(path / name, scope, scale, options, encoding=encoding)
+        export.named_library = path
+        return export
     scope = scope.with_lights() if kind.game.has_lights else scope
     stored = _stored_encoding(scope, kind)
     with about_file(path), code_page.using(encoding or stored), code_page.reading(stored):
@@ -90,6 +96,14 @@ def prepare_export(
     if model := _model_sharing_keys(edits, edit, path):
         _add_model_files(export, prepare_export(model, scope, scale, encoding=encoding))
     return export
+
+
+def _model_entry(kind: FileType, scope: Scope, options: Mapping[str, Any]) -> str | None:
+    """The name under which a model of this game goes into one of its libraries."""
+    source, role = scope.source, kind.role
+    if source is None or source.kind.game is not kind.game or not isinstance(role, LibraryRole):
+        return None
+    return role.entry_to_write(source.path, options)
 
 
 def _model_sharing_keys(edits: Edits, edit: Edit, path: Path) -> Path | None:

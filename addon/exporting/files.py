@@ -47,12 +47,12 @@ def export_file(
     elif scope not in ("AUTO", "SCENE") or not kind.role.has_geometry:
         export.subject = repr(sorted(obj.name for obj in export.scope.objects))
     save = plan_save(export, only_this_file=only_this_file, replace_tables=replace_tables)
-    if not save.steps[0].path.parent.exists():
+    if not save.steps[0].file.parent.exists():
         raise FormatError("there is no such folder", path=path)
     report = export.context.report
     report.written = save.carry_out(overwrite=overwrite, backup=backup)
     for other in report.written:
-        if other != save.steps[0].path:
+        if other != save.steps[0].file:
             report.note(f"Also wrote {other}")
     return report
 

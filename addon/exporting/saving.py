@@ -6,7 +6,8 @@ from pathlib import Path
 
 from bpy.types import Text
 
-from ...core.errors import about_file
+from ...core.errors import FormatError, about_file
+from ...core.files.disk import read_bytes
 from ...core.files.plan import Known, Merge, Output, Step, carry_out, plan
 from ...core.files.saving import digest
 from ...core.formats import type_of_document
@@ -14,6 +15,7 @@ from ...core.game.roles import Role
 from ...core.text import code_page
 from ..stored.history import Written, history_of, key_of
 from .documents import Export, File
+from .libraries import into_archive
 
 
 @dataclass(frozen=True)
@@ -59,8 +61,8 @@ class Save:
 
 def _holds(path: Path, data: bytes) -> bool:
     try:
-        return path.read_bytes() == data
-    except OSError:
+        return read_bytes(path) == data
+    except FormatError:
         return False
 
 
@@ -83,7 +85,9 @@ def _entries(export: Export, is_named: bool, replace_tables: bool) -> Iterator[_
         elif earlier and (merge or is_source or key_of(earlier.model) == key_of(context.path)):
             known = Known(earlier.known.digest, known.base if known else None)
         is_first = is_named and path == context.path
-        output = Output(path, file.data, known, is_first, is_source, merge)
+        output = Output(
+            path, file.data, known, is_first, is_source, merge, into_archive(path, export)
+        )
         if replace_tables and not is_source and role and role.merge:
             output = replace(output, known=None, is_named=True)
         after = Known(digest(file.data), file.data if role and role.merge else None)

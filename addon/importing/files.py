@@ -14,7 +14,7 @@ from ...core.errors import FormatError, MissingModelError, about_file
 from ...core.files.disk import AnyPath, read_bytes
 from ...core.formats import FileType, file_type
 from ...core.game.protocols import AnimationAdapter
-from ...core.game.roles import AnimationRole, Role, SlotsRole
+from ...core.game.roles import AnimationRole, LibraryRole, Role, SlotsRole
 from ...core.report import Report
 from ...core.scene import Curve, Scene
 from ...core.scene.limits import refuse_if_too_large
@@ -234,6 +234,15 @@ def _open_animation(role: AnimationRole[Any], job: _Import, file: _File) -> Impo
 @_open.register(SlotsRole)
 def _open_slots(role: SlotsRole[Any], job: _Import, file: _File) -> Imported:
     return job.slots(file)
+
+
+@_open.register(LibraryRole)
+def _open_library(role: LibraryRole[Any], job: _Import, file: _File) -> Imported:
+    name = role.entry_to_open(file.document, file.context)
+    if name is None:
+        return job.slots(file)
+    inner = job.read(file.context.path / name)
+    return _open(inner.kind.role, job, inner)
 
 
 def _enter_object_mode() -> None:

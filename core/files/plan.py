@@ -4,7 +4,7 @@ Each file has three versions: what we last read or wrote (known), what Blender g
 and what lies on disk (theirs).
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -15,6 +15,9 @@ from .saving import digest, write_all
 
 Merge = Callable[[bytes | None, bytes, bytes, bool], bytes | None]
 """Takes the base, ours, theirs and whether ours wins a clash. None where it cannot be added to."""
+
+IntoArchive = Callable[[bytes | None, Mapping[str, bytes]], bytes]
+"""Takes an archive, or None where there is none yet, and the entries that it is to get."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,8 @@ class Output:
     is_source: bool = False
     """Whether the model was read from here."""
     merge: Merge | None = None
+    into_archive: IntoArchive | None = None
+    """For an entry of an archive that may be written."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,11 @@ class Step:
     conflict: str = ""
     """Why that would destroy something."""
 
+    @property
+    def file(self) -> Path:
+        """The one on disk that holds it."""
+        return self.path.parent if self.output.into_archive else self.path
+
 
 def existing_spelling(path: Path, lookup: Lookup) -> Path:
     """The games ignore letter case, so a twin in another case would hide one of the two."""
@@ -62,7 +72,7 @@ def plan(outputs: Iterable[Output]) -> list[Step]:
     lookup = Lookup()
     steps: dict[str, Step] = {}
     for output in outputs:
-        if output.is_named:
+        if output.is_named and not output.into_archive:
             refuse_in_archive(output.path)
         with about_file(output.path):
             step = _step(output, existing_spelling(output.path, lookup))
@@ -114,11 +124,19 @@ def to_write(steps: Iterable[Step], *, overwrite: bool) -> tuple[dict[Path, byte
     """The files, and those among them whose old contents must be kept. Refuses a conflict."""
     writing = [step for step in steps if step.data is not None]
     for step in writing:
-        refuse_in_archive(step.path)
+        if not step.output.into_archive:
+            refuse_in_archive(step.path)
     conflicts = [step for step in writing if step.conflict]
     if conflicts and not overwrite:
         raise _refusal(conflicts)
-    return {step.path: step.data or b"" for step in writing}, {step.path for step in conflicts}
+    files = {step.path: step.data or b"" for step in writing if not step.output.into_archive}
+    for step in writing:
+        if into_archive := step.output.into_archive:
+            archive = step.file
+            with about_file(archive):
+                old = files.get(archive) or (read_bytes(archive) if archive.is_file() else None)
+                files[archive] = into_archive(old, {step.path.name: step.data or b""})
+    return files, {step.file for step in conflicts}
 
 
 def carry_out(steps: Iterable[Step], *, overwrite: bool, backup: bool = False) -> list[Path]:

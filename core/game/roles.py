@@ -95,6 +95,19 @@ class SlotsRole(Role[D]):
 
 
 @dataclass(frozen=True)
+class LibraryRole(SlotsRole[D]):
+    """An archive that opens as one of its tables, and in which models are opened and saved."""
+
+    _: KW_ONLY
+    entry_to_open: Callable[[D, Context], str | None]
+    """The model that the options name, if they do."""
+    entry_to_write: Callable[[Path, Mapping[str, Any]], str | None]
+    """Given the file that the objects came from and the options: its name here, if a model's."""
+    with_files: Callable[[bytes, Mapping[str, bytes]], bytes]
+    """The archive, or a new one for no bytes, with these entries replaced or added."""
+
+
+@dataclass(frozen=True)
 class ImageRole(Role[D]):
     """A texture."""
 

@@ -1,4 +1,4 @@
-"""Parkan: Iron Strategy: WEAR material tables and the NRes archives that hold them."""
+"""Parkan: Iron Strategy: MSH models, WEAR material tables and the NRes archives that hold them."""
 
 from ..game.declaration import Format, Game
 from . import properties
@@ -7,6 +7,7 @@ GAME = Game(
     key="parkan",
     label="Parkan",
     formats=(
+        Format((".msh",), "MSH model", recognises=lambda head: head.startswith(b"NRes")),
         Format((".wea",), "WEAR material table"),
         Format((".lib", ".rlb", ".dlb", ".res", ".trf"), "NRes archive"),
     ),

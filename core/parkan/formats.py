@@ -1,19 +1,29 @@
 """The code of each of Parkan's formats."""
 
-from ..game.roles import GameCode, SlotsRole
+from ..game.roles import GameCode, LibraryRole, ModelRole, SlotsRole
 from . import textures
+from .adapter import msh as msh_adapter
 from .adapter import nres as nres_adapter
 from .adapter import wear as wear_adapter
+from .checks import msh as msh_checks
 from .checks import nres as nres_checks
 from .checks import wear as wear_checks
-from .codecs import nres, wear
+from .codecs import msh, nres, wear
 from .library import describe_archive, describe_table
 
 CODE = GameCode(
     {
+        ".msh": ModelRole(msh, msh_adapter, msh_checks, animated=True, texture_slots={}),
         ".wea": SlotsRole(wear, wear_adapter, wear_checks, is_text=True, describe=describe_table),
-        ".lib": SlotsRole(
-            nres, nres_adapter, nres_checks, describe=describe_archive, merge=nres_adapter.merge
+        ".lib": LibraryRole(
+            nres,
+            nres_adapter,
+            nres_checks,
+            describe=describe_archive,
+            merge=nres_adapter.merge,
+            entry_to_open=nres_adapter.entry_to_open,
+            entry_to_write=nres_adapter.entry_to_write,
+            with_files=nres.with_files,
         ),
     },
     find_texture=textures.find,

@@ -9,7 +9,7 @@ from ..game.installation import FolderLayout
 
 
 def _mount(library: Path) -> Mount:
-    return Mount(library, library.stem)
+    return Mount(library, library.name)
 
 
 def _read(root: Path, lookup: Lookup) -> Installation:

@@ -1,4 +1,4 @@
-"""What a table holds besides its materials' names, and the options for archives."""
+"""What a table holds besides its materials' names, a mesh's place in its model, and the options for archives."""
 
 from ..scene.properties import Property, Section
 from ..scene.slots import NEW_SWATCH, SlotTable
@@ -20,13 +20,32 @@ ENTRY_NAME = Property(
     "parkan_entry", "Entry", "", "The table's name inside an archive, such as bunker.wea"
 )
 
-SECTIONS = (Section("Material Table", "node", (ROWS, LIGHTMAPS, ENTRY_NAME), kinds=("slots",)),)
+COCKPIT = 4
+DAMAGE_STAGE = Property(
+    "parkan_damage_stage",
+    "Damage Stage",
+    0,
+    "How damaged the part is while the game draws this mesh",
+    choices={0: "Intact", 1: "First", 2: "Second"},
+)
+LEVEL_OF_DETAIL = Property(
+    "parkan_level",
+    "Level of Detail",
+    0,
+    "From how far the game draws this mesh",
+    choices={0: "0, Nearest", 1: "1", 2: "2", 3: "3, Furthest", COCKPIT: "From Its Own Cockpit"},
+)
+
+SECTIONS = (
+    Section("Material Table", "node", (ROWS, LIGHTMAPS, ENTRY_NAME), kinds=("slots",)),
+    Section("Slot", "node", (DAMAGE_STAGE, LEVEL_OF_DETAIL), kinds=("mesh",)),
+)
 
 ENTRY_TO_OPEN = Property(
-    "entry", "Entry", "", "Which table of an archive to open. Left empty, the tables are listed"
+    "entry", "Entry", "", "Which model or table of an archive to open. Left empty, they are listed"
 )
 ENTRY_TO_WRITE = Property(
-    "entry", "Entry", "", "The table's name inside an archive. Left empty, it keeps its own"
+    "entry", "Entry", "", "Its name inside an archive. Left empty, it keeps its own"
 )
 IMPORT_OPTIONS = (ENTRY_TO_OPEN, NEW_SWATCH)
 EXPORT_OPTIONS = (ENTRY_TO_WRITE,)

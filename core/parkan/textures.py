@@ -1,10 +1,12 @@
-"""Parkan's textures are entries of Textures.lib."""
+"""Parkan's textures are entries of Textures.lib, and its light maps of LightMap.lib."""
 
 from ..context import Context, FoundImage
 from .library import library_of
 
 
 def find(name: str, context: Context) -> FoundImage | None:
-    textures = library_of(context).textures
-    data = textures.image_file(name)
-    return FoundImage(textures.path, data) if textures.path and data else None
+    library = library_of(context)
+    for file in (library.textures, library.lightmaps):
+        if file.path and (data := file.image_file(name)):
+            return FoundImage(file.path, data)
+    return None

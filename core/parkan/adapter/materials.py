@@ -5,7 +5,9 @@ from colorsys import hsv_to_rgb
 from ...context import Context
 from ...errors import FormatError
 from ...scene import AlphaMode, Material, Texture
+from ...scene.colours import linear_colour
 from ...text import shown
+from ..codecs import mat0, texm
 from ..library import DEFAULT_MATERIAL, MATERIALS, Library, Resolved, library_of
 
 _ALPHA_MODES: dict[str | None, AlphaMode] = {"blend": "BLEND", "add": "ADD"}
@@ -25,7 +27,7 @@ def named_materials(names: list[str], context: Context) -> dict[int, Material]:
     for material in materials.values():
         try:
             if resolved := library.material(material.name):
-                _show(material, resolved)
+                _show(material, resolved, library)
                 _report_fallback(material, resolved, context)
         except FormatError as error:
             context.report.warn(str(error), material.name)
@@ -46,14 +48,29 @@ def _library(context: Context) -> Library | None:
     return library
 
 
-def _show(material: Material, resolved: Resolved) -> None:
+def _show(material: Material, resolved: Resolved, library: Library) -> None:
     """As its first phase."""
     for phase in resolved.material.phases[:1]:
+        material.colour = linear_colour([channel / 255 for channel in phase.diffuse[:3]])
         if phase.texture:
-            material.colour, material.textures = (1.0, 1.0, 1.0), {"base": Texture(phase.texture)}
-        else:
-            material.colour = tuple((channel / 255) ** 2.2 for channel in phase.diffuse[:3])
+            # With a black diffuse colour it takes no light, and shows by its own.
+            material.colour = material.colour if any(material.colour) else (1.0, 1.0, 1.0)
+            mapping = _rectangle(phase, library) if phase.page >= 0 else None
+            material.textures = {"base": Texture(phase.texture, mapping=mapping)}
     material.alpha_mode = _ALPHA_MODES.get(resolved.material.blend_mode, "OPAQUE")
+
+
+def _rectangle(phase: mat0.Phase, library: Library) -> tuple[float, ...] | None:
+    """The mapping by which the UVs from 0 to 1 span one rectangle of the texture."""
+    if (row := library.textures.row_of(phase.texture)) is None:
+        return None
+    with library.textures.reading(row) as entry:
+        texture = texm.read(entry.data)
+    if phase.page >= len(texture.pages):
+        return None
+    x, width, y, height = texture.pages[phase.page].tolist()
+    across, down = texture.header.width, texture.header.height
+    return width / across, 0.0, x / across, 0.0, height / down, y / down
 
 
 def _report_fallback(material: Material, resolved: Resolved, context: Context) -> None:

@@ -1,6 +1,9 @@
-"""One WEAR table of an NRes archive."""
+"""An NRes archive opens as one of its WEAR tables, or leads to one of its models."""
 
 import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
 
 from ...changes import Changes
 from ...changes.entries import merge_entries
@@ -12,34 +15,56 @@ from ..codecs import nres, wear
 from ..properties import ENTRY_NAME, ENTRY_TO_OPEN, ENTRY_TO_WRITE
 from .table import edited_table, entry_table, slot_holder, table_scene
 
-_EXTENSION = ".wea"
+_EXTENSION, _MODEL = ".wea", ".msh"
 _LISTED = 30
 _NOT_IN_A_NAME = re.compile(r"[\0-\x1f/\\]")
 
 
 def to_scene(document: nres.Document, context: Context) -> Scene:
-    entry = _chosen(document.tables, ENTRY_TO_OPEN.of(context.options).strip())
+    entry = _chosen(document, context)
+    if entry.is_model:
+        raise FormatError(f"{shown(entry.name)} is a model. Open it as {context.path / entry.name}")
     return table_scene(entry_table(entry), entry.name, context)
 
 
-def _named(tables: list[nres.Entry], name: str) -> nres.Entry | None:
+def entry_to_open(document: nres.Document, context: Context) -> str | None:
+    entry = _chosen(document, context)
+    return entry.name if entry.is_model and not _NOT_IN_A_NAME.search(entry.name) else None
+
+
+def entry_to_write(source: Path, options: Mapping[str, Any]) -> str | None:
+    name = ENTRY_TO_WRITE.of(options).strip() or source.name
+    if source.suffix.lower() != _MODEL or name.lower().endswith(_EXTENSION):
+        return None
+    _require_plain(name)
+    return name if name.lower().endswith(_MODEL) else name + _MODEL
+
+
+def _named(entries: list[nres.Entry], name: str) -> nres.Entry | None:
     """In any letter case, and with or without its extension."""
-    keys = nres.name_key(name), nres.name_key(name + _EXTENSION)
-    return next((each for key in keys for each in tables if nres.name_key(each.name) == key), None)
+    keys = [nres.name_key(name + ending) for ending in ("", _EXTENSION, _MODEL)]
+    return next((each for key in keys for each in entries if nres.name_key(each.name) == key), None)
 
 
-def _chosen(tables: list[nres.Entry], name: str) -> nres.Entry:
-    if not tables:
-        raise FormatError("the archive holds no WEAR table, which is all that opens from one")
-    if not name and len(tables) == 1:
-        return tables[0]
-    if name and (entry := _named(tables, name)):
+def _chosen(document: nres.Document, context: Context) -> nres.Entry:
+    name, entries = ENTRY_TO_OPEN.of(context.options).strip(), document.models + document.tables
+    if not entries:
+        raise FormatError("the archive holds no model and no WEAR table, and nothing else opens")
+    if not name and len(only := document.tables or entries) == 1:
+        return only[0]
+    if name and (entry := _named(entries, name)):
         return entry
-    listed = ", ".join(shown(each.name) for each in tables[:_LISTED])
-    if len(tables) > _LISTED:
-        listed += f" and {len(tables) - _LISTED:,} more, which `oldbones info` lists"
-    cause = f"there is no table {shown(name)}" if name else f"it holds {len(tables):,} tables"
+    listed = ", ".join(shown(each.name) for each in entries[:_LISTED])
+    if len(entries) > _LISTED:
+        listed += f" and {len(entries) - _LISTED:,} more, which `oldbones info` lists"
+    cause = f"there is no model or table {shown(name)}" if name else "it holds several"
     raise FormatError(f"{cause}. Set the option Entry to one of {listed}")
+
+
+def _require_plain(name: str) -> None:
+    if _NOT_IN_A_NAME.search(name):
+        cause = f"the entry name {shown(name)} has a slash or a control character"
+        raise FormatError(f"{cause}. Set the option Entry to a plain name")
 
 
 def apply(changes: Changes, document: nres.Document | None, context: Context) -> nres.Document:
@@ -49,9 +74,7 @@ def apply(changes: Changes, document: nres.Document | None, context: Context) ->
     archive = document or nres.Document()
     entry = _named(archive.tables, name)
     if entry is None:
-        if _NOT_IN_A_NAME.search(name):
-            cause = f"the entry name {shown(name)} has a slash or a control character"
-            raise FormatError(f"{cause}. Set the option Entry to a plain name")
+        _require_plain(name)
         name = name if "." in name else name + _EXTENSION
         _require_table(archive.find(name))
         entry = archive.put(name, nres.WEAR, data)

@@ -66,7 +66,7 @@ def edited_table(changes: Changes, context: Context) -> wear.Document:
     materials = [_row(name, own, table.materials) for name, own in zip(names, cells, strict=False)]
     lightmaps = []
     for number, own in enumerate(LIGHTMAPS.of(node.properties), 1):
-        if name := _one_word(LIGHTMAP_NAME.of(own), report):
+        if name := one_word(LIGHTMAP_NAME.of(own), report):
             lightmaps.append(_row(name, own, table.lightmaps))
         else:
             report.warn(f"Lightmap {number} has no name, and is left out")
@@ -94,7 +94,7 @@ def _slot_names(node: Node, scene: Scene, report: Report) -> list[str]:
     names = []
     first_of_name: dict[str, int] = {}
     for number, id in enumerate(node.mesh.materials if node.mesh else (), 1):
-        name = _one_word(scene.materials[id].name, report) if id else ""
+        name = one_word(scene.materials[id].name, report) if id else ""
         if not name:
             report.warn(f"Slot {number} has no material, so its row names {DEFAULT_MATERIAL}")
         elif (first := first_of_name.setdefault(name, id)) != id:
@@ -104,7 +104,7 @@ def _slot_names(node: Node, scene: Scene, report: Report) -> list[str]:
     return names
 
 
-def _one_word(name: str, report: Report) -> str:
+def one_word(name: str, report: Report) -> str:
     word = _SPACES.sub("_", name.strip(wear.BLANK))
     code_page.encode(word)  # Refuses letters that the game's code page lacks.
     if word and word != name:

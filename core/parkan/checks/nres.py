@@ -1,11 +1,12 @@
-"""An archive's directory, and the tables, materials and textures in it."""
+"""An archive's directory, and the models, tables, materials and textures in it."""
 
 from ...context import Context
 from ...errors import FormatError
 from ...game import rules
 from ...game.rules import FILE, Findings, Part
-from ..codecs import mat0, nres, texm, wear
+from ..codecs import mat0, msh, nres, texm, wear
 from ..library import MAX_TABLES, Library
+from .msh import check_model
 from .wear import check_table, note_absent
 
 
@@ -21,6 +22,8 @@ def check(document: nres.Document, context: Context) -> Findings:
                 yield from _material(part, mat0.read(entry.data, entry.attributes[1]))
             elif entry.type == nres.TEXM:
                 texm.read(entry.data)
+            elif entry.is_model:
+                yield from check_model(msh.parse(entry.data), part.place)
         except FormatError as error:
             yield part.error(str(error), "Repair or replace the entry")
     if len(tables) > MAX_TABLES:

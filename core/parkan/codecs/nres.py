@@ -43,6 +43,10 @@ class Entry:
     """Payloads are stored in this order, which may differ from the directory's."""
     gap: Gap = field(default_factory=Gap)
 
+    @property
+    def is_model(self) -> bool:
+        return self.name.lower().endswith(".msh") and self.data.startswith(MAGIC)
+
 
 @dataclass
 class Document:
@@ -55,6 +59,10 @@ class Document:
     @property
     def tables(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.type == WEAR]
+
+    @property
+    def models(self) -> list[Entry]:
+        return [entry for entry in self.entries if entry.is_model]
 
     def find(self, name: str) -> Entry | None:
         key = name_key(name)
