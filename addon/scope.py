@@ -10,7 +10,7 @@ from bpy.types import Collection, Object, Text
 
 from ..core.errors import FormatError
 from ..core.formats import FileType
-from ..core.game.roles import SlotsRole
+from ..core.game.roles import LibraryRole, SlotsRole
 from ..core.report import Report
 from .blender.objects import (
     SHAPED_TYPES,
@@ -121,7 +121,7 @@ def choose_scope(
     """`kind` is the type of the file that is to be written, where that is known."""
     if collection is None and name == "AUTO":
         active = bpy.context.view_layer.objects.active
-        if kind and isinstance(kind.role, SlotsRole) and active and active.material_slots:
+        if kind and active and active.material_slots and _takes_only_slots(kind, active):
             return Scope([active], [], active.oldbones.source)
         collection = _bare_collection(kind) or default_collection()
         if collection is None and len(models := imported_collections()) > 1:
@@ -141,6 +141,15 @@ def choose_scope(
         hidden = (obj for obj in scene.objects if not obj.visible_get() and not _file_hides(obj))
         return scope_of(visible, hidden=set(hidden))
     return scope_of(scene.objects, hidden=_in_unrendered_collections())
+
+
+def _takes_only_slots(kind: FileType, obj: Object) -> bool:
+    """A library takes the whole of a model that is its own game's."""
+    own = Source(obj.oldbones.source).kind if obj.oldbones.source else None
+    is_model = own is not None and own.game is kind.game and own.role.has_geometry
+    return isinstance(kind.role, SlotsRole) and not (
+        is_model and isinstance(kind.role, LibraryRole)
+    )
 
 
 def active_source() -> Source | None:

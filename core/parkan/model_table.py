@@ -26,6 +26,12 @@ def find_table(context: Context) -> Path | None:
     return paired or files.beside(f"{path.stem}.wea")
 
 
+def is_in_new_library(context: Context) -> bool:
+    """Whether the file goes into a library that is yet to be made, as a copy of its own."""
+    library = context.path.absolute().parent
+    return library.suffix.lower() in LAYOUT.archives and not context.lookup.is_file(library)
+
+
 def _pairs(path: Path | None, context: Context) -> dict[Reference, Reference]:
     """Each object is a list of references. One to another object brings that one's."""
     try:

@@ -1,4 +1,4 @@
-"""What a table holds besides its materials' names, a mesh's place in its model, and the options for archives."""
+"""A table's values besides its names, a mesh's place in its model, and the options for archives."""
 
 from ..scene.properties import Property, Section
 from ..scene.slots import NEW_SWATCH, SlotTable

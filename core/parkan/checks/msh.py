@@ -7,7 +7,7 @@ from ...game import rules
 from ...game.rules import FILE, Findings, Part
 from ...text import shown
 from ..codecs import msh, wear
-from ..model_table import find_table
+from ..model_table import find_table, is_in_new_library
 from ..poses import posed_points
 
 
@@ -17,6 +17,8 @@ def check(document: msh.Document, context: Context) -> Findings:
         return
     path = find_table(context)
     table = rules.neighbour(context, path, by_extension(wea=wear.parse))
+    if path is None and is_in_new_library(context):
+        return
     if path is None or table is None:
         message = "its WEAR table was not found, or cannot be read"
         yield FILE.warning(message, "Put one of the same name beside it")

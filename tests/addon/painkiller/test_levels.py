@@ -122,8 +122,8 @@ def test_another_light_map_on_some_faces_makes_another_mesh(opened):
     path = opened("cellar.mpk")
     image_node(named("wall").data.materials[1], "lit").image = bpy.data.images.new("dusk", 4, 4)
     walls = [mesh for mesh in saved(path).meshes if mesh.name.startswith("wall")]
-    assert [mesh.runs[0].light_map.texture for mesh in walls] == ["lit", "dusk"]
-    assert list(path.parent.rglob("dusk.tga"))
+    assert [mesh.runs[0].light_map.texture for mesh in walls] == ["lit", "cellar_dusk"]
+    assert list(path.parent.rglob("cellar_dusk.tga"))
 
 
 def test_a_copy_gets_a_name_of_its_own_and_a_deleted_mesh_goes(opened):

@@ -16,6 +16,7 @@ from support.blender import (
     seen_vertices,
     subdivide,
 )
+from support.corpus import REPOSITORY
 from support.rigs import key
 
 pytestmark = pytest.mark.usefixtures("blender")
@@ -92,6 +93,7 @@ def test_unedited_it_keeps_its_bytes_and_those_of_its_library(library, tmp_path)
     data = library.read_bytes()
     save_and_reopen(tmp_path)
     assert exported(tmp_path / "loose.msh") == samples.model()
+    assert (tmp_path / "loose.wea").read_bytes() == samples.MODEL_TABLE
     assert exported(library) == exported(tmp_path / "copy.rlb") == data
 
 
@@ -234,3 +236,11 @@ def test_a_model_with_older_nodes_shows_nothing_and_keeps_its_bytes(tmp_path):
     (path := tmp_path / "MTCHECK.MSH").write_bytes(samples.model(node_bytes=24))
     assert "not shown" in import_file(path).report.warnings[0]
     assert exported(tmp_path / "out.msh", game="parkan") == path.read_bytes()
+
+
+def test_the_example_opens_textured_and_faces_outwards(tmp_path):
+    path = REPOSITORY / "examples" / "parkan" / "units.rlb"
+    assert import_file(path / "walker.msh").report.warnings == []
+    assert [image.size[0] for image in bpy.data.images] == [64, 64]
+    assert all(face.normal.dot(face.center) > 0 for face in named("hull LOD 1").data.polygons)
+    assert exported(tmp_path / path.name) == path.read_bytes()

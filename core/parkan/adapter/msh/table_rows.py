@@ -8,6 +8,7 @@ from ....errors import FormatError
 from ....scene import Ints, Material, Mesh
 from ....text import code_page
 from ...codecs import wear
+from ...model_table import find_table, is_in_new_library
 from ..table import one_word
 from .model_scene import MAX_ROWS, TABLE, table_of
 
@@ -71,14 +72,16 @@ class TableRows:
         self._rows(material)[row].name, self.is_edited = name, True
 
     def save(self) -> None:
-        """A table that lay beside its model goes where that goes."""
-        context, source = self.context, self.context.source
-        if self.is_edited and source and source.path:
-            path = context.companions[TABLE][0]
-            if path.stem.lower() == source.path.stem.lower() and path.parent == source.path.parent:
-                is_renamed = context.path.name.lower() != source.path.name.lower()
-                name = context.path.with_suffix(".wea").name if is_renamed else path.name
-                path = context.path.with_name(name)
-            elif path.parent == source.path.parent:
-                path = context.path.with_name(path.name)
+        """A table that lay beside its model goes where that goes, also to make a copy whole."""
+        context, target = self.context, self.context.path
+        if self.table is None or context.source is None or context.source.path is None:
+            return
+        source, path = context.source.path, context.companions[TABLE][0]
+        is_alone = not is_in_new_library(context) and find_table(context) is None
+        is_renamed = path.stem.lower() == source.stem.lower() != target.stem.lower()
+        if is_alone or is_renamed:
+            path = target.with_suffix(".wea")
+        elif path.parent == source.parent:
+            path = target.with_name(path.name)
+        if self.is_edited or is_alone:
             context.outputs[path] = self.table
