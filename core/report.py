@@ -17,6 +17,8 @@ class Finding:
     remedy: str = ""
     subject: str = ""
     """The name, in the file, of the node, bone or material at fault, so that it can be selected."""
+    missing_texture: str = ""
+    """The name of the texture, if the fault is that it was not found."""
 
     def __str__(self) -> str:
         text = f"{self.place}: {self.message}" if self.place else self.message

@@ -158,7 +158,7 @@ def _wire(layers: Layers, nodes: dict[str, Any], material: Material) -> None:
         attribute = layers.new("ShaderNodeVertexColor", (-1300, 450))
         attribute.layer_name = COLOUR_ATTRIBUTE
         layers.multiply(attribute.outputs[0])
-    if _is_tinted(material):
+    if _is_tinted(material) and layers.colour.is_linked:
         layers.tint()
-    if nodes and (_glows(material) or layers.light.is_linked):
+    if layers.light.is_linked or ("base" in nodes and _glows(material)):
         layers.own_light(nodes.get("base"))

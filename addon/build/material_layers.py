@@ -70,21 +70,21 @@ class Layers:
         else:
             self.link(layer, self.colour)
 
-    def tint(self) -> None:
-        """Gives a material with layers a place for its colour."""
-        if self.colour.is_linked:
-            self.colour.default_value = _WHITE
-            self._mix(self.colour, "MULTIPLY", None).label = TINT
+    def tint(self) -> Any:
+        """Gives a material with layers a Mix node for its colour."""
+        self.colour.default_value = _WHITE
+        mix = self._mix(self.colour, "MULTIPLY", None)
+        mix.label = TINT
+        return mix
 
-    def own_light(self, base: Any) -> None:
+    def own_light(self, base: Any) -> Any:
         """In these games a material's own light falls on its texture rather than covering it."""
-        if base is None and not self.light.is_linked:
-            return
         mix = self._mix_node("MULTIPLY", (-700, -500))
         mix.label, mix.inputs[MIX_A].default_value = OWN_LIGHT, _WHITE
         if base:
             self.link(base.outputs[0], mix.inputs[MIX_A])
         self._add_light(mix.outputs[MIX_RESULT])
+        return mix
 
     def _add_light(self, layer: Any) -> None:
         strength = self.shader.inputs["Emission Strength"]

@@ -12,10 +12,11 @@ from mathutils import Euler, Matrix
 from ...core.scene import AlphaMode, Floats, Material, Texture
 from ...core.scene.uvs import FLIP_V, mapping_of
 from ..animation.material_values import is_keyed
+from ..animation.placement import frames_a_second
 from ..blender.shader import FRAMES_PREFIX, WIRED, role_of
 from ..blender.wires import Plug
 from ..stored.declared import declared, read_values
-from ..stored.images import is_repainted, name_in_file, still_of
+from ..stored.images import file_of, is_repainted, name_in_file, still_of
 from ..stored.materials import is_two_sided
 from ..stored.names import file_name, without_suffix
 from .shader import ShaderReader, Surface
@@ -23,6 +24,7 @@ from .shader_colours import triple
 
 _ALWAYS_WIRED = ("base", "normal", "glow")
 _NUMBERED_MAP = re.compile(r"UVMap\.([0-9]{3})")
+_NUMBERED_FILE = re.compile(r"(.*?)([0-9]+)([^0-9]*)")
 _U_V_AND_ONE = np.ix_([0, 1, 3], [0, 1, 3])
 
 
@@ -35,6 +37,9 @@ def capture_material(source: bpy.types.Material, id: int, origin: int) -> Materi
     }
     if "base" in textures and (frames := _frames(stored, surface.images["base"].node)):
         textures["base"] = replace(textures["base"], frames=frames, frame_rate=stored.frame_rate)
+    elif "base" in textures and (frames := _sequence(surface.images["base"].node)):
+        rate = frames_a_second(bpy.context.scene)
+        textures["base"] = replace(textures["base"], frames=frames, frame_rate=rate)
     material = Material(
         id=id,
         name=file_name(source),
@@ -96,6 +101,18 @@ def _frames(stored: Any, node: Any) -> tuple[Texture, ...]:
     if stored.frames_of != still_of(node.image):
         return ()
     return tuple(_of_image(frame.image) for frame in stored.frames if frame.image)
+
+
+def _sequence(node: Any) -> tuple[Texture, ...]:
+    """The files of an image sequence."""
+    if node.image.source != "SEQUENCE":
+        return ()
+    user, path = node.image_user, file_of(node.image)
+    if not (parts := _NUMBERED_FILE.fullmatch(path.stem)):
+        return ()
+    numbers = range(user.frame_offset + 1, user.frame_offset + user.frame_duration + 1)
+    stems = (f"{parts[1]}{number:0{len(parts[2])}}{parts[3]}" for number in numbers)
+    return tuple(Texture("", str(path.with_stem(stem))) for stem in stems)
 
 
 def _texture(role: str, image: Plug, reader: ShaderReader, *, is_imported: bool) -> Texture:

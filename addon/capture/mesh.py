@@ -9,6 +9,7 @@ import numpy as np
 
 from ...core.scene import Floats, Ints, Mesh, Morph, Skin
 from ...core.scene.colours import to_srgb
+from ..stored.materials import BAKED_FROM
 from .shader import ShaderReader
 
 
@@ -64,8 +65,16 @@ def read_surface(data: bpy.types.Mesh) -> Mesh:
         mesh.face_slots = read(slots.data, "value", 1, np.int32)[faces]
     if sharp := attributes.get("sharp_face"):
         mesh.flat = read(sharp.data, "value", 1, bool)[faces]
-    if data.color_attributes:
+    # Bake for Game has put into the texture what the colours did.
+    baked = (
+        [bool(each and BAKED_FROM in each) for each in data.materials]
+        if data.color_attributes
+        else [True]
+    )
+    if not baked or not all(baked):
         mesh.colours = to_srgb(_drawn_colours(data, mesh, corners))
+        if any(baked):
+            mesh.colours[np.repeat(np.take(baked, mesh.slots(), mode="clip"), 3)] = 1
     return mesh
 
 

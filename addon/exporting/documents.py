@@ -22,6 +22,7 @@ from ..blender.progress import with_progress
 from ..options import checked_scale, game_options
 from ..scope import Scope
 from ..stored.history import history_of, key_of
+from ..stored.images import missing_textures
 from ..stored.preferences import code_page_of, data_folders
 from ..stored.source import Source
 from .edits import Edits
@@ -51,6 +52,9 @@ class Export:
     """Names the objects, where they are only some of those that could go to the same files."""
     named_library: Path | None = None
     """The archive that the user asked for, where the first file is an entry of it."""
+
+    known_faults: list[Finding] = field(default_factory=list)
+    """Those that import has reported, and that only a check repeats."""
 
     def add(self, path: Path, document: Any, edit: Edit) -> None:
         data = document if isinstance(document, bytes) else serialise(document, path)
@@ -236,6 +240,10 @@ def _check(export: Export) -> None:
         loud = set() if file.data in imported else set(found)
         if loud and edit.path and edit.path.parent != path.absolute().parent:
             loud &= set(findings(file.document, edit.path.with_name(path.name)))
+        missing = missing_textures() if any(each.missing_texture for each in found) else ()
         for each in found:
+            if each.missing_texture.lower() in missing:
+                export.known_faults.append(each)
+                continue
             is_quiet = each.severity == "warning" and each not in loud
             context.report.add(replace(each, severity="note") if is_quiet else each)

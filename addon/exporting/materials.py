@@ -13,7 +13,7 @@ from ...core.report import Report
 from ...core.scene import Material, Mesh
 from ...core.scene.arrays import rows_differ
 from ...core.scene.material import TextureSlot
-from ...core.scene.uvs import Sources, fitted, made_sets
+from ...core.scene.uvs import Sources, fitted, made_sets, uv_motions
 from .textures import TextureWriter
 
 _BASE_ONLY = {"base": TextureSlot()}
@@ -28,13 +28,15 @@ def fit_materials(changes: Changes, kind: FileType, context: Context) -> None:
         return
     writer = TextureWriter(kind.game, context)
     meshes = dict.fromkeys(node.mesh for node in after.nodes.values() if node.mesh)
+    old_motions, motions = uv_motions(before), uv_motions(after)
     new_sets: dict[int, Sources] = {}
     for id in dict.fromkeys(id for mesh in meshes for id in mesh.materials if id):
         material = after.materials[id]
-        if material is before.materials.get(id):
+        if material is before.materials.get(id) and motions.get(id) == old_motions.get(id):
             continue
         old = changes.was(material) or Material(0, "")
-        material, new_sets[id] = _fitted(_clamped(material, old, report), old, slots, report)
+        material = _clamped(material, old, report)
+        material, new_sets[id] = _fitted(material, old, slots, motions.get(id, {}), report)
         for role in material.textures.keys() & (slots or _BASE_ONLY).keys():
             material.textures[role] = writer.brought_along(material.textures[role], material.label)
         after.materials[id] = material
@@ -52,9 +54,13 @@ def fit_materials(changes: Changes, kind: FileType, context: Context) -> None:
 
 
 def _fitted(
-    material: Material, old: Material, slots: Mapping[str, TextureSlot] | None, report: Report
+    material: Material,
+    old: Material,
+    slots: Mapping[str, TextureSlot] | None,
+    motions: Mapping[str, bytes],
+    report: Report,
 ) -> tuple[Material, Sources]:
-    textures, sources, misplaced = fitted(material, slots or _BASE_ONLY)
+    textures, sources, misplaced = fitted(material, slots or _BASE_ONLY, motions)
     causes = [*material.unsupported, *(f"{role} texture on other UVs" for role in misplaced)]
     for role, texture in list(textures.items()) if slots else ():
         if slots and role not in slots and role not in old.textures:

@@ -46,9 +46,11 @@ def check(scope: Scope, path: Path | None = None) -> list[Finding]:
     report = Report()
     try:
         if path is None:
-            _source_exports(scope, report)
+            exports = _source_exports(scope, report)
         else:
-            report = prepare_export(path, scope).context.report
+            exports = [prepare_export(path, scope)]
+            report = exports[0].context.report
+        report.add(*(fault for each in exports for fault in each.known_faults))
     except FormatError as error:
         report.add(Finding("error", error.cause, error.part or ""))
     order = ("error", "warning", "note")

@@ -51,9 +51,22 @@ class TextureWriter:
         """The texture under the name that the game will find it by."""
         frames = tuple(self.brought_along(each, material) for each in texture.frames)
         texture = replace(texture, frames=frames) if frames else texture
-        if not texture.image:
+        if texture.name and not texture.image:
             return texture
-        image = next(each for each in bpy.data.images if each.name_full == texture.image)
+        if texture.image and not (frames and not frames[0].image and frames[0].path):
+            image = next(each for each in bpy.data.images if each.name_full == texture.image)
+            return self._with_image(texture, image, material)
+        if frames:  # An image sequence, which Blender reads only at the current frame.
+            return replace(texture, name=frames[0].name)
+        image = bpy.data.images.new(Path(texture.path).name, 1, 1)
+        try:
+            image.source, image.filepath = "FILE", texture.path
+            return self._with_image(texture, image, material)
+        finally:
+            self._names.pop(image, None)
+            bpy.data.images.remove(image)
+
+    def _with_image(self, texture: Texture, image: Image, material: str) -> Texture:
         source = _source_of(material)
         game = image.get(images.GAME) or (source.kind.game.key if source else self.game.key)
         is_own = bool(texture.name) and game == self.game.key

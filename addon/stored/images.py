@@ -1,5 +1,6 @@
 """Which texture of a file an image stands for, and whether it still shows that."""
 
+import os
 import zlib
 from pathlib import Path
 
@@ -103,3 +104,9 @@ def _stamp(path: Path) -> str:
     except OSError:
         return path.suffix.lower()
     return f"{path.suffix.lower()} {status.st_size} {status.st_mtime_ns}"
+
+
+def missing_textures() -> set[str]:
+    """The lower-case names of those that import did not find, and so has reported."""
+    imported = (image for image in bpy.data.images if name_in_file(image) and not image.packed_file)
+    return {name_in_file(each).lower() for each in imported if not os.path.isfile(file_of(each))}  # noqa: PTH113

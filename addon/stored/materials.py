@@ -6,6 +6,8 @@ from typing import Any
 from bpy.props import BoolProperty, CollectionProperty, EnumProperty, FloatProperty, PointerProperty
 from bpy.types import Image, Material
 
+BAKED_FROM = "oldbones baked from"
+"""On a material that Bake for Game made: the original."""
 _SHOWS_BACK = "shows back"
 _ALPHA_MODES = [
     ("AUTO", "As Shaded", "Follow the Alpha input of the shader", 0),

@@ -170,22 +170,6 @@ class BonePanel(PropertiesPanel, Panel):
         draw_sections(self.layout, bone.oldbones, "node", game_of(obj), "bone")
 
 
-class MaterialPanel(PropertiesPanel, Panel):
-    bl_idname = "OLDBONES_PT_material"
-    bl_context = "material"
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return context.material is not None and not context.material.is_grease_pencil
-
-    def draw(self, context: Any) -> None:
-        stored = context.material.oldbones
-        split_labels(self.layout).prop(stored, "alpha_mode")
-        if stored.alpha_mode == "CLIP":
-            self.layout.prop(stored, "alpha_threshold", slider=True)
-        draw_sections(self.layout, stored, "material", game_of(context.material))
-
-
 class ActionPanel(Panel):
     bl_idname = "OLDBONES_PT_action"
     bl_label = "Oldbones"
@@ -203,4 +187,4 @@ class ActionPanel(Panel):
         draw_sections(self.layout, action.oldbones, "animation", game_of(action))
 
 
-CLASSES = (TableRows, ObjectPanel, BonePanel, MaterialPanel, ActionPanel)
+CLASSES = (TableRows, ObjectPanel, BonePanel, ActionPanel)

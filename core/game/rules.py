@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -107,7 +108,8 @@ def missing_texture(part: Part, name: str, folder: str) -> Finding:
     """Only a warning, since it may come with the game or with another mod."""
     remedy = f"Put it under {folder}, unless it comes with a game or a mod that was not searched"
     short = name if len(name) <= _PATH_SHOWN else f"...{name[3 - _PATH_SHOWN :]}"
-    return part.warning(f"the texture {shown(short)} was not found", remedy)
+    finding = part.warning(f"the texture {shown(short)} was not found", remedy)
+    return replace(finding, missing_texture=name)
 
 
 # A Lookup lasts for one run, so a model is read once for all of its animations.

@@ -20,6 +20,8 @@ class Source(NamedTuple):
 
     uv_set: int
     mapping: tuple[float, ...] | None = None
+    motion: bytes = b""
+    """Stands for the keys that move it. A game moves a whole set, not one texture."""
 
 
 Sources = dict[int, Source]
@@ -82,8 +84,20 @@ def made_sets(mesh: Mesh, by_material: Mapping[int, Sources]) -> list[Floats]:
     return uvs
 
 
+def uv_motions(scene: Scene) -> dict[int, dict[str, bytes]]:
+    """By material and role: something that is equal for textures whose keys are."""
+    motions: dict[int, dict[str, bytes]] = {}
+    for animation in scene.animations.values():
+        for (id, channel, role), curve in sorted(animation.material_tracks.items()):
+            if role:
+                keys = np.column_stack([curve.times, curve.values]).astype(np.float32)
+                own = motions.setdefault(id, {})
+                own[role] = own.get(role, b"") + channel.encode() + keys.tobytes()
+    return motions
+
+
 def fitted(
-    material: Material, slots: Mapping[str, TextureSlot]
+    material: Material, slots: Mapping[str, TextureSlot], motions: Mapping[str, bytes]
 ) -> tuple[dict[str, Texture], Sources, list[str]]:
     """Its textures as the slots can hold them, and the UV sets that must be made for that.
 
@@ -94,10 +108,9 @@ def fitted(
     for role, slot in slots.items():
         if (texture := textures.get(role)) is None or role == "environment":
             continue
-        if slot.holds(texture):
-            source = Source(texture.uv_set)
-        else:
-            source = Source(texture.uv_set, whole_mapping(texture))
+        source = Source(texture.uv_set, None, motions.get(role, b""))
+        if not slot.holds(texture):
+            source = source._replace(mapping=whole_mapping(texture))
             texture = replace(texture, tiling=1.0, mapping=None)
         if (target := slot.uv_set) is None:
             choices = (*sets, texture.uv_set, *range(len(textures)))
@@ -105,4 +118,4 @@ def fitted(
         if sets.setdefault(target, source) != source:
             misplaced.append(role)
         textures[role] = texture if target == texture.uv_set else replace(texture, uv_set=target)
-    return textures, {at: each for at, each in sets.items() if each != Source(at)}, misplaced
+    return textures, {at: each for at, each in sets.items() if each[:2] != (at, None)}, misplaced
