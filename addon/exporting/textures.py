@@ -71,7 +71,9 @@ class TextureWriter:
         game = image.get(images.GAME) or (source.kind.game.key if source else self.game.key)
         is_own = bool(texture.name) and game == self.game.key
         if is_own and not texture.repainted:
-            return texture
+            # Where each model has textures of its own, a borrowed one must come along.
+            is_borrowed = self.code.texture_target is None and image.packed_file
+            return replace(texture, pixels=partial(pixels_of, image)) if is_borrowed else texture
         if not image.size[0]:
             if not texture.name:
                 self.context.report.warn(

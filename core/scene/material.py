@@ -33,7 +33,7 @@ class Texture:
     image: str = field(default="", compare=False)
     """The full name of its image in Blender. Set by capture."""
     pixels: Callable[[], Pixels] | None = field(default=None, compare=False)
-    """On export, for an image that the game lacks, if the game has no `texture_target`."""
+    """On export, for an image that the model may lack, if the game has no `texture_target`."""
 
 
 @dataclass(frozen=True)

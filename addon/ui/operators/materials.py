@@ -61,7 +61,9 @@ class AddTexture(_OnMaterial, Operator):
     bl_label = "Add Texture"
     __annotations__ = {
         "role": EnumProperty(
-            name="Slot", items=[(role, role.title(), text) for role, text in TEXTURE_ROLES.items()]
+            name="Slot",
+            description="What the game does with the texture",
+            items=[(role, role.title(), text) for role, text in TEXTURE_ROLES.items()],
         ),
         "filepath": StringProperty(subtype="FILE_PATH", options={"HIDDEN", "SKIP_SAVE"}),
     }

@@ -138,14 +138,16 @@ def test_a_tex_opens_as_a_plane_and_is_unedited_tomorrow(tmp_path):
 
 
 @pytest.mark.parametrize("packed", [False, True], ids=["unsaved", "packed"])
-def test_painting_a_tex_is_reported(packed, tmp_path):
+def test_paint_on_a_tex_is_compiled_into_it(packed, tmp_path):
     path = samples.written(tmp_path, {"WALL-C.TEX": samples.plain_texture(*GREEN)})
     import_file(path)
-    image().pixels[0] = 1
+    image().pixels = [1, 0, 0, 1] * (len(image().pixels) // 4)
     if packed:
         image().pack()
-    (warning,) = export_file(path).warnings
-    assert "keeps its old pixels" in warning
+    assert not export_file(path).warnings
+    clear()
+    import_file(path)
+    assert shown_colour() == RED
 
 
 def test_a_new_tex_is_refused_with_the_way_through_tga(tmp_path):
