@@ -67,10 +67,12 @@ def _needs_baking(holder: Holder, clip: Clip) -> bool:
 def moves_without_keys(objects: Iterable[Object]) -> bool:
     """Whether drivers or an animated target move something that has no action."""
     for holder in holders(objects):
-        if _needs_baking(holder, Clip()):
-            driven = holder.animation and holder.animation.drivers
-            if driven or any(each.animation_data for each in _targets(holder.owner)):
-                return True
+        obj, animation = holder.owner, holder.animation
+        follows = obj.constraints or obj.pose or rides_on_shape(obj)
+        driven = animation and animation.drivers
+        moved = driven or (follows and any(each.animation_data for each in _targets(obj)))
+        if moved and _needs_baking(holder, Clip()):
+            return True
     return False
 
 

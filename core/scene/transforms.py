@@ -118,7 +118,8 @@ def decompose(matrix: Floats) -> Parts:
     """Shear is dropped. A mirroring matrix gets three negative scales."""
     matrix = np.array(matrix, np.float64)
     linear = matrix[..., :3, :3]
-    scale = np.linalg.norm(linear, axis=-2) * np.where(determinant(linear) < 0, -1, 1)[..., None]
+    lengths = np.sqrt(np.einsum("...ij,...ij->...j", linear, linear))
+    scale = lengths * np.where(determinant(linear) < 0, -1, 1)[..., None]
     rotation = from_matrix(linear / (scale + (scale == 0))[..., None, :])
     return Parts(matrix[..., :3, 3], rotation, scale)
 
@@ -134,8 +135,9 @@ def is_sheared(matrix: Floats, cosine: float = 2e-4) -> Flags:
 
 def determinant(matrix: Floats) -> Floats:
     """Of the upper 3 x 3. Negative for a matrix that mirrors."""
-    with np.errstate(invalid="ignore", over="ignore"):
-        return np.linalg.det(np.asarray(matrix[..., :3, :3], np.float64))
+    # Written out, as `np.linalg.det` calls LAPACK for each of an animation's many matrices.
+    a, b, c = (np.asarray(matrix[..., row, :3], np.float64) for row in range(3))
+    return dots(a, b[..., _NEXT] * c[..., _LAST] - b[..., _LAST] * c[..., _NEXT])
 
 
 def inverse(matrix: Floats) -> Floats:
