@@ -16,6 +16,7 @@ CANNOT_HOLD = {
     "nif": {features.procedural: "Bake for Game"},
     "asc": {
         features.procedural: "Bake for Game",
+        features.vertex_colours: "colours",
         **ONE_TEXTURE,
     },
     "pkmdl": {

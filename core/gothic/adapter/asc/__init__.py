@@ -32,6 +32,7 @@ def apply(changes: Changes, document: asc.Document | None, context: Context) -> 
     model = ModelWriter(document, changes, context.report, turn)
     model.write()
     _report_unseen_weights(changes.after, context)
+    _report_new_colours(changes, context)
     animations = changes.after.animations.values()
     timeline = max(animations, key=lambda each: (each.playing, each.timeline), default=None)
     write_timeline(model, clock, timeline)
@@ -53,6 +54,18 @@ def _report_unseen_weights(scene: Scene, context: Context) -> None:
             "The MDM's weights are left out, since it has no bones here. "
             "Import it with its MDH beside it to keep them"
         )
+
+
+def _report_new_colours(changes: Changes, context: Context) -> None:
+    for node in changes.after.nodes.values():
+        old = changes.was(node)
+        had_some = old and old.mesh and old.mesh.colours is not None
+        if node.mesh and node.mesh.colours is not None and not had_some:
+            context.report.warn(
+                f'The vertex colours of "{node.name}" are written, but the game compiles a model '
+                "without them. Use Bake for Game to have them in its texture",
+                node.name,
+            )
 
 
 def _report_moving_skins(scene: Scene, timeline: Animation, context: Context) -> None:
