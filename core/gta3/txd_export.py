@@ -83,6 +83,8 @@ class DictionaryWriter:
                 return
             if old or texture.pixels is None:
                 return
+        elif texture.name and (source := old or self._elsewhere(texture)):
+            shows_alpha |= source.raster.has_alpha
         pixels = pixels_for(texture, shows_alpha)
         compressed = COMPRESS.of(self.context.options)
         self.changed[key] = (

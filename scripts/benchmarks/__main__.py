@@ -10,11 +10,11 @@ from tempfile import TemporaryDirectory
 import bpy
 import oldbones
 
-from . import archives, peers, scaling, shares
+from . import archives, dff, peers, scaling, shares
 from .timing import heading
 
 PEERS = {"io_scene_mw": peers.io_scene_mw, "pk_tools": peers.pk_tools, "dragonff": peers.dragonff}
-PARTS = ("peers", "gltf", "map", "text", "shares", "scaling", "archives")
+PARTS = ("peers", "dff", "gltf", "map", "text", "shares", "scaling", "archives")
 
 
 def main() -> None:
@@ -38,11 +38,13 @@ def main() -> None:
 
 
 def _run(bench: peers.Bench, arguments: argparse.Namespace) -> None:
-    if {"peers", "gltf", "map"} & set(arguments.only):
+    if {"peers", "dff", "gltf", "map"} & set(arguments.only):
         heading("Case", "Oldbones", "Other tool", "Its time", "Times as fast")
     for name, run in PEERS.items() if "peers" in arguments.only else ():
         if folder := getattr(arguments, name):
             run(bench, folder)
+    if "dff" in arguments.only and arguments.dragonff:
+        dff.beside_dragonff(bench, arguments.dragonff)
     if "gltf" in arguments.only:
         peers.gltf(bench)
     if "map" in arguments.only:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import bpy
 from oldbones.addon import export_file
 
+from . import dff_samples
 from . import gothic_compiled_samples as compiled
 from . import random_edits as edits
 from .rigs import key, sway, tentacle
@@ -40,6 +41,10 @@ def _compiled(model, **beside):
         compiled.written(path.parent, {path.name: model(), **others})
 
     return make
+
+
+def _packed(sample):
+    return lambda path: path.write_bytes(sample())
 
 
 def props():
@@ -102,6 +107,9 @@ KINDS = {
     "ipl": Kind(_modelled(props), "a.ipl", MAP),
     "col": Kind(_modelled(props), "a.col", edits.MESHES + edits.COMPONENTS),
     "3ds": Kind(_modelled(props), "a.3ds", edits.MESHES),
+    "static dff": Kind(_modelled(props), "a.dff", edits.MESHES),
+    "vehicle dff": Kind(_packed(dff_samples.van), "a.dff", edits.MESHES),
+    "skinned dff": Kind(_packed(dff_samples.figure), "a.dff", edits.MESHES + 2 * edits.BONES),
     "mrm": Kind(_MRM, "A.MRM", edits.SAME_FACES),
     "mdh": Kind(_compiled(compiled.hierarchy), "A.MDH", [edits.move_bone, edits.undo]),
     "mdm": Kind(_compiled(compiled.model_mesh, **{".MDH": compiled.hierarchy}), "A.MDM", SKINS),
