@@ -8,19 +8,19 @@ from ...game.rules import FILE, Findings, Part
 from ..codecs import col
 from . import collision, objects
 from .collision import Collision, Shapes
-from .ide import definitions_beside
+from .ide import other_definitions
 
 
 def check(document: col.Document, context: Context) -> Findings:
     models = document.models
     parts = [Part("model", model.name) for model in models]
-    defined = {each.model.lower() for _, each in definitions_beside(context)}
+    defined = {each.model.lower() for _, each in other_definitions(context)}
     for part, model in zip(parts, models, strict=True):
         yield from objects.model_name(part, model.name)
         if len(model.lines):
             yield part.warning("it has collision lines, which no map model has", "Remove them")
     if defined and (strays := [part.name for part in parts if part.name.lower() not in defined]):
-        message = f"no IDE beside the file defines {rules.listed(strays)}"
+        message = f"no IDE beside the file or in gta3.dat defines {rules.listed(strays)}"
         yield FILE.warning(message, "Match the names, unless the game's own files define them")
     for name in rules.repeated(model.name.lower() for model in models):
         message = "several models have this name, and the game keeps only one"

@@ -8,12 +8,14 @@ from ...game import rules
 from ...game.rules import Findings
 from ...text import shown
 from ..codecs import ide
+from ..installation import LAYOUT, tables
+from ..properties import LAST_ID
 from . import objects
 from .sections import layout, numbered_rows
 
 
 def check(document: ide.Document, context: Context) -> Findings:
-    elsewhere = {each.id: (path, each) for path, each in definitions_beside(context)}
+    elsewhere = {each.id: (path, each) for path, each in other_definitions(context)}
     yield from layout(document)
     other_ids = document.other_ids()
     ids: dict[int, int] = {}
@@ -22,6 +24,9 @@ def check(document: ide.Document, context: Context) -> Findings:
         part = rules.at_line("model", row.model, line)
         if row.id < 0:
             yield part.error(f"its id is {row.id}", "Give it a free id from 0 up")
+        if row.id > LAST_ID:
+            message = f"its id is {row.id}, and the game has room up to {LAST_ID}"
+            yield part.warning(message, "Give it a lower id, unless a plug-in raises the limit")
         if row.id in other_ids:
             message = f'a row of "{other_ids[row.id]}" has the id {row.id} too'
             yield part.error(f"{message}, and one replaces the other", "Give it a free id")
@@ -39,11 +44,10 @@ def check(document: ide.Document, context: Context) -> Findings:
         yield from objects.visibility(part, row.distances, row.hours)
 
 
-def definitions_beside(context: Context) -> Iterator[tuple[Path, ide.Definition]]:
-    """Those of the other IDE files in the same folder."""
-    own = context.path.absolute()
-    for key, name in context.lookup.listing(own.parent).items():
-        if key.endswith(".ide") and key != own.name.lower():
-            path = own.parent / name
-            if document := rules.neighbour(context, path, by_extension(ide=ide.parse)):
-                yield from ((path, each) for each in document.definitions)
+def other_definitions(context: Context) -> Iterator[tuple[Path, ide.Definition]]:
+    """Those of the other IDE files that the game loads, or that lie in the same folder."""
+    folder, own = LAYOUT.files(context).folder, context.path.name.lower()
+    for path in tables(context, ".ide"):
+        if (path.parent, path.name.lower()) != (folder, own):
+            document = rules.neighbour(context, path, by_extension(ide=ide.parse))
+            yield from ((path, each) for each in (document.definitions if document else ()))

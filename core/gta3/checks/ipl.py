@@ -9,7 +9,7 @@ from ...report import counted
 from ...text import shown
 from ..codecs import ipl
 from . import objects
-from .ide import definitions_beside
+from .ide import other_definitions
 from .sections import layout, numbered_rows
 
 
@@ -29,7 +29,7 @@ def check(document: ipl.Document, context: Context) -> Findings:
 
 def _ids(lines: dict[tuple[int, str], list[int]], context: Context) -> Findings:
     defined: dict[int, set[str]] = defaultdict(set)
-    for _, each in definitions_beside(context):
+    for _, each in other_definitions(context):
         defined[each.id].add(each.model.lower())
     if not defined:
         message = "no IDE beside the file defines a model, so its ids were not checked"
@@ -49,7 +49,7 @@ def _ids(lines: dict[tuple[int, str], list[int]], context: Context) -> Findings:
             yield part.warning(f"{shown(other)} has the id {model_id} too", "Correct one of them")
     if strays:
         (part, model_id), *others = strays
-        message = f"no IDE beside the file defines its id, {model_id}"
+        message = f"no IDE beside the file or in gta3.dat defines its id, {model_id}"
         if others:
             message += f", nor those of {rules.listed(each.name for each, _ in others)}"
         yield part.warning(message, "Add the definitions, unless the game's own files have them")

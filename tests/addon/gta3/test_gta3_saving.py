@@ -38,7 +38,7 @@ def mod(tmp_path):
     files = {
         "gta3.dat": DAT,
         "maps/dock/dock.ipl": IPL.replace(
-            b"end", b"55, bin, 1, 2, 3, 1, 1, 1, 0, 0, 0.0, 1\nend", 1
+            b"end", b"55, bin, 1, 2, 3, 1, 1, 1, 0, 0, 5.96e-08, 1\nend", 1
         ),
         "maps/dock/dock.ide": b"objs\n100, pier, docks, 1, 120, 4\nend\n",
         "maps/dock/harbour.col": col_model(),
@@ -206,3 +206,10 @@ def test_a_copy_of_a_district_is_not_loaded_beside_it(mod):
     import_file(mod)
     delete(named("pier"))
     assert written(mod.with_name("copy.ipl")).keys() == {"copy.ipl"}
+
+
+def test_a_model_of_the_missing_game_is_not_redefined_from_nothing(mod):
+    import_file(mod)
+    panel(named("bin")).gta3_distance = 20
+    with pytest.raises(FormatError, match=r'"bin" may be in a file that is missing.*generic\.IDE'):
+        export_file(mod)

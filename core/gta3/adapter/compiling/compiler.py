@@ -120,7 +120,7 @@ class Compiler:
         context, district = self.context, self.district
         path = context.path if kind == self.kind else beside(context.path, kind, context)
         if kind == ".ipl":
-            return {path: write_instances(district, self._ids)}
+            return {path: write_instances(district, self._ids, lambda: self._tables(".ide").placed)}
         if kind == self.source_kind == ".ide":
             save_definitions(self.source, self._ids, self.report)
             return {path: self.source}

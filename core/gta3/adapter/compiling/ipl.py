@@ -1,17 +1,27 @@
 """Placements and cull zones into an IPL's rows."""
 
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import replace
+from itertools import chain
+from math import dist
 
 from ....errors import FormatError
 from ...codecs import ipl
 from ...properties import PART, ZONE
 from ..district import geometry
 from ..district.models import District, Model
+from ..rows.poses import Pose
 from ..rows.zones import zone_row, zone_rows
 
+_TEXT_NOISE = 1e-5
+_MAX_IN_ONE_SPOT = 16
 
-def write_instances(district: District, ids: Mapping[Model, int]) -> ipl.Document:
+
+def write_instances(
+    district: District, ids: Mapping[Model, int], placed: Callable[[], Iterable[ipl.Instance]]
+) -> ipl.Document:
+    """`placed` gives the rows of the file that is written to."""
     source = district.source.document
     document = source if isinstance(source, ipl.Document) else ipl.Document()
     old = document.instances
@@ -37,7 +47,27 @@ def write_instances(district: District, ids: Mapping[Model, int]) -> ipl.Documen
     kept = {placement.node.id for placement in district.placements if placement.is_original}
     document.remove(*(row for id, row in enumerate(old, 1) if id not in kept))
     _write_zones(document, district)
+    if document is not source:
+        _keep_numbers(document.instances, placed())
     return document
+
+
+def _keep_numbers(rows: Iterable[ipl.Instance], placed: Iterable[ipl.Instance]) -> None:
+    """An A3D has fewer digits than an IPL, and that is no reason to change a row."""
+
+    def spot(row: ipl.Instance) -> Hashable:
+        return row.model.lower(), *(round(each, 2) for each in row.position)
+
+    known = defaultdict(list)
+    for row in placed:
+        known[spot(row)].append(row)
+    for row in rows:
+        numbers = list(chain(*Pose.of(row)))
+        for old in known[spot(row)][:_MAX_IN_ONE_SPOT]:
+            if dist(numbers, list(chain(*Pose.of(old)))) <= _TEXT_NOISE:
+                Pose.of(old).put(row)
+                row.spelling = old.spelling
+                break
 
 
 def _write_zones(document: ipl.Document, district: District) -> None:

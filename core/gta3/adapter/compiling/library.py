@@ -7,6 +7,7 @@ from typing import Any
 
 from ....errors import FormatError
 from ....game.rules import listed
+from ... import installation
 from ...codecs import col, effects, ide, ipl
 from ...properties import ATTRIBUTES as DECLARED
 from ...properties import FURTHER_DISTANCES, ID, OTHER_FLAGS
@@ -72,20 +73,19 @@ def _places(
     placed, unknown = {row.model.lower() for row in tables.placed}, []
     for model in models:
         model.compare_placements(aspect, district.report)
-        leads = model.with_attributes, model.with_collision, model.with_lights
         if model.key in records:
             table, record = records[model.key]
             _refuse_a_taken_name(model, aspect, table, tables)
             yield model, table, record
         elif is_map and not model.with_attributes.renamed:
             # The game's own files have the models that a map places but does not define.
-            if any(map(aspect.is_edited, leads)) or (
-                aspect is ATTRIBUTES and leads[2].lights_edited
-            ):
+            is_lit = aspect is ATTRIBUTES and model.with_lights.lights_edited
+            if is_lit or any(map(aspect.is_edited, model.placements)):
+                _refuse_if_the_game_is_missing(model, aspect, tables)
                 yield model, tables.all[0], None
             else:
                 unknown.append(model.name)
-        elif model.key in placed and _is_bare(model) and not tables.named:
+        elif model.key in placed and _is_bare(model, aspect) and not tables.named:
             unknown.append(model.name)
         else:
             yield model, tables.all[0], None
@@ -117,10 +117,24 @@ def _has_attributes(placement: Placement) -> bool:
     )
 
 
-def _is_bare(model: Model) -> bool:
+def _is_bare(model: Model, aspect: Aspect) -> bool:
+    """Whether it is only a name, as a model is whose files were not found."""
     solid = model.with_collision
-    has_form = solid.shapes or model.with_parts.parts_edited or not solid.bounds.is_unset
-    return not (has_form or model.with_lights.lights or _has_attributes(model.with_attributes))
+    if solid.shapes or model.with_parts.parts_edited or not solid.bounds.is_unset:
+        return False
+    is_defined = model.with_lights.lights or _has_attributes(model.with_attributes)
+    return aspect is COLLISION or not is_defined
+
+
+def _refuse_if_the_game_is_missing(model: Model, aspect: Aspect, tables: Tables) -> None:
+    """A new record would replace the game's, of which nothing is known."""
+    lines = installation.listed(tables.context, installation.KEYWORDS[tables.extension])
+    if absent := [line.path for line, path in lines if path is None]:
+        raise FormatError(
+            f'the {aspect.noun} of "{model.name}" may be in a file that is missing, such as '
+            f"{absent[0]}. Choose the Game Folder in the preferences and import the map again, "
+            "or rename it to make it a model of its own"
+        )
 
 
 def _unsaid(row: ide.Definition, source: Any) -> Values:
