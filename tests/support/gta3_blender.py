@@ -4,7 +4,7 @@ import bpy
 from oldbones.addon import export_file, import_file
 from oldbones.core import read
 from support.blender import activate
-from support.gta3_samples import SAMPLES
+from support.gta3_samples import SAMPLES, contents
 
 
 def open_dock(folder, extension):
@@ -70,3 +70,11 @@ def new_component(name):
     bpy.ops.oldbones.add_gta3_component()
     bpy.context.object.name = name
     return bpy.context.object
+
+
+def written(path, **options):
+    """The files that an export changes, by name."""
+    top = next((each for each in path.parents if each.name == "data"), path.parent)
+    before = contents(top)
+    export_file(path, **options)
+    return {name: data for name, data in contents(top).items() if before.get(name) != data}

@@ -16,6 +16,7 @@ from support.gta3_blender import (
     panel,
     read_map,
     saved,
+    written,
 )
 from support.gta3_samples import COL, IDE, IPL, changed_lines, col_model, contents, write_files
 
@@ -49,12 +50,6 @@ def mod(tmp_path):
     return tmp_path / "data/maps/dock/dock.ipl"
 
 
-def written(path, **options):
-    """The files that an export changes, by name."""
-    top = next((each for each in path.parents if each.name == "data"), path.parent)
-    before = contents(top)
-    export_file(path, **options)
-    return {name: data for name, data in contents(top).items() if before.get(name) != data}
 
 
 def test_compiling_adds_to_an_ide_which_keeps_its_comments_effects_and_flags(tmp_path):

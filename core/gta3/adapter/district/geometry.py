@@ -12,6 +12,8 @@ from ....scene.transforms import determinant
 from ...bounds import Bounds, as_balls
 from ...shapes import Surface, reversed_faces
 from .placements import Placement, Shape
+from itertools import accumulate
+from ....scene import Mesh
 
 _TOLERANCE = 1e-3
 """As a share of a shape's size."""
@@ -104,3 +106,34 @@ def _balls(shape: Shape) -> Floats:
         centre, radius = sphere_of(shape)
         return as_balls(centre[None], radius)
     return as_balls(vertices_of(shape))
+
+
+def joined(meshes: list[Mesh]) -> Mesh:
+    """As one. Where only some have UVs or colours, the others get zeros and white."""
+    if len(meshes) == 1:
+        return meshes[0]
+
+    def corners(tables: list[Floats | None], blank: tuple[float, ...]) -> Floats:
+        pairs = zip(meshes, tables, strict=True)
+        filled = (np.tile(blank, (m.triangles.size, 1)) if t is None else t for m, t in pairs)
+        return np.concatenate(list(filled)).astype(np.float32)
+
+    materials = list(dict.fromkeys(id for mesh in meshes for id in mesh.materials or [0]))
+    firsts = accumulate((len(mesh.positions) for mesh in meshes), initial=0)
+    result = Mesh(
+        np.concatenate([mesh.positions for mesh in meshes]),
+        np.concatenate([mesh.triangles + first for mesh, first in zip(meshes, firsts, strict=False)]),
+        materials=materials,
+        in_file_order=False,
+    )
+    slots = ([materials.index(id) for id in mesh.materials or [0]] for mesh in meshes)
+    result.face_slots = np.concatenate(
+        [np.take(own, mesh.slots(), mode="clip") for mesh, own in zip(meshes, slots, strict=True)]
+    )
+    for at in range(max(len(mesh.uvs) for mesh in meshes)):
+        result.uvs.append(corners([next(iter(mesh.uvs[at:]), None) for mesh in meshes], (0, 0)))
+    if any(mesh.colours is not None for mesh in meshes):
+        result.colours = corners([mesh.colours for mesh in meshes], (1, 1, 1, 1))
+    if all(mesh.normals is not None for mesh in meshes):
+        result.normals = corners([mesh.normals for mesh in meshes], ())
+    return result

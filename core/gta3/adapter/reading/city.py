@@ -16,7 +16,8 @@ from ..rows.lights import is_light, read_light
 from ..rows.names import is_lod, twin_key
 from ..rows.zones import read_zone, zone_rows
 from .nodes import BOX_TRIANGLES, SceneBuilder, box_corners, shifted
-from .visible_models import Models
+from .visible_models import VisibleModels
+from dataclasses import replace
 
 COLLISION, LOD, LIGHTS, ZONES = "Collision", "LOD", "Lights", "Cull Zones"
 _TWIN_REACH = 100.0
@@ -59,22 +60,17 @@ def add_zones(builder: SceneBuilder, document: ipl.Document) -> None:
 
 
 def add_models(builder: SceneBuilder, names: Sequence[str], context: Context) -> None:
-    """`names` has each component's model. A component that has a DFF becomes its first mesh."""
-    scene, models = builder.scene, Models(builder.scene, context)
+    """`names` has each component's model."""
+    scene = builder.scene
     components = [scene.nodes[id] for id in range(1, len(names) + 1)]
     for node in scene.nodes.values():
         if node.id > len(names) and not node.collection:
             node.collection = COLLISION
-    for node, name in (
-        zip(components, names, strict=True) if VISIBLE_MODELS.of(context.options) else ()
-    ):
-        if parts := models.parts(name, TXD.of(node.properties)):
-            node.kind, node.mesh = "mesh", parts[0].mesh
-            node.properties = node.properties | {PART.key: MODEL}
-            for part in parts[1:]:
-                builder.add(part, node.id).collection = (
-                    LOD if part.collection or is_lod(name) else ""
-                )
+    models, is_textured = VisibleModels(scene, context), False
+    for node, name in zip(components, names, strict=True):
+        if VISIBLE_MODELS.of(context.options) and (parts := models.parts(name, TXD.of(node.properties))):
+            _add_parts(builder, node, parts)
+            is_textured = is_textured or not is_lod(name)
     models.report()
     for node in components:
         node.collection = LOD if is_lod(node.name) else ""
@@ -83,8 +79,18 @@ def add_models(builder: SceneBuilder, names: Sequence[str], context: Context) ->
     components.sort(key=lambda node: node.collection == LOD)
     scene.nodes = parents_first([*components, *scene.nodes.values()])
     # Without visible models, collision is all that there is to see.
-    is_textured = any(node.mesh and not node.collection for node in components)
     scene.hidden_collections = (COLLISION, LOD) if is_textured else (LOD,)
+
+
+def _add_parts(builder: SceneBuilder, component: Node, parts: list[Node]) -> None:
+    """The component is itself the first, so that a click on a building takes its placement."""
+    if parts[0].matrix is IDENTITY:
+        component.kind, component.mesh = "mesh", parts[0].mesh
+        component.properties = component.properties | {PART.key: MODEL}
+        parts = parts[1:]
+    for part in parts:
+        collection = LOD if part.hidden or is_lod(component.name) else ""
+        builder.add(replace(part, hidden=False, collection=collection), component.id)
 
 
 def _attach_twins(components: list[Node]) -> None:
