@@ -72,7 +72,7 @@ class FolderLayout:
 
     def files(self, context: Context) -> GameFiles:
         """Where the other files of the context's own are looked for."""
-        key = self, context.path.parent, *context.data_folders
+        key = self, context.path.parent, tuple(context.data_folders)
         return context.lookup.once(
             key, lambda: self._files(_whole(context.path), context.data_folders, context.lookup)
         )

@@ -11,7 +11,7 @@ from oldbones.core import read, write
 from oldbones.core.gta3.codecs import col, ide, ipl
 
 from .peers import Bench, enabled, ours
-from .timing import Job, Trip, best, milliseconds, row
+from .timing import Job, Trip, best, heading, milliseconds, row
 
 PLACEMENTS = 800
 _MODELS = 120
@@ -60,7 +60,15 @@ def _time(loads: list[Job], repeats: int) -> list[float]:
     ].tolist()
 
 
-def beside_dragonff(bench: Bench, folder: Path) -> None:
+def run(bench: Bench, dragonff: Path | None) -> None:
+    if dragonff:
+        heading("Case", "Oldbones", "Other tool", "Its time", "Times as fast")
+        _beside_dragonff(bench, dragonff)
+    heading("Import of a district", f"{PLACEMENTS} placements", "Ten times as many", "Growth")
+    _tenfold(bench)
+
+
+def _beside_dragonff(bench: Bench, folder: Path) -> None:
     path = make(bench, PLACEMENTS)
     with enabled(folder):
         importer = import_module(f"{folder.resolve().name}.ops.map_importer")
@@ -86,7 +94,7 @@ def beside_dragonff(bench: Bench, folder: Path) -> None:
     row(case, milliseconds(own), "DragonFF", milliseconds(other), f"{other / own:.1f}")
 
 
-def tenfold(bench: Bench) -> None:
+def _tenfold(bench: Bench) -> None:
     paths = [make(bench, count) for count in (PLACEMENTS, 10 * PLACEMENTS)]
     small, large = _time([partial(ours()[0], filepath=str(each)) for each in paths], bench.repeats)
-    row("Placements", milliseconds(small), milliseconds(large), f"{large / small:.1f}")
+    row("Time", milliseconds(small), milliseconds(large), f"{large / small:.1f}")

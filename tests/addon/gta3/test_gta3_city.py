@@ -8,7 +8,15 @@ from oldbones.core import FormatError, read
 from oldbones.core.gta3.codecs.dff import texture_names
 from support.archives import packed
 from support.blender import activate, assert_same_shape, clear, save_and_reopen, seen_vertices
-from support.gta3_blender import add_shape, delete, duplicate, named, new_component, read_map, written
+from support.gta3_blender import (
+    add_shape,
+    delete,
+    duplicate,
+    named,
+    new_component,
+    read_map,
+    written,
+)
 from support.gta3_samples import COL, IDE, IPL, contents, write_files
 
 pytestmark = pytest.mark.usefixtures("blender")
@@ -28,7 +36,9 @@ def textured_cube(name, colour=(1, 0, 0, 1), **place):
 
 
 def image_of(obj):
-    return next(node.image for node in obj.active_material.node_tree.nodes if node.type == "TEX_IMAGE")
+    return next(
+        node.image for node in obj.active_material.node_tree.nodes if node.type == "TEX_IMAGE"
+    )
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from support.gta3_blender import (
     saved,
     written,
 )
-from support.gta3_samples import COL, IDE, IPL, changed_lines, col_model, contents, write_files
+from support.gta3_samples import COL, IDE, IPL, changed_lines, col_model, write_files
 
 pytestmark = pytest.mark.usefixtures("blender")
 
@@ -48,8 +48,6 @@ def mod(tmp_path):
     }
     write_files(tmp_path / "data", files)
     return tmp_path / "data/maps/dock/dock.ipl"
-
-
 
 
 def test_compiling_adds_to_an_ide_which_keeps_its_comments_effects_and_flags(tmp_path):

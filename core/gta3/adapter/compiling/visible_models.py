@@ -16,10 +16,10 @@ from ...codecs import a3d, dff
 from ...properties import MODEL, PART, TXD
 from ..dff import build, to_scene
 from ..district.aspects import PARTS
+from ..district.geometry import joined
 from ..district.models import District, Model
 from ..district.placements import Placement, Shape
 from ..reading.visible_models import companion_key, drawn_nodes, parse
-from ..district.geometry import joined
 from ..rows.names import for_row, without_suffix
 
 
@@ -86,7 +86,9 @@ def _write_dff(model: Model, names: dict[int, str], district: District) -> bool:
     path = _beside(file_name, district)
     if stored and not lead.renamed:
         in_place = source.path is not None and source.path.parent == path.parent
-        path = stored[0] if in_place or stored[0] in installation.copies(context, file_name) else path
+        path = (
+            stored[0] if in_place or stored[0] in installation.copies(context, file_name) else path
+        )
     own = replace(context, path=path, replaying=True)
     with about_file(path):
         document = parse(stored[1], stored[0]) if stored else None
@@ -114,16 +116,23 @@ class _Edit:
             self.scene_ids |= zip(node.mesh.materials, was.mesh.materials, strict=True)
             # The map's arrays, by which the DFF's adapter tells what has not changed.
             node.mesh = replace(was.mesh, materials=node.mesh.materials, skin=node.mesh.skin)
-        self.after = Scene(name, dict(before.nodes), {id: self._material(id) for id in self.scene_ids})
+        self.after = Scene(
+            name, dict(before.nodes), {id: self._material(id) for id in self.scene_ids}
+        )
         self.after.materials = before.materials | self.after.materials
         meshes: dict[Node, list[Mesh]] = {node: [] for node in sources.values()}
         main = next(iter(meshes), None) or Node(-1, name, "mesh")
-        spaces = {node: IDENTITY if PART.of(was.properties) == MODEL else was.matrix for was, node in sources.items()}
+        spaces = {
+            node: IDENTITY if PART.of(was.properties) == MODEL else was.matrix
+            for was, node in sources.items()
+        }
         for part in placement.parts:
             # The game draws one mesh for each level, so new parts join the first.
-            node = sources.pop(part.was, None) if part.was else None
-            home = node or main
-            mesh = transformed(self._mesh(part, node), inverse(spaces.get(home, IDENTITY)) @ part.matrix)
+            source = sources.pop(part.was) if part.was and part.was in sources else None
+            home = source or main
+            mesh = transformed(
+                self._mesh(part, source), inverse(spaces.get(home, IDENTITY)) @ part.matrix
+            )
             meshes.setdefault(home, []).append(mesh)
         for node, own in meshes.items():
             kind: NodeKind = "mesh" if own else "empty"
@@ -131,7 +140,11 @@ class _Edit:
 
     def _mesh(self, part: Shape, source: Node | None) -> Mesh:
         mesh, old = part.mesh, source.mesh if source else None
-        if old and old.skin and (not mesh.in_file_order or len(mesh.positions) != len(old.positions)):
+        if (
+            old
+            and old.skin
+            and (not mesh.in_file_order or len(mesh.positions) != len(old.positions))
+        ):
             raise FormatError(f'"{part.label}" has bones. Open its DFF to change its faces')
         if old and part.was and part.was.mesh and mesh.materials == part.was.mesh.materials:
             slots = old.materials
@@ -157,5 +170,7 @@ class _Edit:
         material = self.changes.after.materials[self.scene_ids[id]]
         if id > 0 and material is self.changes.before.materials[material.id]:
             return self.before.materials[id]
-        origins = (own for own, each in self.scene_ids.items() if own > 0 and each == material.origin)
+        origins = (
+            own for own, each in self.scene_ids.items() if own > 0 and each == material.origin
+        )
         return replace(material, id=id, origin=next(origins, 0))

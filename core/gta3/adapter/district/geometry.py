@@ -1,19 +1,18 @@
 """Shapes in the terms that the game has: upright boxes, round spheres and clockwise triangles."""
 
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
 from ....errors import FormatError
 from ....report import Report
-from ....scene import Floats, Ints
+from ....scene import Floats, Ints, Mesh
 from ....scene.arrays import finite
 from ....scene.transforms import determinant
 from ...bounds import Bounds, as_balls
 from ...shapes import Surface, reversed_faces
 from .placements import Placement, Shape
-from itertools import accumulate
-from ....scene import Mesh
 
 _TOLERANCE = 1e-3
 """As a share of a shape's size."""
@@ -122,7 +121,9 @@ def joined(meshes: list[Mesh]) -> Mesh:
     firsts = accumulate((len(mesh.positions) for mesh in meshes), initial=0)
     result = Mesh(
         np.concatenate([mesh.positions for mesh in meshes]),
-        np.concatenate([mesh.triangles + first for mesh, first in zip(meshes, firsts, strict=False)]),
+        np.concatenate(
+            [mesh.triangles + first for mesh, first in zip(meshes, firsts, strict=False)]
+        ),
         materials=materials,
         in_file_order=False,
     )

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import cache
 
 import numpy as np
@@ -17,7 +18,6 @@ from ..rows.names import is_lod, twin_key
 from ..rows.zones import read_zone, zone_rows
 from .nodes import BOX_TRIANGLES, SceneBuilder, box_corners, shifted
 from .visible_models import VisibleModels
-from dataclasses import replace
 
 COLLISION, LOD, LIGHTS, ZONES = "Collision", "LOD", "Lights", "Cull Zones"
 _TWIN_REACH = 100.0
@@ -68,7 +68,9 @@ def add_models(builder: SceneBuilder, names: Sequence[str], context: Context) ->
             node.collection = COLLISION
     models, is_textured = VisibleModels(scene, context), False
     for node, name in zip(components, names, strict=True):
-        if VISIBLE_MODELS.of(context.options) and (parts := models.parts(name, TXD.of(node.properties))):
+        if VISIBLE_MODELS.of(context.options) and (
+            parts := models.parts(name, TXD.of(node.properties))
+        ):
             _add_parts(builder, node, parts)
             is_textured = is_textured or not is_lod(name)
     models.report()

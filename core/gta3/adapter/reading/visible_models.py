@@ -3,11 +3,11 @@
 import re
 from collections.abc import Hashable
 from dataclasses import replace
-
 from pathlib import Path
-from ....files.disk import in_archive
+
 from ....context import Context, by_extension
 from ....errors import FormatError
+from ....files.disk import in_archive
 from ....game.rules import listed
 from ....scene import Material, Node, Scene
 from ....scene.arrays import finite
@@ -29,7 +29,9 @@ def companion_key(model: str) -> str:
 
 def drawn_nodes(scene: Scene) -> list[Node]:
     """Of a DFF: those that are seen from near come first."""
-    return sorted((node for node in scene.nodes.values() if node.mesh), key=lambda node: node.hidden)
+    return sorted(
+        (node for node in scene.nodes.values() if node.mesh), key=lambda node: node.hidden
+    )
 
 
 class VisibleModels:
@@ -95,4 +97,6 @@ class VisibleModels:
             names = listed(sorted(self._missing))
             report.note(f"No DFF was found for {names}. Choose the Game Folder in the preferences")
         if self._repeated:
-            report.note(f"Several IMGs have {listed(sorted(self._repeated))}. The last one's is shown")
+            report.note(
+                f"Several IMGs have {listed(sorted(self._repeated))}. The last one's is shown"
+            )
