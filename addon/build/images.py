@@ -11,6 +11,7 @@ from ...core.errors import FormatError
 from ...core.files.disk import in_archive
 from ...core.formats import code_of
 from ...core.game.declaration import Game
+from ...core.installations import layout_of
 from ..blender.transaction import Transaction
 from ..stored.images import GAME, LOADED_AS, pack, stamp, stand_for
 from ..stored.names import shown_name, storable
@@ -67,7 +68,11 @@ class Images:
     def report_missing(self) -> None:
         if self.missing:
             names = ", ".join(f'"{storable(name)}"' for name in self.missing)
+            has_game = layout_of(self.game).files(self.context).has_game
+            remedy = (
+                "Add the mod that has it" if has_game else f"Choose {self.game.label}'s Game Folder"
+            )
             self.context.report.warn(
                 f"{self.context.path.name}: texture not found: {names}. Its name is kept. "
-                f"Choose {self.game.label}'s Game Folder in the preferences, or with --data"
+                f"{remedy} in the preferences, or with --data"
             )

@@ -90,14 +90,15 @@ def prepare_export(
         edit = _edit(kind.role, edits)
         context.animations = edits.separate_animations
         export = Export(context, scope, encoding or stored)
-        _apply(export, kind, edit, context)
-        _add_animation_files(export, edits, edit)
         mod = ModFolder(kind.game)
-        export.files = mod.redirect(export.files, context)
+        _apply(export, kind, edit, context, origin := mod.origin_of(path, edit))
+        _add_animation_files(export, edits, edit)
+        export.files, context.path = mod.redirect(export.files, context, path), path
         mod.report_unloaded(export.files, context, edit.path)
         _add_reverted_files(export, export.files[path].edit)
         _check(export)
-    if model := _model_sharing_keys(edits, edit, path):
+    if model := _model_sharing_keys(edits, edit, origin):
+        model = mod.place_of(model)
         _add_model_files(export, prepare_export(model, scope, scale, encoding=encoding))
     return export
 
@@ -151,10 +152,12 @@ def _animation_edit(role: AnimationRole[Any], edits: Edits) -> Edit:
     return edits.playing_animation()
 
 
-def _apply(export: Export, kind: FileType, edit: Edit, context: Context) -> None:
+def _apply(export: Export, kind: FileType, edit: Edit, context: Context, origin: Path) -> None:
+    """The adapter works as if it saved to `origin`. New textures go by the context's own path."""
     context.source = edit if edit.path else None
     with about_file(context.path):
         fit_materials(edit.changes, kind, context)
+        context.path = origin
         if edit.path and target_type(edit.path, kind.game).shares_codec(kind):
             context.companions, context.replaying = edit.companions, True
             document = kind.role.adapter.apply(edit.changes, edit.document, context)
@@ -178,7 +181,7 @@ def _add_animation_files(export: Export, edits: Edits, model: Edit) -> None:
         if path in export.files:
             raise FormatError(f"two animations would be saved as {path.name}. Rename one")
         own = replace(context, path=path, companions={}, replaying=False, outputs={})
-        _apply(export, target_type(path, edits.kind.game), edit, own)
+        _apply(export, target_type(path, edits.kind.game), edit, own, path)
         is_unedited = export.files[path].data == edit.data and not _is_new(clips[0])
         is_wanted = context.options.get("all_actions") or key_of(path) in history_of(edit.record)
         if is_unedited and not is_wanted and path != edit.path:

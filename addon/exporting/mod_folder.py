@@ -12,6 +12,7 @@ from ...core.files.packing import files_to_pack, pack
 from ...core.game.declaration import Game
 from ...core.installations import layout_of
 from ...core.report import Finding, Report
+from ..stored.history import key_of
 from ..stored.preferences import data_folders, game_folder, mod_folder
 
 PACK_REMEDY = "Pack it with Pack Mod Folder in the File panel, or with `oldbones pack`."
@@ -49,24 +50,31 @@ class ModFolder:
             return path
         return self.lookup.place(self.mod.loose, f"{files.folder_name or ''}/{path.name}")
 
-    def redirect(self, files: dict[Path, F], context: Context) -> dict[Path, F]:
+    def origin_of(self, target: Path, edit: Edit) -> Path:
+        """The file in an archive that `target` replaces, so that the save counts as in place."""
+        if self.holds(target) and edit.path and in_archive(edit.path):
+            return edit.path if key_of(self.place_of(edit.path)) == key_of(target) else target
+        return target
+
+    def redirect(self, files: dict[Path, F], context: Context, main: Path) -> dict[Path, F]:
         """An export's files, as if those from the game had been read from the Mod Folder."""
-        if self.mod is None or in_archive(context.path):
+        if self.mod is None or (in_archive(main) and not self.holds(main)):
             return files
 
         def place(path: Path) -> Path:
-            return self.place_of(path, also_loose=self.holds(context.path))
+            return self.place_of(path, also_loose=self.holds(main))
 
         if source := files[context.path].edit.path:
             # The checks are to find the game that the model lies in, as its import did.
             around = self.layout.around(source, self.lookup)
             context.data_folders = [*context.data_folders, *(each.root for each in around)]
+        context.additions |= {place(path): each for path, each in context.additions.items()}
         context.originals |= {place(path): digest for path, digest in context.originals.items()}
         edits: dict[Edit, Edit] = {}
         placed = {}
         for path, file in files.items():
-            old, target = file.edit, path if path == context.path else place(path)
-            if target == path or _is_edited(file) or target.exists():
+            old, target = file.edit, main if path == context.path else place(path)
+            if target in (path, main) or _is_edited(file) or target.exists():
                 if old not in edits:
                     moved = {key: (place(at), data) for key, (at, data) in old.companions.items()}
                     edits[old] = replace(old, path=old.path and place(old.path), companions=moved)
@@ -75,7 +83,7 @@ class ModFolder:
 
     def report_unloaded(self, files: dict[Path, F], context: Context, source: Path | None) -> None:
         """Say so where the game would not take what is saved."""
-        own = [path for path, file in files.items() if path == context.path or _is_edited(file)]
+        own = [path for path, file in files.items() if _is_edited(file)] or [context.path]
         own = [path for path in own if not in_archive(path)]
         if hidden := [path.name for path in own if self._is_hidden(path, source)]:
             message = f"{self.layout.ignores_loose_files}, so it will not load {', '.join(hidden)}"

@@ -87,8 +87,8 @@ def export_to_source(scope: Scope, *, backup: bool = True, overwrite: bool = Fal
     report = Report()
     exports = _source_exports(scope, report)
     save, source = Save(exports, is_named=False), Source(scope.record)
-    is_idle = all(step.data is None for step in save.steps)
-    if is_idle and in_archive(source.path) and save.steps[0].theirs is None:
+    is_idle = all(step.data is None and step.theirs is None for step in save.steps)
+    if is_idle and in_archive(source.path):
         save = Save(exports[:1], is_named=True)  # Even unedited, it is new to the Mod Folder.
     mod = ModFolder(source.kind.game)
     for step in save.steps:

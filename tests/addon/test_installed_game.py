@@ -22,6 +22,7 @@ from support import painkiller_samples
 from support.archives import loose, packed
 from support.blender import armature, clear, editing, meshes, save_and_reopen
 from support.command import EXAMPLES, converted, files_under
+from support.gothic_text_samples import SKINNED_ASC
 from support.layouts import EditorContext, Layout, stand_in
 
 ops = bpy.ops.oldbones
@@ -165,6 +166,16 @@ def test_where_the_game_ignores_loose_files_the_mod_is_packed(prefs, mod, tmp_pa
     assert choose_scope().source.data == (mod / name).read_bytes()
     with pytest.raises(RuntimeError, match="Mod Folder"):
         ops.pack_mod_folder(game="gothic")
+
+
+def test_each_file_of_a_model_keeps_its_own_path_in_the_mod(mod, tmp_path):
+    script, body = "_WORK/DATA/ANIMS/BEETLE.MDS", "_WORK/DATA/ANIMS/BODIES/BEETLE.ASC"
+    text = b'Model ("Beetle")\n{\nmeshAndTree ("Beetle.ASC")\n}\n'
+    archive = packed(tmp_path / "Gothic/Data/Anims.vdf", {script: text, body: SKINNED_ASC})
+    import_file(archive / script)
+    move_a_vertex()
+    assert save().written == [mod / body]
+    assert not save().written
 
 
 def test_the_released_data_folders_are_searched_between_the_mod_and_the_game(prefs, morrowind, mod):

@@ -10,6 +10,8 @@ from oldbones.core.files.disk import read_bytes
 from support.archives import loose, packed, patched, zipped_vdf
 from support.command import EXAMPLES, files_under
 
+pytestmark = pytest.mark.windows
+
 FILES = {"meshes/r/rat.nif": b"rat", "meshes/r/xrat.nif": b"xrat", "textures/rat.dds": b"fur"}
 
 

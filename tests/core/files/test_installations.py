@@ -12,6 +12,8 @@ from oldbones.core.morrowind.adapter import nif
 from oldbones.core.painkiller import textures as painkiller_textures
 from support.archives import loose, packed
 
+pytestmark = pytest.mark.windows
+
 
 def mounted(game, path, lookup=None):
     installation = layout_of(GAMES[game]).at(path, lookup or Lookup())
