@@ -38,7 +38,5 @@ def apply(changes: Changes, document: Document | None, context: Context) -> Docu
     shown = (changes.after.materials[id] for mesh in meshes for id in mesh.materials if id)
     textures = [material.textures.get("base") for material in shown]
     if not all(each and each.name == own.name and not each.repainted for each in textures):
-        context.report.warn(
-            f"The image was edited or replaced, but the TEX keeps its old pixels. {_THE_WAY}"
-        )
+        raise FormatError(f"the plane no longer shows one image that could be compiled. {_THE_WAY}")
     return document

@@ -302,6 +302,14 @@ def test_an_edit_that_would_be_lost_is_refused(edit, words, tmp_path):
         export_file(path)
 
 
+def test_a_new_action_on_a_compiled_model_is_refused_unless_it_is_left_out(tmp_path):
+    path, _ = opened(tmp_path, "A.MDL", samples.model())
+    armature().pose.bones[1].keyframe_insert("location")
+    with pytest.raises(FormatError, match="is a new animation"):
+        export_file(path)
+    assert export_file(path, animations=False).written == [path]
+
+
 def cut_seam():
     meshes()[0].data.uv_layers[0].data[0].uv.x += 0.5
 

@@ -150,6 +150,23 @@ def test_paint_on_a_tex_is_compiled_into_it(packed, tmp_path):
     assert shown_colour() == RED
 
 
+def test_another_image_is_compiled_into_a_tex_and_none_is_refused(tmp_path):
+    path = samples.written(tmp_path, {"WALL-C.TEX": samples.plain_texture(*GREEN)})
+    import_file(path)
+    other = bpy.data.images.new("Other", 4, 4)
+    other.pixels = [1, 0, 0, 1] * 16
+    other.filepath_raw, other.file_format = str(tmp_path / "other.tga"), "TARGA"
+    other.save()
+    image().user_remap(other)
+    assert not export_file(path).warnings
+    clear()
+    import_file(path)
+    assert shown_colour() == RED
+    bpy.data.images.remove(image())
+    with pytest.raises(FormatError, match="no longer shows one image"):
+        export_file(path)
+
+
 def test_a_new_tex_is_refused_with_the_way_through_tga(tmp_path):
     bpy.ops.mesh.primitive_plane_add()
     with pytest.raises(FormatError, match="as a TGA"):

@@ -19,7 +19,7 @@ from ...codecs.man import Document
 from ...compiled_properties import LAYER, NEXT
 from ...folders import compiled_file
 from ..compiled.axes import bounded, swapped
-from ..compiled.edits import NeedsSourceError, imported, quoted
+from ..compiled.edits import NeedsSourceError, quoted
 from ..compiled.hierarchy import candidates, hierarchy_in, mismatch
 from ..frames import check_size, frame_times, playable_rate
 from .rig import Rig, rig_for
@@ -97,8 +97,13 @@ def to_scene(document: Document, context: Context) -> Scene:
 
 
 def apply(changes: Changes, document: Document | None, context: Context) -> Document:
-    document = imported(document, "MAN")
     new = next(iter(changes.after.animations.values()))
+    if document is None:
+        raise NeedsSourceError(
+            f'"{new.name}" is a new animation, so a new MAN would have to be made',
+            "Export as ASC or MDS, and the game compiles it. To save the model alone, delete the "
+            "animation or turn off Animations",
+        )
     old = changes.before.animations[_ID]
     if new.name != old.name:
         document.name = code_page.upper(new.name)
