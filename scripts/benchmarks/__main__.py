@@ -10,11 +10,11 @@ from tempfile import TemporaryDirectory
 import bpy
 import oldbones
 
-from . import archives, dff, peers, scaling, shares
+from . import archives, dff, district, peers, scaling, shares
 from .timing import heading
 
 PEERS = {"io_scene_mw": peers.io_scene_mw, "pk_tools": peers.pk_tools, "dragonff": peers.dragonff}
-PARTS = ("peers", "dff", "gltf", "map", "text", "shares", "scaling", "archives")
+PARTS = ("peers", "dff", "gltf", "map", "text", "shares", "scaling", "archives", "district")
 
 
 def main() -> None:
@@ -63,6 +63,8 @@ def _run(bench: peers.Bench, arguments: argparse.Namespace) -> None:
         scaling.tenfold(bench.scratch, bench.repeats)
     if "archives" in arguments.only:
         archives.large_archive(bench.scratch, bench.repeats)
+    if "district" in arguments.only:
+        district.run(bench, arguments.dragonff)
 
 
 main()
