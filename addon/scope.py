@@ -9,7 +9,7 @@ import bpy
 from bpy.types import Collection, Object, Text
 
 from ..core.errors import FormatError
-from ..core.formats import FileType
+from ..core.formats import GAMES, FileType
 from ..core.game.roles import LibraryRole, SlotsRole
 from ..core.report import Report
 from .blender.objects import (
@@ -23,6 +23,7 @@ from .blender.objects import (
 )
 from .blender.versions import fcurves
 from .stored.declared import declared, read_values
+from .stored.names import file_name
 from .stored.source import Source
 
 ScopeName = Literal["AUTO", "SELECTED", "VISIBLE", "SCENE"]
@@ -255,6 +256,9 @@ def _serves_the_game(obj: Object) -> bool:
     if stored.is_box or stored.shows_sprites or read_values(stored, declared("node")):
         return True
     parent = obj.parent
+    names = {file_name(each).lower() for each in (obj, parent) if each}
+    if any(names.intersection(game.unrendered_names) for game in GAMES.values()):
+        return True
     if parent is None or parent.type != "EMPTY":
         return False
     if parent.oldbones.source and parent.hide_render:

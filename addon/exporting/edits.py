@@ -42,6 +42,7 @@ class Edits:
         self.scale = scale or (self.source.scale if self.source else kind.game.scale)
         self.record = self.source.record if self.source else None
         self.capture = Capture(scope.objects, self.record, self.scale, report, scope.unseen)
+        self._animations: dict[tuple[Clip, ...], Edit] = {}
 
     @cached_property
     def clips(self) -> list[Clip]:
@@ -78,7 +79,13 @@ class Edits:
             report_keyed_materials(objects, self.report, moves_materials=role.moves_materials)
             if role.animated or role.animation_path or role.animation_files:
                 refuse_lost_motion(objects, self.report)
-        return self._edit(self.source, self.capture.model(), self._clips_in_model)
+        model = self.capture.model()
+        for id, node in model.nodes.items() if self.source is None else ():
+            # An imported mesh without faces only draws its own game's bounds.
+            is_bounds = node.mesh and not len(node.mesh.triangles)
+            if is_bounds and self.capture.placements[id].object.oldbones.source:
+                model.nodes[id] = replace(node, kind="empty", mesh=None)
+        return self._edit(self.source, model, self._clips_in_model)
 
     def separate_clips(self) -> list[list[Clip]]:
         """Those that `model` leaves out, by file, each file's timeline first."""
@@ -106,6 +113,12 @@ class Edits:
         return mates if any(each.timeline for each in mates) else [clip]
 
     def animation(self, clips: list[Clip]) -> Edit:
+        """Captured once, though both the model's adapter and the animation's file may ask."""
+        if (key := tuple(clips)) not in self._animations:
+            self._animations[key] = self._animation(clips)
+        return self._animations[key]
+
+    def _animation(self, clips: list[Clip]) -> Edit:
         if self.record is not None and clips[0].record == self.record:
             return self._edit(self.source, self.capture.model(), clips)
         return self._edit(self.own_file(clips[0]), self.capture.skeleton, clips)

@@ -31,3 +31,5 @@ class Game:
     export_options: tuple[Property, ...] = ()
     has_lights: bool = False
     """Whether its models hold lights."""
+    unrendered_names: tuple[str, ...] = ()
+    """In lower case. Objects so named, and those on them, are exported though hidden in renders."""

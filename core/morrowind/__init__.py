@@ -1,6 +1,7 @@
 """Morrowind: NIF models and KF animations, version 4.0.0.2."""
 
 from ..game.declaration import Format, Game
+from .keywords import BOUNDING_BOX, TYPES_BY_NAME
 from .properties import CREATURE_FILES, SECTIONS
 
 GAME = Game(
@@ -13,4 +14,5 @@ GAME = Game(
     ),
     sections=SECTIONS,
     export_options=(CREATURE_FILES,),
+    unrendered_names=(BOUNDING_BOX, *TYPES_BY_NAME),
 )

@@ -2,6 +2,8 @@
 
 BOUNDING_BOX = "bounding box"
 """The node by whose box a creature collides. Nothing under it is drawn."""
+TYPES_BY_NAME = {name.lower(): name for name in ("RootCollisionNode", "AvoidNode")}
+"""Other tools take a node's name for its type, so modders name it that."""
 SHADOWS = ("shadow", "tri shadow")
 """Shapes whose names start so are not drawn."""
 EDITOR_MARKER = "tri editormarker"

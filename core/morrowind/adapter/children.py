@@ -8,6 +8,7 @@ import numpy as np
 from ...scene import Marker, Node
 from ..codecs import nif
 from ..properties import ACTIVE_CHILD, CHILD_ORDER, LOD_RANGE
+from .controllers import timeline_of
 from .editor import Editor
 from .hierarchy import Hierarchy
 from .morphs import is_head
@@ -89,10 +90,9 @@ def put_morphs_first(model: Hierarchy, markers: Sequence[Marker]) -> None:
     if not is_head(markers):
         return
     morphed = [id for id in model.order if (mesh := model.nodes[id].mesh) and mesh.morphs]
-    if any(
-        (was := model.changes.before.nodes.get(id)) and was.mesh and was.mesh.morphs
-        for id in morphed
-    ):
+    before, old = model.changes.before.nodes, timeline_of(model.changes.before)
+    was_head = old is not None and is_head(old.markers)
+    if was_head and any((was := before.get(id)) and was.mesh and was.mesh.morphs for id in morphed):
         return
     id = morphed[0] if morphed else 0
     while parent := model.parents.get(id, 0):

@@ -5,20 +5,18 @@ from dataclasses import replace
 from ...scene import Floats, Node, Target
 from ...scene.animation import TRANSFORM_CHANNELS
 from ...scene.transforms import IDENTITY, inverse
-from ..keywords import turns_collision_off
+from ..keywords import TYPES_BY_NAME, turns_collision_off
 from ..properties import TYPE
 from .draft import Draft, ancestors
 from .nodes import notes_of
 from .tree import is_close
 
 _COLLISION = "RootCollisionNode"
-_TYPES_BY_NAME = {name.lower(): name for name in (_COLLISION, "AvoidNode")}
 
 
 def type_by_name(draft: Draft) -> None:
-    """Other tools take a node's name for its type, so modders name it that."""
     for node in list(draft.nodes.values()):
-        if (kind := _TYPES_BY_NAME.get(node.name.lower())) and node.kind in ("empty", "mesh"):
+        if (kind := TYPES_BY_NAME.get(node.name.lower())) and node.kind in ("empty", "mesh"):
             was = draft.changes.was(node)
             if TYPE.of(node.properties) == TYPE.default and (not was or was.name != node.name):
                 draft.set_properties(node.id, {TYPE.key: kind})

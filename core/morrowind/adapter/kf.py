@@ -87,7 +87,7 @@ def read_tracks(document: nif.Document, model: Scene, name: str) -> Scene:
 
 def apply(changes: Changes, document: nif.Document | None, context: Context) -> nif.Document:
     if CREATURE_FILES.of(context.options) and context.path.suffix.lower() == ".kf":
-        context.report.warn("Only the KF is written. Export a NIF to get all three creature files")
+        context.report.warn("All Three Creature Files are made only when you export a NIF")
     with np.errstate(all="ignore"):
         changes = on_one_timeline(changes, context.report)
         before, after = timeline_of(changes.before), timeline_of(changes.after)

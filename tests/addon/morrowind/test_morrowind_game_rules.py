@@ -91,6 +91,7 @@ def test_all_hulls_become_one_collision_node_under_the_root(out):
     add_cube("Right", location=(5, 0, 0)).parent = add_empty(
         "RootCollisionNode", rotation=(1, 0, 0)
     )
+    thing("Right").hide_render = True
     assert not assert_survives(out).warnings
     (collision,) = seen_by_pyffi(out, "RootCollisionNode")
     assert any(child is collision for child in root_of(out).children)
@@ -282,3 +283,9 @@ def test_a_new_group_does_not_pause_what_plays_by_itself(tmp_path, out):
     export_file(out)
     assert blocks(path, nif.NiKeyframeData)[0] in blocks(out, nif.NiKeyframeData)
     assert named(out, "Mover").controller.stop_time == 2
+
+
+def test_the_bounding_box_is_no_mesh_to_other_games(tmp_path):
+    opened_sample(with_box(), tmp_path)
+    report = export_file(tmp_path / "a.pkmdl")
+    assert not [each for each in report.findings if "Bounding Box" in str(each)]

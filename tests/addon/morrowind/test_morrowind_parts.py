@@ -10,6 +10,7 @@ from oldbones.core.morrowind.codecs import nif
 from support import morrowind_models as models
 from support.blender import activate, armature, clear, exported, meshes, save_and_reopen
 from support.corpus import corpus_file
+from support.head_sample import head
 from support.morrowind_edits import (
     assert_survives,
     blocks,
@@ -128,3 +129,12 @@ def test_a_candle_keeps_its_particles(tmp_path, out):
     kinds = [Counter(map(type, read(each).blocks)) for each in (candle, path, out)]
     assert not kinds[0] + kinds[1] - kinds[2]
     assert all(each.emitter for each in seen_by_pyffi(out, "NiParticleSystemController"))
+
+
+def test_a_head_that_is_put_on_other_shapes_still_talks(tmp_path, out):
+    part = head()
+    part.blocks[0].name = "Part"
+    take(tmp_path, part, "Part")
+    assert not export_file(out).warnings
+    assert named(out, "Root").children[0].name == b"Part"
+    assert text_keys(out) == text_keys(tmp_path / "part.nif")
