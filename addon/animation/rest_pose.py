@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Action, Object
 
 from ...core.scene import Floats
-from ...core.scene.rest_changes import key_changes
+from ...core.scene.rest_changes import Rest, hanging_changes, key_changes
 from ...core.scene.transforms import IDENTITY
 from ..blender.linked import is_local
 from ..blender.versions import fcurves
@@ -25,10 +25,10 @@ def _stored_form(armature: Object) -> str:
     return json.dumps([bones.keys(), rows.tobytes().hex()])
 
 
-def _read(stored: str) -> tuple[list[str], Floats, Floats]:
+def _read(stored: str) -> tuple[list[str], Rest]:
     names, digits = json.loads(stored)
     rows = np.frombuffer(bytes.fromhex(digits), "<f4").reshape(-1, 17).astype(np.float64)
-    return names, rows[:, :16].reshape(-1, 4, 4).swapaxes(1, 2), rows[:, 16]
+    return names, Rest(rows[:, :16].reshape(-1, 4, 4).swapaxes(1, 2), rows[:, 16])
 
 
 def remember_rest(action: Action, armature: Object, *, anew: bool = False) -> None:
@@ -48,28 +48,39 @@ def remember_new_actions(scene: Any, graph: Any) -> None:
                 remember_rest(action, obj)
 
 
-def rest_changes(action: Action, armature: Object) -> dict[str, Floats]:
-    """By name, `key_changes` of the bones that have changed since the action was made."""
+def _then_and_now(action: Action, armature: Object) -> tuple[list[str], Rest, Rest] | None:
+    """The bones that the action knows, by their present names. None if nothing has changed."""
     stored = action.oldbones.rest_pose
     if not stored or stored == (current := _stored_form(armature)):
-        return {}
-    (old_names, old, old_lengths), (names, new, lengths) = _read(stored), _read(current)
+        return None
+    (old_names, old), (names, new) = _read(stored), _read(current)
     rows = {name: row for row, name in enumerate(old_names)}
-    if len(names) == len(old_names):
-        # Renamed bones stay in their places.
-        gone = rows.keys() - set(names)
-        rows |= {
-            name: row
-            for row, name in enumerate(names)
-            if old_names[row] in gone and name not in rows
-        }
-    kept = [row for row, name in enumerate(names) if name in rows]
-    was = [rows[names[row]] for row in kept]
-    if not kept:
+    gone = [rows[name] for name in rows.keys() - set(names)]
+    for row, name in enumerate(names):
+        if name not in rows:
+            # A renamed bone has its old ends, or else its old place among as many bones.
+            ends = new.select([row]).ends()
+            same = [at for at in gone if np.abs(old.select([at]).ends() - ends).max() < new.noise()]
+            if same or (row in gone and len(names) == len(old_names)):
+                gone.remove(rows.setdefault(name, same[0] if same else row))
+    kept = {name: row for row, name in enumerate(names) if name in rows}
+    was = [rows[name] for name in kept]
+    return (list(kept), old.select(was), new.select(list(kept.values()))) if kept else None
+
+
+def rest_changes(action: Action, armature: Object) -> dict[str, Floats]:
+    """By name, `key_changes` of the bones that have changed since the action was made."""
+    if (found := _then_and_now(action, armature)) is None:
         return {}
-    changes = key_changes(old[was], old_lengths[was], new[kept], lengths[kept])
-    pairs = zip(kept, changes, strict=True)
-    return {names[row]: change for row, change in pairs if (change != IDENTITY).any()}
+    pairs = zip(found[0], key_changes(*found[1:]), strict=True)
+    return {name: change for name, change in pairs if (change != IDENTITY).any()}
+
+
+def child_changes(action: Action, armature: Object) -> dict[str, Floats]:
+    """By name, `hanging_changes` of the bones."""
+    found = _then_and_now(action, armature)
+    changes = found and hanging_changes(*found[1:])
+    return {} if found is None or changes is None else dict(zip(found[0], changes, strict=True))
 
 
 def is_outdated(action: Action, armature: Object) -> bool:

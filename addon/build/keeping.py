@@ -13,7 +13,7 @@ from ...core.scene.transforms import IDENTITY, compose, inverse
 from ..animation.clips import Clip
 from ..animation.holders import Holder
 from ..animation.placement import bone_prefix
-from ..animation.rest_pose import remember_rest, rest_changes
+from ..animation.rest_pose import child_changes, remember_rest, rest_changes
 from ..blender.linked import require_local
 from ..blender.versions import CurveMaker
 from ..capture.animation import curves_by_path, rate_of
@@ -30,16 +30,23 @@ def keep_animations(clips: Sequence[Clip], *, rewrite: bool = True) -> int:
         if action and holder.is_armature and (changes := rest_changes(action, holder.owner))
     ]
     require_local(*(each for holder, action, _ in work for each in (holder.owner.data, action)))
-    done: set[Action] = set()
-    for holder, action, changes in work:
-        if rewrite and action not in done:
-            _rewrite(holder, action, changes)
-        done.add(action)
-        remember_rest(action, holder.owner, anew=True)
-    armatures = {holder.owner: changes for holder, _, changes in reversed(work)} if rewrite else {}
-    for armature, changes in armatures.items():
+    # Poses and children are set right once, by the first action of each armature.
+    firsts = {holder.owner: (action, changes) for holder, action, changes in reversed(work)}
+    for holder, action, changes in {each[1]: each for each in work}.values() if rewrite else ():
+        _rewrite(holder, action, changes)
+    for armature, (action, changes) in firsts.items() if rewrite else ():
+        _keep_children(armature, child_changes(action, armature))
         _keep_poses(armature, changes)
-    return len(done)
+    for holder, action, _ in work:
+        remember_rest(action, holder.owner, anew=True)
+    return len({action for _, action, _ in work})
+
+
+def _keep_children(armature: Object, changes: dict[str, Floats]) -> None:
+    for child in armature.children:
+        change = changes.get(child.parent_bone) if child.parent_type == "BONE" else None
+        if change is not None and not armature.data.bones[child.parent_bone].use_relative_parent:
+            child.matrix_parent_inverse = Matrix(change.tolist()) @ child.matrix_parent_inverse
 
 
 def _turn(change: Floats) -> Floats:

@@ -1,5 +1,7 @@
 """How keys must change for a skeleton to move as it did before its rest pose was edited."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from .arrays import Flags, Floats
@@ -9,27 +11,52 @@ _NOISE = 1e-3
 """In radians, and as a share of the skeleton's size."""
 
 
-def key_changes(old: Floats, old_lengths: Floats, new: Floats, new_lengths: Floats) -> Floats:
+class Rest(NamedTuple):
+    """Of some bones, in their armature."""
+
+    matrices: Floats
+    lengths: Floats
+
+    def select(self, rows: list[int]) -> "Rest":
+        return Rest(self.matrices[rows], self.lengths[rows])
+
+    def tails(self) -> Floats:
+        """The spaces in which objects hang on the bones."""
+        tails = self.matrices.copy()
+        tails[:, :3, 3] += self.matrices[:, :3, 1] * self.lengths[:, None]
+        return tails
+
+    def ends(self) -> Floats:
+        return np.concatenate([self.matrices, self.tails()])[:, :3, 3]
+
+    def noise(self) -> float:
+        return _NOISE * float(np.ptp(self.ends(), axis=0).max())
+
+
+def key_changes(old: Rest, new: Rest) -> Floats:
     """For each bone the matrix C such that its pose B becomes `C @ B @ inverse(C)`.
 
-    `old` and `new` are the bones' rest matrices in the armature. What is mere rounding is left out.
+    What is mere rounding is left out.
     """
-    before, after = _ends(old, old_lengths), _ends(new, new_lengths)
-    reach = _NOISE * float(np.ptp(after, axis=0).max())
-    changes = inverse(new) @ _applied_transform(before, after, reach) @ old
+    changes = inverse(new.matrices) @ _applied_transform(old, new) @ old.matrices
     unturned = np.abs(changes - IDENTITY)[:, :3, :3].max(axis=(1, 2)) < _NOISE
     changes[unturned, :3, :3] = IDENTITY[:3, :3]
-    changes[np.abs(changes[:, :3, 3]).max(axis=1) < reach, :3, 3] = 0
+    changes[np.abs(changes[:, :3, 3]).max(axis=1) < new.noise(), :3, 3] = 0
     return changes
 
 
-def _ends(rest: Floats, lengths: Floats) -> Floats:
-    heads = rest[:, :3, 3]
-    return np.concatenate([heads, heads + rest[:, :3, 1] * lengths[:, None]])
+def hanging_changes(old: Rest, new: Rest) -> Floats | None:
+    """For each bone, what puts the objects that hang on it back where they stood.
+
+    None after Apply Scale and the like, which see to that themselves.
+    """
+    is_applied = _applied_transform(old, new) is not IDENTITY
+    return None if is_applied else inverse(new.tails()) @ old.tails()
 
 
-def _applied_transform(before: Floats, after: Floats, reach: float) -> Floats:
+def _applied_transform(old: Rest, new: Rest) -> Floats:
     """What moved the skeleton as a whole, as Apply Scale does. Single joints may have moved too."""
+    before, after, reach = old.ends(), new.ends(), new.noise()
 
     def misses(matrix: Floats) -> Floats:
         return np.linalg.norm(transform_points(matrix, before) - after, axis=1)

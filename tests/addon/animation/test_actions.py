@@ -219,23 +219,34 @@ def recalculate_roll(rig):
             bone.roll += 1.1
 
 
+def roll_rename_and_add(rig):
+    recalculate_roll(rig)
+    with editing(rig) as bones:
+        bones["middle"].name, bones.new("extra").tail = "waist", (1, 0, 0)
+
+
 def move_a_joint(rig):
     with editing(rig) as bones:
         bones["middle"].head.x += 0.4
 
 
 def apply_transform(rig):
+    seen_vertices(0)
     activate(rig, *rig.children)
     bpy.ops.object.transform_apply()
 
 
-@pytest.mark.parametrize("edit", [recalculate_roll, move_a_joint, apply_transform])
+@pytest.mark.parametrize(
+    "edit", [recalculate_roll, roll_rename_and_add, move_a_joint, apply_transform]
+)
 @pytest.mark.parametrize("imported", [False, True])
 def test_keep_animations_after_an_edit_of_the_rest_pose(edit, imported, tmp_path):
     def asks():
         return any("Keep Animations" in each for each in export_file(tmp_path / "b.nif").warnings)
 
     sway(tentacle()[0])
+    prop = cube("Prop", (1, 0, 0), 0.4)
+    prop.parent, prop.parent_type, prop.parent_bone = armature(), "BONE", "middle"
     if imported:
         reimported(tmp_path / "a.nif")
     rig, times = armature(), (0.1, 0.5, 0.9)
