@@ -76,11 +76,12 @@ def rest_changes(action: Action, armature: Object) -> dict[str, Floats]:
     return {name: change for name, change in pairs if (change != IDENTITY).any()}
 
 
-def child_changes(action: Action, armature: Object) -> dict[str, Floats]:
+def child_changes(action: Action, armature: Object) -> dict[str, tuple[Floats, Floats]]:
     """By name, `hanging_changes` of the bones."""
-    found = _then_and_now(action, armature)
-    changes = found and hanging_changes(*found[1:])
-    return {} if found is None or changes is None else dict(zip(found[0], changes, strict=True))
+    if (found := _then_and_now(action, armature)) is None:
+        return {}
+    before, after = hanging_changes(*found[1:])
+    return {name: (each, after) for name, each in zip(found[0], before, strict=True)}
 
 
 def is_outdated(action: Action, armature: Object) -> bool:

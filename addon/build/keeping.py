@@ -42,11 +42,15 @@ def keep_animations(clips: Sequence[Clip], *, rewrite: bool = True) -> int:
     return len({action for _, action, _ in work})
 
 
-def _keep_children(armature: Object, changes: dict[str, Floats]) -> None:
+def _keep_children(armature: Object, changes: dict[str, tuple[Floats, Floats]]) -> None:
+    world = np.array(armature.matrix_world)
     for child in armature.children:
         change = changes.get(child.parent_bone) if child.parent_type == "BONE" else None
         if change is not None and not armature.data.bones[child.parent_bone].use_relative_parent:
-            child.matrix_parent_inverse = Matrix(change.tolist()) @ child.matrix_parent_inverse
+            offset = change[0] @ np.array(child.matrix_parent_inverse)
+            child.matrix_parent_inverse = Matrix(
+                (offset @ world @ change[1] @ inverse(world)).tolist()
+            )
 
 
 def _turn(change: Floats) -> Floats:

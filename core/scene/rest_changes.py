@@ -45,13 +45,15 @@ def key_changes(old: Rest, new: Rest) -> Floats:
     return changes
 
 
-def hanging_changes(old: Rest, new: Rest) -> Floats | None:
-    """For each bone, what puts the objects that hang on it back where they stood.
-
-    None after Apply Scale and the like, which see to that themselves.
-    """
-    is_applied = _applied_transform(old, new) is not IDENTITY
-    return None if is_applied else inverse(new.tails()) @ old.tails()
+def hanging_changes(old: Rest, new: Rest) -> tuple[Floats, Floats]:
+    """What puts an object that hangs on a bone back where it stood: for each bone a matrix to go
+    before its parent inverse, and one of the armature's space to go after it."""
+    applied = _applied_transform(old, new)
+    if applied is IDENTITY:
+        return inverse(new.tails()) @ old.tails(), IDENTITY
+    # Apply Scale fits the parent inverse to the armature without its scale, but to the old bones.
+    scale = affine(np.eye(3) * np.linalg.norm(applied[:3, 0]))
+    return np.broadcast_to(scale, new.matrices.shape), applied @ inverse(applied @ scale)
 
 
 def _applied_transform(old: Rest, new: Rest) -> Floats:

@@ -230,14 +230,18 @@ def move_a_joint(rig):
         bones["middle"].head.x += 0.4
 
 
+def apply_scale(rig):
+    activate(rig)
+    bpy.ops.object.transform_apply(location=False, rotation=False)
+
+
 def apply_transform(rig):
-    seen_vertices(0)
     activate(rig, *rig.children)
     bpy.ops.object.transform_apply()
 
 
 @pytest.mark.parametrize(
-    "edit", [recalculate_roll, roll_rename_and_add, move_a_joint, apply_transform]
+    "edit", [recalculate_roll, roll_rename_and_add, move_a_joint, apply_scale, apply_transform]
 )
 @pytest.mark.parametrize("imported", [False, True])
 def test_keep_animations_after_an_edit_of_the_rest_pose(edit, imported, tmp_path):
@@ -251,6 +255,7 @@ def test_keep_animations_after_an_edit_of_the_rest_pose(edit, imported, tmp_path
         reimported(tmp_path / "a.nif")
     rig, times = armature(), (0.1, 0.5, 0.9)
     rig.scale, rig.rotation_mode, rig.rotation_euler = (2, 2, 2), "XYZ", (0.5, 0, 0)
+    rig.location = (3, 1, 2)
     wanted = [seen_vertices(time) for time in times]
     assert not asks()
     edit(rig)
