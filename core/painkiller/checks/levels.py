@@ -1,5 +1,7 @@
 """The rules that the objects of an MPK and of a DAT share."""
 
+from functools import partial
+
 import numpy as np
 
 from ...context import Context
@@ -45,7 +47,9 @@ def check_mesh(
             message = "its box does not hold it, so it may vanish at the edge of the view"
             yield part.warning(message, "Move it slightly and export it")
     for name in dict.fromkeys(names):
-        if textures.is_texture(name) and not textures.find(name, context):
+        find, key = partial(textures.find, name, context), (textures.find, context.path, name)
+        # Hundreds of meshes share a few textures.
+        if textures.is_texture(name) and not context.lookup.once(key, find):
             yield rules.missing_texture(part, name, f"Data/{textures.folder_for(context.path)}")
 
 
