@@ -88,6 +88,8 @@ def file_frames(document: ani.Document) -> Frames | None:
 
 def edited_frames(own: Frames, old: Animation, animation: Animation) -> Frames:
     """The file's frames, lengthened or cut to the animation as it is now."""
+    if (animation.extent(), animation.rate) == (old.extent(), old.rate):
+        return own
     rate = rate_of(animation) if animation.rate != old.rate else own.rate
     start, stop = animation.extent() if animation.tracks else (own.times[0], own.times[-1])
     start = start if animation.span else min(start, own.times[0])

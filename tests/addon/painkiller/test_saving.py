@@ -7,7 +7,7 @@ from mathutils import Matrix
 from oldbones.addon import export_file, import_file
 from oldbones.addon.blender.versions import fcurves
 from oldbones.core import read, write
-from oldbones.core.painkiller.codecs import pkmdl
+from oldbones.core.painkiller.codecs import ani, pkmdl
 from support import painkiller_samples as samples
 from support.blender import armature, clear, editing, meshes, subdivide
 from support.rigs import key, sway, tentacle
@@ -141,3 +141,24 @@ def test_tangents_follow_the_surface(tmp_path, edit, along_u):
     assert len(mesh.tangents) == len(mesh.tangent_frames) == len(mesh.vertices)
     assert np.allclose(mesh.tangents, along_u, atol=1e-3)
     assert np.allclose(mesh.tangent_frames, (*along_u, 7, 0, 1, 0, -1), atol=1e-3)
+
+
+def test_a_manual_frame_range_cuts_every_track_and_keeps_their_poses(monster):
+    path = monster.with_name("monster.sway.ani")
+    old, action = read(path), armature().animation_data.action
+    action.use_frame_range, action.frame_start, action.frame_end = True, 4, 13
+    export_file(monster)
+    assert key_count_and_rate(path) == (10, 24)
+    for before, after in zip(old.tracks, read(path).tracks, strict=True):
+        assert np.allclose(after.keys["matrix"], before.keys["matrix"][4:14], atol=1e-5)
+
+
+def test_an_animation_whose_only_moving_track_has_no_bone_keeps_its_bytes(tmp_path):
+    document = samples.animation()
+    document.tracks[0].name, document.tracks[0].keys = "tail", np.zeros(5, ani.KEY)
+    document.tracks[0].keys["time"] = np.arange(5) / 4
+    write(samples.model(), tmp_path / "square.pkmdl")
+    write(document, tmp_path / "square.wag.ani")
+    import_file(tmp_path / "square.wag.ani")
+    export_file(tmp_path / "out.ani")
+    assert read(tmp_path / "out.ani") == document
