@@ -10,11 +10,11 @@ from tempfile import TemporaryDirectory
 import bpy
 import oldbones
 
-from . import archives, dff, district, peers, scaling, shares
+from . import archives, dff, district, levels, peers, scaling, shares
 from .timing import heading
 
 PEERS = {"io_scene_mw": peers.io_scene_mw, "pk_tools": peers.pk_tools, "dragonff": peers.dragonff}
-PARTS = ("peers", "dff", "gltf", "map", "text", "shares", "scaling", "archives", "district")
+PARTS = ("peers", "dff", "mpk", "gltf", "map", "text", "shares", "scaling", "archives", "district")
 
 
 def main() -> None:
@@ -38,13 +38,15 @@ def main() -> None:
 
 
 def _run(bench: peers.Bench, arguments: argparse.Namespace) -> None:
-    if {"peers", "dff", "gltf", "map"} & set(arguments.only):
+    if {"peers", "dff", "mpk", "gltf", "map"} & set(arguments.only):
         heading("Case", "Oldbones", "Other tool", "Its time", "Times as fast")
     for name, run in PEERS.items() if "peers" in arguments.only else ():
         if folder := getattr(arguments, name):
             run(bench, folder)
     if "dff" in arguments.only and arguments.dragonff:
         dff.beside_dragonff(bench, arguments.dragonff)
+    if "mpk" in arguments.only and arguments.pk_tools:
+        levels.beside_pk_tools(bench, arguments.pk_tools)
     if "gltf" in arguments.only:
         peers.gltf(bench)
     if "map" in arguments.only:
@@ -61,6 +63,7 @@ def _run(bench: peers.Bench, arguments: argparse.Namespace) -> None:
         growth = ("Growth in", "Without Blender's update", "Growth out", "Growth of memory")
         heading("Case", "In", "Out", *growth)
         scaling.tenfold(bench.scratch, bench.repeats)
+        levels.tenfold(bench.scratch, bench.repeats)
     if "archives" in arguments.only:
         archives.large_archive(bench.scratch, bench.repeats)
     if "district" in arguments.only:

@@ -67,4 +67,4 @@ def beside_pk_tools(bench: Bench, folder: Path) -> None:
 
 def tenfold(scratch: Path, repeats: int) -> None:
     pair = [level(size, scratch) for size in (TRIANGLES // 10, TRIANGLES)]
-    scaling._growth(f"{TRIANGLES:,} triangles", pair, repeats)
+    scaling.growth(f"{TRIANGLES:,} triangles", pair, repeats)

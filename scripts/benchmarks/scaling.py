@@ -87,14 +87,14 @@ def _memory(trip: Trip) -> int:
     return peak
 
 
-def _growth(what: str, pair: list[Path], repeats: int) -> None:
+def growth(what: str, pair: list[Path], repeats: int) -> None:
     trips = list(map(_trip, pair))
     steps = [step for trip in trips for step in (trip.clear, trip.load, update, trip.save)]
     _, load, first_update, save = best(steps, repeats).reshape(2, -1).T
     shown = load + first_update
-    growth = [f"{large / small:.1f}" for small, large in (shown, load, save, map(_memory, trips))]
+    factors = [f"{large / small:.1f}" for small, large in (shown, load, save, map(_memory, trips))]
     case = f"{pair[0].suffix[1:].upper()}, {what}"
-    row(case, milliseconds(shown[1]), milliseconds(save[1]), *growth)
+    row(case, milliseconds(shown[1]), milliseconds(save[1]), *factors)
 
 
 def tenfold(scratch: Path, repeats: int) -> None:
@@ -109,10 +109,10 @@ def tenfold(scratch: Path, repeats: int) -> None:
                 paths[extension].append(folder / f"model.{extension}")
                 export_file(paths[extension][-1], all_actions=True)
         for pair in paths.values():
-            _growth(f"{10 * count:,} {what}", pair, repeats)
+            growth(f"{10 * count:,} {what}", pair, repeats)
     for what, files, count in compiled.CASES:
         pair = [_written(files(size), scratch) for size in (count, 10 * count)]
-        _growth(f"{10 * count:,} {what}", pair, repeats)
+        growth(f"{10 * count:,} {what}", pair, repeats)
 
 
 def _written(files: compiled.Files, scratch: Path) -> Path:

@@ -98,6 +98,8 @@ KINDS = {
     ),
     "static pkmdl": Kind(_modelled(props), "a.pkmdl", edits.MESHES),
     "pkmdl and ani": Kind(_modelled(with_two_animations), "a.pkmdl", RIGGED),
+    "mpk": Kind(_modelled(props), "a.mpk", edits.MESHES),
+    "dat": Kind(_modelled(props), "a.dat", edits.MESHES),
     "static asc": Kind(_modelled(props), "a.asc", edits.MESHES),
     "morphing asc": Kind(_modelled(morphing), "a.asc", MORPHING),
     "rigged asc": Kind(_modelled(rigged), "a.asc", RIGGED),
