@@ -148,6 +148,6 @@ class Lookup:
 
 def _names_on_disk(folder: Path) -> list[str]:
     try:
-        return [entry.name for entry in folder.iterdir()]
+        return os.listdir(folder)  # noqa: PTH208 - A Path for each name costs ten times as much.
     except OSError:
         return []

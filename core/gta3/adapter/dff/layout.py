@@ -99,9 +99,9 @@ class Layout:
         return rest
 
     @cached_property
-    def offsets(self) -> dict[int, Floats]:
-        """By node: from each bone at rest to its frame, which may stand otherwise."""
+    def poses(self) -> dict[int, Floats]:
+        """By node: what takes each bone from rest to its frame, which may stand otherwise."""
         posed: dict[int, Floats] = {}
         for frame in self.rest:
             posed[frame] = posed.get(self.parents[frame], IDENTITY) @ finite(self.matrices[frame])
-        return {frame + 1: inverse(rest) @ posed[frame] for frame, rest in self.rest.items()}
+        return {frame + 1: posed[frame] @ inverse(rest) for frame, rest in self.rest.items()}

@@ -76,10 +76,12 @@ class MaterialWriter:
         is_tinted = old is None or bool(old.data.flags & dff.TINTED)
         is_tinted = is_tinted or any(colour_of(each) != WHITE for each in materials)
         slots = [self._material(each, is_tinted) for each in materials]
-        if old and slots == old.material_list.slots():
-            return old.material_list, is_tinted
-        repeats = dff.Slots(stamp=self.stamp, repeats=np.full(len(slots), -1, "<i4"))
-        return dff.MaterialList(stamp=self.stamp, data=repeats, materials=slots), is_tinted
+        if old and len(repeats := old.material_list.data.repeats) == len(slots):
+            own = [each for each, repeat in zip(slots, repeats, strict=True) if repeat < 0]
+            if (kept := replace(old.material_list, materials=own)).slots() == slots:
+                return kept, is_tinted
+        data = dff.Slots(stamp=self.stamp, repeats=np.full(len(slots), -1, "<i4"))
+        return dff.MaterialList(stamp=self.stamp, data=data, materials=slots), is_tinted
 
     def _material(self, material: Material, is_tinted: bool) -> dff.Material:
         was, stamp = self.changes.was(material), self.stamp

@@ -17,31 +17,31 @@ from .layout import Layout
 
 _WEIGHTS = 4
 _MAX_BONES = 255
+_NOISE = 1e-5
 _MARKERS_UNTIL = 0x34000
 
 
 class SkeletonWriter:
-    def __init__(self, changes: Changes, scene: Scene, layout: Layout | None, stamp: int) -> None:
+    def __init__(self, changes: Changes, scene: Scene, layout: Layout, stamp: int) -> None:
         """In `scene`, there is at most one armature with bones, and it has one root bone."""
-        self.before, self.layout, self.stamp = changes.before, layout, stamp
+        self.stamp = stamp
         self.bones = {id: node for id, node in scene.nodes.items() if node.kind == "bone"}
-        skeleton = layout.skeleton if layout else None
+        skeleton, before = layout.skeleton, changes.before.nodes
         self.old_rows = [frame + 1 for frame in skeleton.rows] if skeleton else []
-        old = {id: node.parent for id, node in self.before.nodes.items() if node.kind == "bone"}
+        old = {id: node.parent for id, node in before.items() if node.kind == "bone"}
         self.keeps_table = old == {id: node.parent for id, node in self.bones.items()}
         self.rest: dict[int, Floats] = {}
         """In the armature's space."""
+        self.poses: dict[int, Floats] = {}
         self.moved: set[int] = set()
         for id, bone in self.bones.items():
             self.rest[id] = self.rest.get(bone.parent, IDENTITY) @ bone.matrix
-            was = layout.rest.get(id - 1) if layout else None
-            if was is None or (
-                (bone is not self.before.nodes.get(id) or bone.parent in self.moved)
-                and not np.allclose(was, self.rest[id], 0, 1e-5)
-            ):
+            self.poses[id] = layout.poses.get(id, self.poses.get(bone.parent, IDENTITY))
+            is_touched = bone is not before.get(id) or bone.parent in self.moved
+            was = layout.rest.get(id - 1)
+            if was is None or (is_touched and not np.allclose(was, self.rest[id], 0, _NOISE)):
                 self.moved.add(id)
         self.root = next(iter(self.bones), 0)
-        self.armature = self.bones[self.root].parent if self.root else 0
         self.rows, self.flags = (
             (self.old_rows, []) if self.keeps_table else self._depth_first(scene)
         )
@@ -73,6 +73,14 @@ class SkeletonWriter:
                 ids[id] = next(free) if wanted[id] in taken else wanted[id]
                 taken.add(ids[id])
         return ids
+
+    def frame_matrix(self, bone: Node) -> Floats:
+        """With it, the game draws the skin where it did before the bones were edited."""
+        own, above = (
+            self.poses.get(id, IDENTITY) @ self.rest.get(id, IDENTITY)
+            for id in (bone.id, bone.parent)
+        )
+        return inverse(above) @ own
 
     def tag(self, node: Node, old: plugins.HAnim | None) -> plugins.HAnim | None:
         if node.id not in self.ids and (self.keeps_table or node.id not in self.bones):

@@ -10,7 +10,6 @@ from ....changes import Changes
 from ....context import Context
 from ....errors import FormatError
 from ....scene import Floats, Mesh, Node, Scene
-from ....scene.transforms import IDENTITY, inverse
 from ....text import code_page
 from ...codecs import dff
 from ...codecs.dff_plugins import FrameName, HAnim, Skin
@@ -121,34 +120,26 @@ class _Writer:
         for id, number in self.frames.items():
             node = self.scene.nodes[id]
             was, parent = self.changes.was(node), self.frames.get(node.parent, -1)
-            source = was.id - 1 if was and was.id < ARMATURE_ID else None
-            if source is None:
-                rows["flags"][number] = _CHILD_FLAGS if parent >= 0 else _ROOT_FLAGS
+            if was and was.id < ARMATURE_ID:
+                rows[number], extension = old.data.rows[was.id - 1], old.extensions[was.id - 1]
             else:
-                rows[number] = old.data.rows[source]
-            if parent >= 0 or source is None or rows["parent"][number] >= 0:
+                was, extension = None, Extension(stamp=self.stamp)
+                rows["flags"][number] = _CHILD_FLAGS if parent >= 0 else _ROOT_FLAGS
+            if max(parent, rows["parent"][number]) >= 0:
                 rows["parent"][number] = parent
-            if source is None or not (
-                was and node.matrix is was.matrix and node.parent == was.parent
-            ):
-                matrix = self._matrix(node)
-                if source is None or not np.allclose(
-                    matrix[:3, :3].T, rows["axes"][number], 0, 1e-7
-                ):
-                    rows["axes"][number] = matrix[:3, :3].T
-                rows["position"][number] = matrix[:3, 3]
-            extension = Extension(stamp=self.stamp) if source is None else old.extensions[source]
-            extensions.append(
-                self._frame_extension(node, extension, None if source is None else was)
-            )
+            if (matrix := self._new_matrix(node, was)) is not None:
+                rows["axes"][number], rows["position"][number] = matrix[:3, :3].T, matrix[:3, 3]
+            extensions.append(self._frame_extension(node, extension, was))
         return replace(old, data=replace(old.data, rows=rows), extensions=extensions)
 
-    def _matrix(self, node: Node) -> Floats:
-        """A bone's frame keeps standing to its rest pose as it did."""
-        offsets = self.layout.offsets
-        if node.kind != "bone" or node.id not in offsets:
-            return node.matrix
-        return inverse(offsets.get(node.parent, IDENTITY)) @ node.matrix @ offsets[node.id]
+    def _new_matrix(self, node: Node, was: Node | None) -> Floats | None:
+        """None for a frame that stays where it is."""
+        if node.kind != "bone":
+            return None if was and node.matrix is was.matrix else node.matrix
+        stays = was and node.parent == was.parent
+        if stays and self.skeleton.moved.isdisjoint((node.id, node.parent)):
+            return None
+        return self.skeleton.frame_matrix(node)
 
     def _frame_extension(self, node: Node, extension: Extension, was: Node | None) -> Extension:
         tag = self.skeleton.tag(node, plugin_of(extension, HAnim))
