@@ -47,7 +47,8 @@ def test_another_reader_finds_the_same_faces(path):
 @pytest.mark.parametrize("stamp", [OLD, III, VICE_CITY])
 def test_each_version_shows_the_same_van(stamp, tmp_path):
     data = samples.van(stamp)
-    assert dff.serialise(document := dff.parse(data)) == data
+    document = dff.parse(data)
+    assert dff.serialise(document) == data
     scene = to_scene(document, Context(tmp_path / "van.dff"))
     nodes = {node.name: node for node in scene.nodes.values()}
     assert [name for name, node in nodes.items() if node.hidden] == ["door_hi_dam"]
