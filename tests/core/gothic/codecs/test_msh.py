@@ -32,5 +32,5 @@ def test_a_world_shows_only_the_polygons_in_the_leaves_of_its_tree():
 
 def test_another_games_msh_is_not_taken_for_gothics(tmp_path):
     (path := tmp_path / "a.msh").write_bytes(b"Other" + bytes(50))
-    with pytest.raises(FormatError, match=r"does not start like|holds no polygon mesh"):
+    with pytest.raises(FormatError, match="does not start like"):
         core.read(path)
