@@ -288,4 +288,5 @@ def test_a_new_group_does_not_pause_what_plays_by_itself(tmp_path, out):
 def test_the_bounding_box_is_no_mesh_to_other_games(tmp_path):
     opened_sample(with_box(), tmp_path)
     report = export_file(tmp_path / "a.pkmdl")
-    assert not [each for each in report.findings if "Bounding Box" in str(each)]
+    (said,) = (each.message for each in report.findings if "Bounding Box" in each.message)
+    assert "holds no empties" in said
