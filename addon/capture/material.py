@@ -142,7 +142,18 @@ def _texture(role: str, image: Plug, reader: ShaderReader, *, is_imported: bool)
     )
 
 
-def _coordinates(plug: Plug, reader: ShaderReader) -> tuple[str, Floats | None]:
+def mappings_at_this_frame(source: bpy.types.Material) -> dict[str, tuple[float, ...] | None]:
+    """By role, with what keys do to them: for a format that cannot play those."""
+    reader, mappings = ShaderReader(source), {}
+    for role, image in reader.surface.images.items():
+        if (matrix := _coordinates(image.input(0), reader, with_keys=True)[1]) is not None:
+            mappings[role] = mapping_of(FLIP_V @ matrix @ FLIP_V)
+    return mappings
+
+
+def _coordinates(
+    plug: Plug, reader: ShaderReader, *, with_keys: bool = False
+) -> tuple[str, Floats | None]:
     """The name of the UV map, and what is done to it on the way to the image."""
     matrix = None
     while kind := plug.kind:
@@ -152,7 +163,7 @@ def _coordinates(plug: Plug, reader: ShaderReader) -> tuple[str, Floats | None]:
         if kind == "TEX_COORD" and plug.socket.identifier == "UV":
             break
         if not node.name.startswith(FRAMES_PREFIX):
-            if (step := _step(plug)) is None:
+            if (step := _step(plug, with_keys=with_keys)) is None:
                 reader.note(f"{plug.socket.name} coordinates" if kind == "TEX_COORD" else plug)
                 break
             matrix = step if matrix is None else matrix @ step
@@ -160,7 +171,7 @@ def _coordinates(plug: Plug, reader: ShaderReader) -> tuple[str, Floats | None]:
     return "", matrix
 
 
-def _step(plug: Plug) -> Floats | None:
+def _step(plug: Plug, *, with_keys: bool) -> Floats | None:
     """What a node does to UVs, if that is to move, turn or scale them all alike."""
     node, inputs = plug.node, plug.inputs()[1:]
     if plug.kind not in ("MAPPING", "VECT_MATH") or any(each.kind for each in inputs):
@@ -168,7 +179,7 @@ def _step(plug: Plug) -> Floats | None:
     values = [triple(each) for each in inputs]
     if plug.kind == "MAPPING":
         location, rotation, scale = [(0, 0, 0), *values][-3:]
-        if is_keyed(node):  # Its location and scale go out as curves.
+        if not with_keys and is_keyed(node):  # Its location and scale go out as curves.
             location, scale = (0, 0, 0), (1, 1, 1)
         matrix = Matrix.LocRotScale(location, Euler(rotation), scale)
         if node.vector_type == "TEXTURE":

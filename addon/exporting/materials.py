@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
+import bpy
 import numpy as np
 
 from ...core.changes import Changes
@@ -13,7 +14,8 @@ from ...core.report import Report
 from ...core.scene import Material, Mesh
 from ...core.scene.arrays import rows_differ
 from ...core.scene.material import TextureSlot
-from ...core.scene.uvs import Sources, fitted, made_sets, uv_motions
+from ...core.scene.uvs import Sources, fitted, made_sets, uv_motions, whole_mapping
+from ..capture.material import mappings_at_this_frame
 from .textures import TextureWriter
 
 _BASE_ONLY = {"base": TextureSlot()}
@@ -36,6 +38,7 @@ def fit_materials(changes: Changes, kind: FileType, context: Context) -> None:
             continue
         old = changes.was(material) or Material(0, "")
         material = _clamped(material, old, report)
+        material = material if kind.role.moves_materials else _standing_still(material)
         material, new_sets[id] = _fitted(material, old, slots, motions.get(id, {}), report)
         for role in material.textures.keys() & (slots or _BASE_ONLY).keys():
             material.textures[role] = writer.brought_along(material.textures[role], material.label)
@@ -76,6 +79,18 @@ def _fitted(
             material.label,
         )
     return replace(material, textures=textures), sources
+
+
+def _standing_still(material: Material) -> Material:
+    source = bpy.data.materials.get(material.label)
+    if not (source and source.node_tree and source.node_tree.animation_data):
+        return material
+    shown = {
+        role: replace(material.textures[role], tiling=1.0, mapping=mapping)
+        for role, mapping in mappings_at_this_frame(source).items()
+        if role in material.textures and mapping != whole_mapping(material.textures[role])
+    }
+    return replace(material, textures=material.textures | shown)
 
 
 def _clamped(material: Material, old: Material, report: Report) -> Material:

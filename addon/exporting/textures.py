@@ -86,7 +86,7 @@ class TextureWriter:
         if image not in self._names:
             written = self._repainted(image, texture, source) if is_own else self._new(image)
             self._names[image] = written
-        return replace(texture, name=self._names[image], repainted=False)
+        return replace(texture, name=self._names[image], path="", repainted=False)
 
     def _target(self, image: OutgoingImage) -> TextureTarget:
         assert self.code.texture_target

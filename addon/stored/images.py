@@ -86,11 +86,13 @@ def stamp(image: Image, path: Path) -> None:
     image[_STAMP] = _stamp(path)
 
 
-def restamp(image: Image) -> None:
-    """For when Blender has read the file anew."""
+def restamp(image: Image) -> bool:
+    """For when Blender has read the file anew. Returns whether that had changed."""
     is_the_file = _STAMP in image and not (image.packed_file or is_repainted(image))
-    if is_the_file and not image.library and image[_STAMP] != _stamp(file_of(image)):
-        stamp(image, file_of(image))
+    if not is_the_file or image.library or is_as_loaded(image, file_of(image)):
+        return False
+    stamp(image, file_of(image))
+    return True
 
 
 def is_as_loaded(image: Image, path: Path) -> bool:

@@ -1,6 +1,6 @@
 """Reduces materials to what other programs understand. The scene is thrown away afterwards."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -8,11 +8,13 @@ import bpy
 import numpy as np
 from bpy.types import Image, Material
 
+from ...addon.blender.linked import is_local
 from ...addon.blender.shader import base_image_node, principled, role_of
 from ...addon.blender.versions import shader_nodes
+from ...addon.build.material_slots import remove_texture, texture_nodes
 from ...core.errors import FormatError
 
-_WITHOUT_EFFECT = {"detail": (0.5, 0.5, 0.5, 1), "glow": (0, 0, 0, 1), "normal": (0.5, 0.5, 1, 1)}
+_IN_GLTF = ("base", "glow", "normal")
 
 
 def image_nodes(materials: Iterable[Material]) -> Iterator[Any]:
@@ -21,31 +23,29 @@ def image_nodes(materials: Iterable[Material]) -> Iterator[Any]:
         yield from [node for node in tree.nodes if node.type == "TEX_IMAGE"] if tree else ()
 
 
-def _remove(node: Any, shade: float = 1) -> None:
-    colour = _WITHOUT_EFFECT.get(role_of(node), (shade, shade, shade, 1))
-    for socket in [link.to_socket for output in node.outputs for link in output.links]:
-        if socket.type in ("RGBA", "VALUE"):
-            socket.default_value = colour if socket.type == "RGBA" else 1
-    node.id_data.nodes.remove(node)
-
-
 def drop_missing_textures(shade: float = 1) -> None:
     """Blender would show them in magenta, and its exporters would write broken references."""
+    _drop_layers(lambda role, node: role != "base" and not node.image.size[0])
     for node in image_nodes(bpy.data.materials):
         if not node.image or not node.image.size[0]:
-            _remove(node, shade)
+            for socket in [link.to_socket for output in node.outputs for link in output.links]:
+                if socket.type in ("RGBA", "VALUE"):
+                    socket.default_value = (shade, shade, shade, 1) if socket.type == "RGBA" else 1
+            node.id_data.nodes.remove(node)
 
 
 def drop_extra_layers() -> None:
     """glTF has one colour texture, and its exporter takes the first that it meets."""
-    for node in image_nodes(bpy.data.materials):
-        if role_of(node) in ("dark", "detail"):
-            tree = node.id_data
-            for mix in [link.to_node for link in node.outputs[0].links]:
-                below = [link.from_socket for each in mix.inputs for link in each.links]
-                for socket in [link.to_socket for each in mix.outputs for link in each.links]:
-                    tree.links.new(below[0], socket)
-            _remove(node)
+    _drop_layers(lambda role, node: role not in _IN_GLTF and bool(role_of(node)))
+
+
+def _drop_layers(is_unwanted: Callable[[str, Any], bool]) -> None:
+    for material in filter(is_local, bpy.data.materials):
+        for role in [
+            role for role, node in texture_nodes(material).items() if is_unwanted(role, node)
+        ]:
+            if role in texture_nodes(material):
+                remove_texture(material, role)
 
 
 def link_textures_plainly(folder: Path) -> None:

@@ -24,6 +24,7 @@ from ...stored.images import is_repainted, name_in_file, stand_for
 from ...stored.preferences import code_page_of, data_folders
 from ...stored.source import Source
 from ...ui.operators.base import ReportsErrors
+from ...ui.operators.materials import active_material
 
 
 def shown_path(node: Any) -> str:
@@ -87,10 +88,6 @@ def play_texture(material: Material) -> None:
     with _images(material) as images:
         frames = _members(shown_path(node), FRAME, images)
         flipbook.play(node, frames, rate, _exported_name(node), images)
-
-
-def active_material(context: Any) -> Material | None:
-    return getattr(context, "material", None) or (context.object and context.object.active_material)
 
 
 class _OnTexture(ReportsErrors):

@@ -7,6 +7,7 @@ from oldbones.addon import export_file, import_file
 from oldbones.addon.animation.material_values import socket_to_key, value_sockets
 from oldbones.addon.build import flipbook
 from oldbones.addon.capture.shader import ShaderReader
+from oldbones.cli.blender.materials import drop_extra_layers, drop_missing_textures
 from oldbones.core.morrowind.codecs import nif
 from support.blender import activate, clear, exported, go_to, meshes
 from support.morrowind_edits import blocks, differences, seen_by_pyffi
@@ -222,3 +223,19 @@ def test_an_environment_map_reaches_only_the_shapes_that_show_it(out):
             node.image = picture("sky")
     export_file(edited := out.with_name("edited.nif"))
     assert differences(out, edited) == [("NiSourceTexture", "file_name")]
+
+
+@pytest.mark.parametrize("drop", [drop_extra_layers, drop_missing_textures])
+def test_other_programs_get_the_base_texture_and_not_what_lies_on_it(drop, out):
+    textured()
+    for role in ("dark", "decal", "environment", "gloss"):
+        bpy.ops.oldbones.add_texture(role=role)
+        bpy.data.images[f"Surface {role}"].scale(4, 4)
+    export_file(out)
+    for layer in out.parent.glob("textures/*Surface*"):
+        layer.unlink()
+    clear()
+    import_file(out)
+    drop()
+    shader = Wiring(meshes()[0].active_material).shader
+    assert shader.inputs["Base Color"].links[0].from_node.image.name == "out_wood.dds"

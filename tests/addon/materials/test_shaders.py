@@ -164,3 +164,12 @@ def test_a_new_material_is_one_sided_unless_the_panel_says_otherwise(is_two_side
         each for each in read(tmp_path / "a.nif").blocks if type(each) is nif.NiStencilProperty
     ]
     assert len(stencils) == is_two_sided
+
+
+def test_a_format_without_uv_keys_gets_a_keyed_mapping_as_it_stands(tmp_path):
+    w = Wiring()
+    mapping = w.node("Mapping", w.uvs(), (0.5, 0, 0), None, (2, 2, 1))
+    mapping.inputs["Location"].keyframe_insert("default_value")
+    w.feed(w.image("wood", mapping))
+    reimported(tmp_path / "a.pkmdl")
+    assert max(drawn_uvs(meshes()[0])) == (2.5, 2)

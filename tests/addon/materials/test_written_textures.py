@@ -152,3 +152,17 @@ def test_a_missing_texture_is_reported_by_import_and_check_but_not_by_each_expor
     meshes()[0].data.vertices[0].co.z += 1
     assert not [each for each in export_file(tmp_path / "a.nif").findings if "found" in str(each)]
     assert [each for each in check(choose_scope()) if "not found" in str(each)]
+
+
+def test_a_texture_that_was_reloaded_after_a_change_on_disk_is_no_conflict(tmp_path):
+    exported_with(picture("skin"), tmp_path / "hero.pkmdl")
+    paint(image := reopened(tmp_path / "hero.pkmdl"), BLUE)
+    export_file(tmp_path / "hero.pkmdl")
+    bpy.context.view_layer.update()
+    Image.new("RGB", (4, 4), "white").save(texture := tmp_path / "textures/hero_skin.tga")
+    with bpy.context.temp_override(edit_image=image):
+        bpy.ops.image.reload()
+    bpy.context.view_layer.update()
+    paint(image, GREEN)
+    export_file(tmp_path / "hero.pkmdl")
+    assert colour_of(texture) == (0, 255, 0, 255)
