@@ -19,7 +19,7 @@ from .source_files import OnImportedModel
 _SOURCE = ("SOURCE", "Its Own Format", "The files that the model came from", 0)
 
 
-class Check(Operator):
+class Check(ReportsErrors, Operator):
     """Find what the game would reject or get wrong in an export. Nothing is written"""
 
     bl_idname = "oldbones.check"
@@ -33,14 +33,13 @@ class Check(Operator):
         )
     }
 
-    def execute(self, context: Any) -> set[str]:
+    def run(self, context: Any) -> None:
         known = overview().source or Path(bpy.data.filepath or "untitled")
         path = None if self.format == "SOURCE" else known.with_suffix(self.format)
         findings = check(choose_scope(), path)
         summary = f"{(path or known).name}: {messages.tally(findings) or 'no faults found'}"
         messages.write("check", summary, findings)
         self.report({"INFO"}, summary)
-        return {"FINISHED"}
 
 
 class ListChanges(OnImportedModel, ReportsErrors, Operator):

@@ -146,6 +146,8 @@ def test_two_models_with_neither_active_are_named_and_not_merged(tmp_path):
     with pytest.raises(FormatError, match='"bow", "head"'):
         export_file(tmp_path / "a.nif")
     assert (overview().source, overview().problem) == (None, "")
+    with pytest.raises(RuntimeError, match=r"^Error: several models"):
+        bpy.ops.oldbones.check(format=".nif")
     export_file(tmp_path / "both.nif", scope="SCENE")
     activate(bow.objects[0])
     assert exported(tmp_path / "a.nif") == (EXAMPLES / "bow.nif").read_bytes()
