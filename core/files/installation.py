@@ -55,7 +55,7 @@ class Installation:
         return next((name for name in names if name is not None), None)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GameFiles:
     """The mods and installations in which one file's textures and other files are looked for."""
 
@@ -90,6 +90,9 @@ class GameFiles:
 
     def folders(self, name: str) -> list[Path]:
         """Where to look for what belongs in this folder of the game, such as `textures`."""
+        return self.lookup.once((self, name), lambda: self._folders(name))
+
+    def _folders(self, name: str) -> list[Path]:
         in_game = (
             mount.find(name, self.lookup) or (mount.path if mount.path in self.chosen else None)
             for mount in self.mounts

@@ -44,7 +44,10 @@ class FolderLayout:
     """What makes the game load a new archive, whose file name stands for {name}."""
 
     def is_installed_in(self, folder: Path, lookup: Lookup) -> bool:
-        return lookup.first_file([folder], self.marks) is not None
+        # Every import asks this of each folder above its file.
+        entries = lookup.listing(folder)
+        marks = [mark for mark in self.marks if mark.partition("/")[0].lower() in entries]
+        return lookup.first_file([folder], marks) is not None
 
     def accepts(self, path: Path, lookup: Lookup) -> bool:
         """Any folder may be a mod, but a file must be an archive or settings of this game."""
@@ -67,7 +70,7 @@ class FolderLayout:
     def around(self, path: Path, lookup: Lookup) -> Iterator[Installation]:
         """The installations that a file lies in, the nearest first."""
         for folder in _whole(path).parents:
-            if not lookup.is_file(folder) and self.is_installed_in(folder, lookup):
+            if self.is_installed_in(folder, lookup) and not lookup.is_file(folder):
                 yield self.at(folder, lookup)
 
     def files(self, context: Context) -> GameFiles:
