@@ -5,7 +5,7 @@ So nodes are paired by name, and only what the two files agree on is carried ove
 """
 
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import replace
 from typing import Any
 
@@ -37,6 +37,19 @@ class Counterpart:
         self.scene = SceneReader(document, self.tree, context).read()
         self.unreached: list[str] = []
         """The labels of edited nodes that it lacks, or has in another form."""
+
+    def take_tracks(self, timeline: Animation | None, ids: Collection[int]) -> None:
+        """Those of parts from other files, whose blocks it gets with their keys."""
+        if timeline is None or not ids:
+            return
+        own = timeline_of(self.scene) or replace(
+            timeline, tracks={}, material_tracks={}, markers=[]
+        )
+        own.tracks |= {at: each for at, each in timeline.tracks.items() if at.node in ids}
+        own.material_tracks |= {
+            at: each for at, each in timeline.material_tracks.items() if at.material in ids
+        }
+        self.scene.animations = {own.id: own}
 
     def changes(self, edit: Changes, timeline: Animation | None) -> Changes:
         """`timeline` is the one that it is to have."""

@@ -140,6 +140,7 @@ class FileSet:
     def _write_counterpart(
         self, other: Counterpart, moved: set[int] | None
     ) -> tuple[Changes, dict[str, str]]:
+        other.take_tracks(timeline_of(self.model.before), foreign_ids(self.context))
         timeline = carried(timeline_of(other.scene), self.model, lambda _: True, has_groups=False)
         if self.is_bare and self.keys:
             keys = _under(_model_ids(self.keys.after, self.model.after), self.keys)

@@ -14,8 +14,10 @@ from support.head_sample import head
 from support.morrowind_edits import (
     assert_survives,
     blocks,
+    curve_of,
     named,
     opened_sample,
+    retime,
     seen_by_pyffi,
     text_keys,
 )
@@ -110,13 +112,14 @@ def test_a_part_reaches_all_of_a_creatures_files(tmp_path):
     opened_sample(lamp(), tmp_path)
     import_file(tmp_path / "xworm.nif")
     thing("Lamp").parent = armature()
+    retime(curve_of(thing("Mover"), "location").keyframe_points[-1], bpy.context.scene.render.fps)
     assert {path.name for path in export_file(tmp_path / "xworm.nif").written} == {
         "worm.nif",
         "xworm.nif",
     }
     for name in ("worm.nif", "xworm.nif"):
         assert named(tmp_path / name, "Flame").controller.phase == 0.25
-        assert named(tmp_path / name, "Mover").controller.stop_time == 2
+        assert named(tmp_path / name, "Mover").controller.stop_time == pytest.approx(3)
 
 
 def test_a_candle_keeps_its_particles(tmp_path, out):
