@@ -5,22 +5,18 @@ from pathlib import Path
 
 from ...core.files.disk import in_archive, read_bytes
 from ...core.files.plan import IntoArchive
-from ...core.formats import possible_types
 from ...core.game.roles import LibraryRole
-from ...core.installations import layout_of
 from ...core.text import code_page
 from .documents import Export
-from .mod_folder import ModFolder
+from .mod_folder import ModFolder, library_of
 
 
 def into_archive(path: Path, export: Export) -> IntoArchive | None:
     """None outside a library, and in one of the game's own unless the user named that itself."""
-    library = path.parent
-    kind = next(iter(possible_types(library)), None)
-    if kind is None or not isinstance(role := kind.role, LibraryRole) or library.is_dir():
+    kind = library_of(path)
+    if kind is None or not isinstance(role := kind.role, LibraryRole):
         return None
-    is_the_games = any(layout_of(kind.game).around(path, export.context.lookup))
-    if is_the_games and library != export.named_library and not ModFolder(kind.game).holds(path):
+    if path.parent != export.named_library and ModFolder(kind.game).is_the_games(path):
         return None
 
     def with_files(old: bytes | None, files: Mapping[str, bytes]) -> bytes:

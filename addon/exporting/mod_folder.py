@@ -9,7 +9,9 @@ from ...core.errors import FormatError
 from ...core.files.disk import in_archive
 from ...core.files.lookup import Lookup
 from ...core.files.packing import files_to_pack, pack
+from ...core.formats import FileType, possible_types
 from ...core.game.declaration import Game
+from ...core.game.roles import LibraryRole
 from ...core.installations import layout_of
 from ...core.report import Finding, Report
 from ..stored.history import key_of
@@ -26,6 +28,12 @@ class _File(Protocol):
 F = TypeVar("F", bound=_File)
 
 
+def library_of(path: Path) -> FileType | None:
+    """The type of the library of which this file is an entry, or is to become one."""
+    kinds = (kind for kind in possible_types(path.parent) if isinstance(kind.role, LibraryRole))
+    return None if path.parent.is_dir() else next(kinds, None)
+
+
 class ModFolder:
     """That of one game, which the user may not have chosen."""
 
@@ -39,6 +47,9 @@ class ModFolder:
 
     def holds(self, path: Path) -> bool:
         return self.mod is not None and path.absolute().is_relative_to(self.mod.loose)
+
+    def is_the_games(self, path: Path) -> bool:
+        return not self.holds(path) and any(self.layout.around(path, self.lookup))
 
     def place_of(self, path: Path, *, also_loose: bool = False) -> Path:
         """Where a file is saved. `also_loose` spares the game's loose files as well."""
@@ -84,7 +95,7 @@ class ModFolder:
     def report_unloaded(self, files: dict[Path, F], context: Context, source: Path | None) -> None:
         """Say so where the game would not take what is saved."""
         own = [path for path, file in files.items() if _is_edited(file)] or [context.path]
-        own = [path for path in own if not in_archive(path)]
+        own = [path for path in own if not in_archive(path) and not library_of(path)]
         if hidden := [path.name for path in own if self._is_hidden(path, source)]:
             message = f"{self.layout.ignores_loose_files}, so it will not load {', '.join(hidden)}"
             context.report.add(Finding("warning", message, remedy=PACK_REMEDY))

@@ -15,7 +15,7 @@ from ....core.formats import FILE_TYPES, GAMES, file_type
 from ....core.game.declaration import Game
 from ...blender.progress import with_progress
 from ...exporting.files import export_file
-from ...exporting.mod_folder import ModFolder
+from ...exporting.mod_folder import ModFolder, library_of
 from ...stored.source import Source
 from .. import dialogs
 from ..active_model import overview
@@ -53,7 +53,11 @@ def _suggested_path(game: Game | None) -> Path:
     source = overview().source
     if source and source.suffix.lower() in dialogs.extensions(game) and in_archive(source):
         with suppress(FormatError, OSError):
-            source = ModFolder(game or file_type(source).game).place_of(source)
+            mod = ModFolder(game or file_type(source).game)
+            source = mod.place_of(source)
+            if library_of(source):
+                spare = Path(bpy.data.filepath).parent / source.parent.name
+                return spare if mod.is_the_games(source) else source.parent
             # The file browser cannot start in a folder that is not there.
             source.parent.mkdir(parents=True, exist_ok=True)
     if source and source.suffix.lower() in dialogs.extensions(game) and source.parent.is_dir():

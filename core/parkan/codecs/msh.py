@@ -120,8 +120,6 @@ class Document(Record):
     """An animated node has `frame_count` of these, each the key at or before that frame."""
     frame_count: int = 0
     name_fields: Table = empty("u1", NAME_BYTES)
-    counts_read: dict[int, int] = field(default_factory=dict, compare=False)
-    """By type. A stream states its count, which is kept until the stream grows or shrinks."""
 
     def name_of(self, node: int) -> str:
         stored = self.name_fields[node].tobytes() if node < len(self.name_fields) else b""
@@ -181,11 +179,17 @@ def parse(data: bytes) -> Document:
             document.bounds = np.frombuffer(entry.data, BOUNDS, 1).copy()
         setattr(document, name, np.frombuffer(entry.data[start:], dtype).copy())
         entry.data = b""
-        document.counts_read[kind] = len(getattr(document, name))
+        _add_to_count(entry, -len(getattr(document, name)))
     document.frame_count = known[_FRAMES].attributes[1] if _FRAMES in known else 0
     _check_references(document)
     _check_size(document)
     return document
+
+
+def _add_to_count(stream: nres.Entry, records: int) -> None:
+    """A stream states its count. In memory it keeps only how far that is off, usually 0."""
+    count, second, third = stream.attributes
+    stream.attributes = (count + records) % (1 << 32), second, third
 
 
 def _require(is_right: Any, noun: str, cause: str) -> None:
@@ -242,9 +246,9 @@ def serialise(document: Document) -> bytes:
         name, dtype = _STREAMS[kind]
         rows = converted(getattr(document, name), dtype.base, name.replace("_", " "))
         entry.data = document.bounds.tobytes() * (kind == _SLOTS) + rows.tobytes()
-        count, second, third = entry.attributes
-        count = count if len(rows) == document.counts_read.get(kind) else len(rows)
-        entry.attributes = count, document.frame_count if kind == _FRAMES else second, third
+        _add_to_count(entry, len(rows))
+        if kind == _FRAMES:
+            entry.attributes = entry.attributes[0], document.frame_count, entry.attributes[2]
     return nres.serialise(streams)
 
 

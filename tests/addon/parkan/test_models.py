@@ -4,6 +4,9 @@ import bpy
 import numpy as np
 import pytest
 from oldbones.addon import export_file, import_file
+from oldbones.addon.exporting.sources import export_to_source
+from oldbones.addon.scope import choose_scope
+from oldbones.addon.ui.operators.export_file import _suggested_path
 from oldbones.core import FormatError, read
 from oldbones.core.parkan.codecs import msh, wear
 from support import parkan_samples as samples
@@ -225,9 +228,10 @@ def test_the_games_own_library_is_saved_as_a_copy_in_the_mod_folder(tmp_path, mo
         bpy.ops.oldbones.export_to_source()
     (mod := tmp_path / "mod").mkdir()
     monkeypatch.setattr("oldbones.addon.exporting.mod_folder.mod_folder", lambda _: mod)
+    assert _suggested_path(None) == mod / "units.rlb"
     for x in (0.25, 0.5):
         named(HULL).data.vertices[0].co.x = x
-        bpy.ops.oldbones.export_to_source()
+        assert export_to_source(choose_scope()).warnings == []
         assert read(mod / "units.rlb" / "walker.msh").positions[0, 0] == x
     assert library.read_bytes() == data and len(read(mod / "units.rlb").entries) == 3
 
