@@ -6,6 +6,7 @@ import bpy
 from bpy.types import ID, Collection, Text
 
 from ...core.errors import FormatError
+from ...core.files.lookup import Lookup
 from ...core.report import Report
 from ..animation.clips import Clip, find_clips
 from ..blender.linked import require_local
@@ -39,7 +40,7 @@ def _places_of(source: Source) -> set[str]:
 
 def _import_again(record: Text) -> Imported:
     source = Source(record)
-    path = saved if (saved := saved_path(source)).is_file() else source.path
+    path = saved if Lookup().is_file(saved := saved_path(source)) else source.path
     return import_file(path, scale=source.scale, **source.options)
 
 

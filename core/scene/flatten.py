@@ -31,6 +31,8 @@ def transformed(mesh: Mesh, matrix: Floats) -> Mesh:
     """The mesh with the matrix applied. It still faces outwards after a mirror."""
     if is_identity(matrix):
         return mesh
+    if is_identity(affine(matrix[:3, :3])):  # A plain move must not round the normals anew.
+        return replace(mesh, positions=transform_points(matrix, mesh.positions))
     mesh = replace(
         mesh,
         positions=transform_points(matrix, mesh.positions),

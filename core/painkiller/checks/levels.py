@@ -45,7 +45,8 @@ def check_mesh(
         near = 1e-3 * (1 + np.ptp(positions.astype(float), axis=0).max())
         if not ((positions >= low - near) & (positions <= high + near)).all():
             message = "its box does not hold it, so it may vanish at the edge of the view"
-            yield part.warning(message, "Move it slightly and export it")
+            # Only a note, since PK_tools writes such a box for every rotated object.
+            yield part.note(message, "Move it slightly and export it")
     for name in dict.fromkeys(names):
         find, key = partial(textures.find, name, context), (textures.find, context.path, name)
         # Hundreds of meshes share a few textures.

@@ -87,6 +87,17 @@ def test_moving_a_vertex_changes_it_and_its_box_alone(opened, index):
     assert exported(path) == mpk.serialise(old)
 
 
+@pytest.mark.parametrize("path", corpus_files(".mpk", ".dat"))
+def test_moving_an_object_keeps_its_normals_and_uvs(path, tmp_path):
+    for obj in import_file(path).objects:
+        obj.location.x += 1
+    assert not [each for each in export_file(tmp_path / path.name).warnings if "found" not in each]
+    for old, new in zip(read(path).meshes, read(tmp_path / path.name).meshes, strict=True):
+        old.vertices["position"][:, 0] += 1
+        assert np.array_equal(old.vertices, new.vertices)
+        assert old.normals.tobytes() == new.normals.tobytes()
+
+
 def test_subdividing_keeps_what_blender_does_not_show(opened):
     path = opened("cellar.mpk")
     for name in ("ground", "variant"):

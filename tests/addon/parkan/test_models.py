@@ -234,6 +234,8 @@ def test_the_games_own_library_is_saved_as_a_copy_in_the_mod_folder(tmp_path, mo
         assert export_to_source(choose_scope()).warnings == []
         assert read(mod / "units.rlb" / "walker.msh").positions[0, 0] == x
     assert library.read_bytes() == data and len(read(mod / "units.rlb").entries) == 3
+    bpy.ops.oldbones.reload()
+    assert named(HULL).data.vertices[0].co.x == 0.5
 
 
 def test_a_model_with_older_nodes_shows_nothing_and_keeps_its_bytes(tmp_path):
