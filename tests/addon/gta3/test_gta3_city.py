@@ -164,3 +164,29 @@ def test_a_models_name_cannot_lead_out_of_the_folder(tmp_path):
     textured_cube("../hut")
     with pytest.raises(FormatError, match="no file can be named"):
         export_file(tmp_path / "hill.ipl")
+
+
+def test_a_dff_from_elsewhere_joins_the_map_with_its_textures(dock, tmp_path_factory):
+    clear()
+    textured_cube("hut", (0, 1, 0, 1))
+    export_file(model := tmp_path_factory.mktemp("models") / "hut.dff")
+    clear()
+    import_file(model)
+    export_file(model.with_name("hill.ipl"))
+    assert len(read_map(model.with_name("hill.ipl"))[2]["hut"].faces) == 12
+    district = import_file(dock).collection
+    district.objects.link(named("hut"))
+    export_file(dock, district)
+    clear()
+    import_file(dock)
+    assert image_of(named("hut")).pixels[:3] == (0, 1, 0)
+
+
+def test_a_textured_model_under_an_empty_is_solid_until_it_has_other_collision(tmp_path):
+    hut = new_component("hut")
+    textured_cube("walls").parent = hut
+    assert written(tmp_path / "hut.col").keys() == {"hut.col"}
+    assert len(read(tmp_path / "hut.col").models[0].faces) == 12
+    add_shape(hut, "box")
+    export_file(tmp_path / "hut.col")
+    assert len(read(tmp_path / "hut.col").models[0].faces) == 0

@@ -1,13 +1,16 @@
 """A map's 2dfx lights, cull zones and LOD twins."""
 
+import json
+
 import bpy
 import pytest
 from oldbones.addon import export_file, import_file
 from oldbones.core import FormatError, read
+from oldbones.core.gta3.adapter.reading import city
 from support.blender import exported
 from support.corpus import corpus_file
-from support.gta3_blender import add_shape, delete, duplicate, named, open_dock, saved
-from support.gta3_samples import COL, IDE, IPL, changed_lines, write_files
+from support.gta3_blender import add_shape, delete, duplicate, named, open_dock, saved, written
+from support.gta3_samples import COL, IDE, IPL, SAVED_AS, changed_lines, write_files
 
 pytestmark = pytest.mark.usefixtures("blender")
 
@@ -107,3 +110,28 @@ def test_a_twin_does_not_become_a_child_in_an_a3d(tmp_path):
     named("pier_l0.001").location.x = 600
     assert exported(path, collection=collection) == old.replace(b"500", b"600")
     assert read(path).parents() == [None] * 4
+
+
+def test_a_map_that_version_0_2_imported_keeps_what_it_did_not_show(tmp_path, monkeypatch):
+    data = TWINS + IPL
+    write_files(tmp_path, {"dock.ipl": data, "dock.ide": IDE, "dock.col": COL})
+    with monkeypatch.context() as earlier:
+        earlier.setattr(city, "shows_city", lambda context: False)
+        record = import_file(tmp_path / "dock.ipl").collection.oldbones.source
+    record["about"] = json.dumps({**json.loads(record["about"]), "options": {"animations": True}})
+    assert not bpy.data.lights
+    assert not written(tmp_path / "dock.ipl", all_three=True)
+
+
+@pytest.mark.parametrize(
+    "spelling", ["crlf", "tabs for commas", "tight commas", "comments", "upper case"]
+)
+def test_lights_and_zones_are_found_and_edited_however_they_are_typed(tmp_path, spelling):
+    files = {"dock.ipl": SAVED_AS[spelling](IPL), "dock.ide": SAVED_AS[spelling](IDE)}
+    write_files(tmp_path, files)
+    import_file(tmp_path / "dock.ipl")
+    bpy.data.lights[0].color.r, named("cull zone").oldbones.gta3_zone_no_rain = 0, False
+    assert written(tmp_path / "dock.ipl") == {
+        "dock.ipl": files["dock.ipl"].replace(b"40", b"32"),
+        "dock.ide": files["dock.ide"].replace(b"255", b"0"),
+    }

@@ -206,3 +206,18 @@ def test_a_model_of_the_missing_game_is_not_redefined_from_nothing(mod):
     panel(named("bin")).gta3_distance = 20
     with pytest.raises(FormatError, match=r'"bin" may be in a file that is missing.*generic\.IDE'):
         export_file(mod)
+
+
+def test_an_a3d_that_is_compiled_into_a_mod_one_file_at_a_time_is_listed_whole(mod, tmp_path):
+    add_shape(new_component("hut"), "box")
+    export_file(tmp_path / "hill.a3d")
+    clear()
+    import_file(tmp_path / "hill.a3d")
+    assert written(mod.with_name("hill.ide")).keys() == {"hill.ide"}
+    files = written(mod.with_name("hill.ipl"))
+    assert files.keys() == {"hill.ipl", "hill.col", "gta3.dat"}
+    assert [line.split()[0] for line in changed_lines(DAT, files["gta3.dat"])[1]] == [
+        b"IDE",
+        b"COLFILE",
+        b"IPL",
+    ]

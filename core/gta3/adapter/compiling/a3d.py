@@ -1,8 +1,8 @@
 """Placements into an A3D's components."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 
@@ -12,13 +12,14 @@ from ....report import Report
 from ....scene import Floats, Ints
 from ...bounds import Bounds
 from ...codecs import a3d
+from ...codecs.a3d.parts import ROOT
 from ...properties import FURTHER_DISTANCES, OTHER_FLAGS, TXD
 from ...shapes import Surface
 from ..district import geometry
 from ..district.models import NO_COMPONENT, District
 from ..district.placements import Placement, Shape
 from ..rows.attributes import OBJECT_ROWS, SHAPE_ROWS, Values, read_rows, write_rows
-from ..rows.names import SUFFIX, for_a3d, for_row
+from ..rows.names import SUFFIX, for_a3d, for_row, is_twin
 from ..rows.rounding import settled, tidy, vector
 
 _BLOCKS = {"mesh": a3d.ColMesh, "box": a3d.ColBox, "sphere": a3d.ColSphere}
@@ -28,15 +29,14 @@ def write_components(district: District, document: a3d.Document | None) -> a3d.D
     placements = district.placements
     if not placements and (document is None or document.components):
         raise FormatError(NO_COMPONENT)
-    old_parents = document.parents() if document else []
     writer = _Writer(district, document)
+    twins = {each for each in placements if _is_only_a_twin(each, writer.old)}
     components = [writer.write(placement) for placement in placements]
     document = document or a3d.Document()
     index: dict[Placement | None, int] = {each: at for at, each in enumerate(placements)}
-    parents = [None if _is_only_a_twin(each, old_parents) else each.parent for each in placements]
-    relinked = map(partial(_relinked, old_parents), placements, parents)
-    if tuple(components) != writer.old or any(relinked):
-        document.arrange(components, [index.get(parent) for parent in parents])
+    if tuple(components) != writer.old or any(map(_relinked, placements)):
+        parents = [None if each in twins else index.get(each.parent) for each in placements]
+        document.arrange(components, parents)
     _report_extras(placements, district.report)
     if lit := listed(dict.fromkeys(each.name for each in placements if each.lights_edited)):
         district.report.warn(f"An A3D holds no lights. Export an IPL to save those of {lit}")
@@ -45,20 +45,19 @@ def write_components(district: District, document: a3d.Document | None) -> a3d.D
     return document
 
 
-def _is_only_a_twin(placement: Placement, old_parents: list[int | None]) -> bool:
+def _is_only_a_twin(placement: Placement, old: Sequence[a3d.Component]) -> bool:
     """Import hangs a LOD model on its building, which is no part of the file's tree."""
     was, parent = placement.was, placement.parent
     if was is None or parent is None or parent.was is None or was.parent != parent.was.id:
         return False
-    return not old_parents or old_parents[was.id - 1] is None
+    return is_twin(was.name, parent.was.name) and (
+        not old or old[was.id - 1].parent.upper() == ROOT
+    )
 
 
-def _relinked(
-    old_parents: list[int | None], placement: Placement, parent: Placement | None
-) -> bool:
-    if placement.renamed or placement.was is None or not old_parents:
-        return True
-    return old_parents[placement.was.id - 1] != (parent.node.id - 1 if parent else None)
+def _relinked(placement: Placement) -> bool:
+    parent = placement.parent.node.id if placement.parent else 0
+    return placement.renamed or placement.was is None or placement.was.parent != parent
 
 
 def _report_extras(placements: list[Placement], report: Report) -> None:

@@ -1,5 +1,6 @@
 """Which of a district's files an export writes."""
 
+from collections.abc import Callable
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
@@ -10,12 +11,13 @@ from ....errors import FormatError
 from ....game.rules import listed
 from ...codecs import a3d, col, ide, ipl
 from ...codecs.sections import SectionFile
-from ...installation import KEYWORDS, loaded
+from ...installation import loaded
 from ...properties import ALL_THREE
 from ..district.models import NO_COMPONENT, District, Model
+from ..district.placements import Placement
 from ..reading.companions import named_records, stored_companions
+from . import dat
 from .col import save_collision
-from .dat import list_in_game
 from .ide import save_definitions
 from .ids import assign_ids
 from .ipl import write_instances
@@ -24,6 +26,11 @@ from .tables import Tables, beside
 from .visible_models import write_models
 
 _KINDS = {ide.Document: ".ide", col.Document: ".col", ipl.Document: ".ipl", a3d.Document: ".a3d"}
+_HAS_EDIT: dict[str, Callable[[Placement], bool]] = {
+    ".ipl": lambda each: each.moved,
+    ".ide": lambda each: each.attributes_edited or each.lights_edited,
+    ".col": lambda each: each.collision_edited,
+}
 
 
 class Compiler:
@@ -62,59 +69,49 @@ class Compiler:
                 self.context.outputs |= self._files(kind)
         if self.kind != ".col" or self.source_kind or self.all_three:
             write_models(self.district)
-        self._list_new_files()
+        # A copy of a district that the game loads would show everything twice.
+        is_copy = self.district.source.path in loaded(self.context, ".ipl")
+        dat.list_new_files(self.context, may_be_new=not (is_copy or self._is_alone))
         if self.kind == ".a3d" and not self.all_three:
             self._report_what_an_a3d_lacks()
 
     def _is_wanted(self, kind: str) -> bool:
-        if self._is_alone:
-            path = beside(self.context.path, kind, self.context)
-            if kind == self.source_kind:
-                return self.all_three or bool(self._edited(kind))
-            if self.all_three and not self.context.lookup.is_file(path):
-                return True
-            if kind == ".ipl" and (names := listed(each.name for each in self._edited(kind))):
-                own = self.source_kind[1:].upper()
-                self.report.note(
-                    f"A {own} has no places, so moving {names} is no edit. Open the IPL"
-                )
-            return kind != ".ipl" and bool(self._edited(kind))
+        if self._is_alone and kind != self.source_kind:
+            return self._is_wanted_beside_a_lone_file(kind)
         if self.all_three:
             return True
-        # An A3D holds all that an IDE, an IPL and a COL do.
-        if self.kind == ".a3d" or (kind == ".ipl" and not self.source_kind):
+        # An A3D holds all that the other three do. New objects are a district only in an IPL.
+        if self.kind == ".a3d" or not (self.source_kind or self.kind == ".ipl"):
             return False
-        if kind == ".ipl" and any(zone.edited for zone in self.district.zones):
-            return True
-        return bool(self._edited(kind))
+        if self.kind == ".ipl" and self.source_kind == ".a3d" and dat.home(self.context):
+            return True  # The game would load the IPL, and crash on a model that it lacks.
+        has_zones = kind == ".ipl" and any(zone.edited for zone in self.district.zones)
+        return has_zones or bool(self._edited(kind))
 
     @property
     def _is_alone(self) -> bool:
         """An IDE or COL was opened by itself, and knows nothing of what the other files hold."""
         return self.source_kind in (".ide", ".col")
 
+    def _is_wanted_beside_a_lone_file(self, kind: str) -> bool:
+        path = beside(self.context.path, kind, self.context)
+        if self.all_three and not self.context.lookup.is_file(path):
+            return True
+        if kind != ".ipl":
+            return self.kind != ".a3d" and bool(self._edited(kind))
+        moved = (each.label for each in self.district.placements if each.moved and each.was)
+        if self.kind != ".a3d" and (names := listed(moved)):
+            self.report.note(f"Only an IPL has places. Open the map's IPL to move {names}")
+        return False
+
     def _edited(self, kind: str) -> list[Model]:
         """The models with edits that only this kind of file holds."""
-
-        def is_edited(model: Model) -> bool:
-            own = model.placements
-            if kind == ".ipl":
-                return any(each.moved and (each.was or not self._is_alone) for each in own)
-            if self.kind == ".ipl" and all(each.renamed for each in own):
-                return True
-            if kind == ".col":
-                return any(
-                    each.collision_edited
-                    for each in own
-                    if each.was or self.source_kind or self.kind == ".ipl"
-                )
-            return any(
-                (each.attributes_edited and (self.kind != ".col" or self.source_kind != ""))
-                or each.lights_edited
-                for each in own
-            )
-
-        return list(filter(is_edited, self.district.models))
+        has_edit = _HAS_EDIT[kind]
+        return [
+            model
+            for model in self.district.models
+            if any(map(has_edit, model.placements)) or (self.kind == ".ipl" and model.is_new)
+        ]
 
     def _files(self, kind: str) -> dict[Path, Any]:
         context, district = self.context, self.district
@@ -137,10 +134,8 @@ class Compiler:
             write_collision(tables, models)
         files = {}
         for table in tables.all:
-            is_own = is_whole and not table.original
-            if (table.is_edited or is_own) and (
-                table.imported or any(named_records(table.document))
-            ):
+            is_wanted = table.is_edited or (is_whole and not table.original)
+            if is_wanted and (table.imported or any(named_records(table.document))):
                 files[table.path] = table.document
                 if table.original:
                     context.originals[table.path] = table.original
@@ -156,31 +151,6 @@ class Compiler:
         )
         ids = assign_ids(models, self._tables(".ide"))
         return {model: ids[model] for model in models}
-
-    def _list_new_files(self) -> None:
-        """In gta3.dat. A copy of a district that the game loads would show everything twice."""
-        context = self.context
-        paths = [
-            path for path in (context.path, *context.outputs) if path.suffix.lower() in KEYWORDS
-        ]
-        places = beside(context.path, ".ipl", context)
-        is_loaded = places in loaded(context, ".ipl")
-        is_new = any(
-            path.suffix.lower() == ".ipl" for path in paths
-        ) and not context.lookup.is_file(places)
-        is_copy = self.district.source.path in loaded(context, ".ipl")
-        if is_loaded or (is_new and not is_copy and not self._is_alone):
-            new = [path for path in paths if not context.lookup.is_file(path)]
-            list_in_game(
-                new
-                if is_loaded
-                else [
-                    path
-                    for path in paths
-                    if path.absolute().parent == places.parent and path not in context.originals
-                ],
-                context,
-            )
 
     def _report_what_an_a3d_lacks(self) -> None:
         if isinstance(self.source, SectionFile):

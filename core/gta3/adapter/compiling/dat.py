@@ -6,21 +6,38 @@ from ....context import Context
 from ....files.saving import digest
 from ...codecs import dat
 from ...installation import KEYWORDS, LAYOUT, MAIN_LISTS, load_lists, loaded
+from .tables import beside
 
 
-def list_in_game(paths: list[Path], context: Context) -> None:
-    """Add those that lie in the folder of the game or mod, and that it does not load yet."""
+def home(context: Context) -> tuple[Path, Path] | None:
+    """The folder of the game or mod that the file goes into, and the gta3.dat that counts there."""
     files, lists = LAYOUT.files(context), load_lists(context)
-    if not lists or f"data/{lists[-1].name.lower()}" not in MAIN_LISTS or files.folder is None:
+    if not (lists and files.folder and f"data/{lists[-1].name.lower()}" in MAIN_LISTS):
+        return None
+    tops = (each.loose for each in files.installations if files.folder.is_relative_to(each.loose))
+    return (top, lists[-1]) if (top := next(tops, None)) else None
+
+
+def list_new_files(context: Context, *, may_be_new: bool) -> None:
+    """The three files of a new district, or those that a listed one gains."""
+    if (found := home(context)) is None:
         return
-    main = lists[-1]
-    if not files.folder.is_relative_to(main.parents[1]):
+    (top, main), lookup = found, context.lookup
+    written = {path.name.lower() for path in (context.path, *context.outputs)}
+    own = {each: beside(context.path, each, context) for each in KEYWORDS}
+    new = [
+        each for each, at in own.items() if at.name.lower() in written and not lookup.is_file(at)
+    ]
+    if may_be_new and ".ipl" in new:
+        new = [each for each, at in own.items() if each in new or lookup.is_file(at)]
+    elif own[".ipl"] not in loaded(context, ".ipl"):
         return
-    old = data = context.lookup.read(main)
-    for path in paths:
-        extension, whole = path.suffix.lower(), files.folder / path.name
-        if str(whole).lower() not in (str(each).lower() for each in loaded(context, extension)):
-            name = "\\".join(whole.relative_to(main.parents[1]).parts)
-            data = dat.with_line(data, KEYWORDS[extension], name)
+    old = data = lookup.read(main)
+    for each in new:
+        data = dat.with_line(data, KEYWORDS[each], "\\".join(own[each].relative_to(top).parts))
     if data != old:
-        context.outputs[main], context.originals[main] = data, digest(old)
+        # A mod that has no list gets a copy of the game's.
+        path = lookup.place(top, f"data/{main.name}")
+        context.outputs[path] = data
+        if path == main:
+            context.originals[path] = digest(old)

@@ -95,9 +95,8 @@ def _places(
 
 def _refuse_a_taken_name(model: Model, aspect: Aspect, table: Table, tables: Tables) -> None:
     """A new model may replace its namesake only in the file that it is compiled into."""
-    is_new = all(each.renamed for each in model.placements)
     edited = [each for each in model.placements if aspect.is_edited(each) and not each.is_instance]
-    if is_new and edited and (model.key in table.imported or table is not tables.all[0]):
+    if model.is_new and edited and (model.key in table.imported or table is not tables.all[0]):
         raise FormatError(
             f'{table.path.name} has a model "{model.name}" already, and "{edited[0].label}" has '
             f"{aspect.noun} of its own. Choose a new name for a new model"

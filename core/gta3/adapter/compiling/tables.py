@@ -39,7 +39,6 @@ class Tables:
         self.folder = LAYOUT.files(context).folder or context.path.parent
         self.own_path = context.path if named else beside(context.path, extension, context)
         self.imported = self._imported()
-        """The first may be the district's own."""
 
     def _imported(self) -> list[Table]:
         """They stay where the game loads them. Else they go along, under a new name as one."""
@@ -80,8 +79,7 @@ class Tables:
         found = self._search({*self._names} - known)
         tables = [*self.imported]
         for each in found:
-            is_own = each.path.name.lower() == self.own_path.name.lower()
-            if is_own and each.path.parent == self.folder:
+            if self._is_own(each.path):
                 # Only our models: saving adds them to the file, or replaces it with them.
                 tables.append(Table(self.own_path, _DOCUMENTS[self.extension]()))
                 _gather(tables[-1].document, each.document, each.names - known)
@@ -94,12 +92,15 @@ class Tables:
         main = main or Table(self.own_path, _DOCUMENTS[self.extension]())
         return [main, *(each for each in tables if each is not main)]
 
+    def _is_own(self, path: Path) -> bool:
+        return path.parent == self.folder and path.name.lower() == self.own_path.name.lower()
+
     def _search(self, names: set[str]) -> list[Found]:
         """In the game's files and the district's. What else lies in the folder is not ours."""
         context, games = self.context, loaded(self.context, self.extension)
         taken = {each.path.absolute() for each in self.imported}
         paths = [path for path in tables(context, self.extension) if path not in taken]
-        own = [path for path in paths if path == self.folder / self.own_path.name]
+        own = [path for path in paths if self._is_own(path)]
         if not names or (self.named and self.extension == ".col"):
             return search(own, names, context) if names else []
         placed = {row.model.lower() for row in self.placed}
@@ -108,6 +109,7 @@ class Tables:
         found = search([path for path in paths if path in games or path in own], names, context)
         missing = (names & placed).difference(*(each.names for each in found))
         is_district = context.lookup.is_file(beside(context.path, ".ide", context))
+        # Outside an installation, a district that is there already may keep its models next door.
         if missing and is_district and not (own and self.extension == ".col"):
             found += search(
                 [path for path in paths if path not in (*games, *own)], missing, context

@@ -175,12 +175,6 @@ class Finder:
         return {node.label: node for node in nodes if node.label and not node.instance_of}
 
     def _complete(self) -> None:
-        for each in self._loose:
-            # A building that is nothing but a textured mesh should not let the player through.
-            is_automatic = PART.of(each.node.properties) == AUTOMATIC and not is_lod(each.name)
-            if is_automatic and not each.shapes:
-                own = each.parts[0]
-                each.shapes.append(replace(own, surfaces=self._surfaces_now.of(own.node)))
         originals = {each.node.id: each for each in self.placements if each.is_original}
         for each in self.placements:
             # A copy is made without what is switched off, which its model has nonetheless.
@@ -190,9 +184,21 @@ class Finder:
             if each.renamed:
                 each.shapes = each.shapes or original.shapes
                 each.lights = each.lights or original.lights
-            if each.parts and each.was is None and TXD.key not in each.node.properties:
-                properties = each.node.properties | {TXD.key: without_suffix(each.name)}
-                each.node = replace(each.node, properties=properties)
+            if each.parts and each.was is None:
+                self._complete_building(each)
+
+    def _complete_building(self, new: Placement) -> None:
+        """It gets a TXD of its own. Without other collision, it is as solid as it looks."""
+        if TXD.key not in new.node.properties:
+            properties = new.node.properties | {TXD.key: without_suffix(new.name)}
+            new.node = replace(new.node, properties=properties)
+        if not new.shapes and not is_lod(new.name):
+            new.shapes = [
+                replace(part, surfaces=self._surfaces_now.of(part.node))
+                for part in new.parts
+                if PART.of(part.node.properties) == AUTOMATIC
+                if not part.node.hidden or part.node.id == new.node.id
+            ]
 
     def _report(self) -> None:
         report, scene = self.report, self.changes.after

@@ -15,7 +15,7 @@ from ....report import Report
 from ....scene import Floats, Node
 from ....scene.arrays import finite
 from ....scene.transforms import IDENTITY, is_sheared, transform_points
-from ...codecs import a3d, ipl
+from ...codecs import a3d, col, ide, ipl
 from ..rows.names import for_row, without_suffix
 from ..rows.poses import Pose, matrices
 from .aspects import ATTRIBUTES, COLLISION, LIGHTS, PARTS, Aspect
@@ -26,6 +26,7 @@ NO_COMPONENT = (
     "there is no component to write. Export shapes together with their empty, "
     "or add one with Add > GTA III"
 )
+_MAP_FILES = a3d.Document, col.Document, ide.Document, ipl.Document
 _UNMOVED = 1e-3
 """In metres."""
 _SHEAR = 1e-4
@@ -42,6 +43,10 @@ class Model:
     @property
     def key(self) -> str:
         return self.name.lower()
+
+    @property
+    def is_new(self) -> bool:
+        return all(each.renamed for each in self.placements)
 
     @cached_property
     def with_attributes(self) -> Placement:
@@ -127,7 +132,10 @@ class District:
     def __init__(self, changes: Changes, document: Any, context: Context) -> None:
         self.context = context
         self.report = context.report
-        self.source = context.source or Edit(changes, document, context.path, context.companions)
+        self.source = Edit(changes, document, context.path, context.companions)
+        # The objects of a DFF are as new to a map as any others.
+        if context.source and isinstance(context.source.document, _MAP_FILES):
+            self.source = context.source
         finder = Finder(self.source.changes, self.report)
         self.placements, self.zones = finder.placements, finder.zones
         if context.animations():
