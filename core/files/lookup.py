@@ -149,5 +149,5 @@ class Lookup:
 def _names_on_disk(folder: Path) -> list[str]:
     try:
         return os.listdir(folder)  # noqa: PTH208 - A Path for each name costs ten times as much.
-    except OSError:
+    except (OSError, ValueError):  # The system may be unable to spell a name from a file.
         return []

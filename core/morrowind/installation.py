@@ -59,17 +59,21 @@ def _read_openmw(cfg: Path, lookup: Lookup) -> Installation:
     for file in files:
         values: dict[str, list[str]] = defaultdict(list)
         for key, _, value in (line.partition("=") for line in lines_of(file, lookup, "utf-8")):
-            values[key.strip()].append(value.strip())
+            values[key.strip().lower()].append(value.strip())
         for key in ("data", "data-local"):
             kept = [] if key in values["replace"] else folders[key]
             folders[key] = kept + _folders(values[key], file, lookup)
         names = [] if "fallback-archive" in values["replace"] else names
-        names += values["fallback-archive"]
+        names += [name.strip('"') for name in values["fallback-archive"]]
         for folder in _folders(values["config"], file, lookup):
             if (other := lookup.first_file([folder], [_CFG])) and other not in files:
                 files.append(other)
     data = [*folders["data-local"][-1:], *reversed(folders["data"])]
     archives = _archives_named(names, data, cfg, lookup)
+    empty = (each for each in folders["data"] if not lookup.listing(each))
+    lookup.problems += [
+        f"{cfg} lists the folder {each}, which is missing or empty" for each in empty
+    ]
     mounts = [Mount(each) for each in (*data, *reversed(archives))]
     return Installation(cfg.parent, mounts, data[0] if data else cfg.parent)
 

@@ -72,8 +72,8 @@ data = "{data}" ignored
 data="rock && &"roll&""
 data-local=top
 data=?global?data
-data=last#one
-fallback-archive=tribunal.bsa
+Data=last#one
+fallback-archive="tribunal.bsa"
 fallback-archive=Gone.bsa
 config=../user
 """
@@ -83,6 +83,7 @@ config=../user
         order = mounted("morrowind", tmp_path / chosen, lookup := Lookup())
         assert order == [*folders, "Tribunal.bsa", "Morrowind.bsa"]
         assert "?global?" in lookup.problems[0] and "Gone.bsa" in lookup.problems[1]
+        assert "last#one, which is missing" in lookup.problems[-1]
 
 
 def test_a_damaged_archive_is_reported_and_the_others_still_count(tmp_path):
