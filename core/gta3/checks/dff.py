@@ -27,6 +27,10 @@ def check(document: dff.Document, context: Context) -> Findings:
         yield FILE.warning("it has no atomic, so nothing is drawn", "Add a mesh")
     for frame, name in enumerate(names):
         yield from _frame(Part("frame", name or str(frame)), layout, frame)
+    rows = layout.skeleton.rows if layout.skeleton else ()
+    tags = filter(None, (layout.tags[frame] for frame in rows))
+    for id in rules.repeated(str(tag.id) for tag in tags if tag.id >= 0):
+        yield FILE.warning(f"two bones have the id {id}", "Give one another Bone Id")
     frames = {atomic.data.geometry: atomic.data.frame for atomic in reversed(clump.atomics)}
     for number, frame in sorted(frames.items()):
         part, geometry = (

@@ -25,7 +25,7 @@ def check(document: txd.Document, context: Context) -> Findings:
 def version(stamp: int) -> Findings:
     if version_of(stamp) > _VICE_CITY:
         message = f"its version, {version_text(stamp)}, is later than GTA III and Vice City read"
-        yield FILE.warning(message, "For those, copy its objects into a new file")
+        yield FILE.warning(message, "For those, convert it to glb and back")
 
 
 def _raster(part: Part, raster: txd.Raster) -> Findings:

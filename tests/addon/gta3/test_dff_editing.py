@@ -228,3 +228,25 @@ def test_a_figure_from_nothing_bends_as_it_did(blender, tmp_path):
     assert_same_shape(resting, seen_vertices())
     assert_same_shape(wanted, bent())
     assert check_file(Context(path)) == []
+
+
+def test_night_colours_stay_with_their_vertices(blender, tmp_path):
+    pack, night = samples.Packer(), np.arange(16, dtype="u1").reshape(4, 4)
+    geometry = pack.geometry([pack.material()], pack.chunk(0x253F2F9, b"\1\0\0\0", night.tobytes()))
+    path = tmp_path / "house.dff"
+    path.write_bytes(pack.clump([(b"house", -1, (0, 0, 0))], [geometry], [(0, 0)]))
+    import_file(path)
+    subdivide(meshes()[0])
+    export_file(path)
+    (geometry,) = rwfury.Dff.from_file(str(path)).geometries
+    colours = dict(zip(geometry.vertices, geometry.night_colors, strict=True))
+    assert np.array_equal([colours[corner] for corner in samples.CORNERS], night)
+    assert colours[0.5, 0, 0] == (6, 7, 8, 9)
+
+
+def test_a_second_uv_set_and_a_colour_change_alone(van):
+    body = bpy.data.objects["chassis_hi"].data
+    body.uv_layers[1].data[0].uv.x = 0.375
+    body.color_attributes[0].data[0].color = (0, 0, 0, 1)
+    wanted = samples.van().replace(floats([0, 0.5, 0.5, 0.5]), floats([0.375, 0.5, 0.5, 0.5]), 1)
+    assert exported(van) == wanted.replace(bytes([*samples.RED, 0]), bytes([0, 0, 0, 255, 0]), 1)

@@ -10,8 +10,7 @@ from ....scene.splitting import Split, split_at_seams
 from ...codecs import dff
 from ...codecs.dff_plugins import Batch, BinMesh
 from ...codecs.renderware import Extension, plugin_of, version_of, with_plugin
-
-_NIGHT_COLOURS = 0x253F2F9
+from . import night_colours
 
 
 def faces_of(geometry: dff.Geometry) -> tuple[Ints, Ints]:
@@ -72,9 +71,14 @@ def reshaped(
             f"it has {count:,} vertices after splitting at seams; a DFF's geometry holds "
             f"{dff.MAX_VERTICES:,}. Split the mesh"
         )
-    if old is None or count != len(old.positions):
-        _refuse_other_vertex_data(geometry)
-    geometry = replace(geometry, data=_with_vertices(geometry.data, mesh, old, split))
+    data = geometry.data
+    if len(data.targets) > 1 and (old is None or count != len(old.positions)):
+        raise FormatError(
+            "its morph targets do not show in Blender, so its vertices can only be moved. "
+            "Undo the change, or join it into a new object"
+        )
+    geometry = replace(geometry, data=_with_vertices(data, mesh, old, split))
+    geometry = night_colours.carried_over(geometry, data, split.vertices if old else None)
     slots = np.minimum(mesh.slots(), max(len(drawn_last) - 1, 0))
     if (
         old
@@ -83,20 +87,6 @@ def reshaped(
     ):
         return geometry, split
     return _with_faces(geometry, split.triangles, slots, drawn_last), split
-
-
-def _refuse_other_vertex_data(geometry: dff.Geometry) -> None:
-    plugins = geometry.extension.plugins if geometry.extension else ()
-    has_night = any(
-        getattr(each, "type", 0) == _NIGHT_COLOURS and any(vars(each)["data"][:4])
-        for each in plugins
-    )
-    if has_night or len(geometry.data.targets) > 1:
-        what = "San Andreas's night colours" if has_night else "morph targets"
-        raise FormatError(
-            f"its {what} do not show in Blender, so its vertices can only be moved. "
-            "Undo the change, or join it into a new object"
-        )
 
 
 def _with_vertices(

@@ -33,7 +33,8 @@ class Layout:
         self.clump = clump
         rows = clump.frame_list.data.rows
         self.parents: list[int] = np.maximum(rows["parent"], -1).tolist()
-        self.matrices = affine(rows["axes"].swapaxes(1, 2), rows["position"])
+        with np.errstate(invalid="ignore"):
+            self.matrices = affine(rows["axes"].swapaxes(1, 2), rows["position"])
         self.tags = [plugin_of(each, HAnim) for each in clump.frame_list.extensions]
         self.skeleton = self._skeleton()
         self.bones = set(self.skeleton.frames if self.skeleton else ())

@@ -19,6 +19,7 @@ def as_clump(changes: Changes, context: Context) -> Scene:
     for node in changes.after.nodes.values():
         if node.kind == "light" and not children[node.id]:
             del scene.nodes[node.id]
+            context.report.note(f'The light "{node.label}" is left out: those belong to the map')
     _one_skeleton(scene)
     _skins_onto_armature(scene)
     _one_root(scene, changes.before, context.path.stem)
