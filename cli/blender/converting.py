@@ -1,5 +1,6 @@
 """One conversion. Its files go to the task's folder."""
 
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -27,7 +28,9 @@ def perform(task: Task, report: Report) -> Outcome:
     extension, scale = target.suffix.lower(), task.settings["scale"]
     kind = file_type(source) if possible_types(source) else None
     texture = kind.role if kind and isinstance(kind.role, ImageRole) else None
-    if extension == PICTURE:
+    if extension == PICTURE and kind and kind.role.image_files:
+        _save_textures(kind.role.image_files(read(source)), folder / target.stem)
+    elif extension == PICTURE:
         if texture is None:
             raise UnusableError("not a texture", "only a texture converts to PNG. Try preview")
         _save_texture(texture.to_image_file(read(source)), folder / target.name)
@@ -44,6 +47,17 @@ def perform(task: Task, report: Report) -> Outcome:
         (folder / target.with_suffix(extension).name).rename(folder / target.name)
     written = sorted(path for path in folder.rglob("*") if path.is_file())
     return Outcome({str(target.parent / path.relative_to(folder)): str(path) for path in written})
+
+
+def _save_textures(images: dict[str, bytes], folder: Path) -> None:
+    if not images:
+        raise UnusableError(NOTHING_TO_SHOW, "there are no textures in this file")
+    folder.mkdir()
+    for name, data in images.items():
+        stem = re.sub(r"[^\w @#()+-]", "_", name) or "_"
+        while (folder / f"{stem}{PICTURE}").exists():
+            stem += "_"
+        _save_texture(data, folder / f"{stem}{PICTURE}")
 
 
 def _save_texture(data: bytes, path: Path) -> None:

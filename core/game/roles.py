@@ -44,6 +44,8 @@ class Role(Generic[D]):
     """Further facts for `oldbones info`, which need neighbouring files."""
     differences: Callable[[D, D], Changes] | None = None
     """For `diff`, where comparing field by field would mislead."""
+    image_files: Callable[[D], dict[str, bytes]] | None = None
+    """For a file of several textures: each by its name, as a file that Blender can load."""
 
     is_animation: ClassVar[bool] = False
     needs_model: ClassVar[bool] = False

@@ -20,6 +20,8 @@ from .merging import col as col_merging
 from .merging import ide as ide_merging
 from .merging import ipl as ipl_merging
 from .merging import txd as txd_merging
+from .renderware_differences import of_dictionaries, of_models
+from .txd_pixels import image_files
 
 _SLOTS = {"base": TextureSlot()}
 
@@ -29,8 +31,17 @@ CODE = GameCode(
         ".ide": ModelRole(ide, ide_adapter, ide_checks, is_text=True, merge=ide_merging.merge),
         ".ipl": ModelRole(ipl, ipl_adapter, ipl_checks, is_text=True, merge=ipl_merging.merge),
         ".col": ModelRole(col, col_adapter, col_checks, merge=col_merging.merge),
-        ".dff": ModelRole(dff, dff_adapter, dff_checks, texture_slots=_SLOTS, faces_plus_y=True),
-        ".txd": ModelRole(txd, txd_adapter, txd_checks, merge=txd_merging.merge),
+        ".dff": ModelRole(
+            dff, dff_adapter, dff_checks, texture_slots=_SLOTS, differences=of_models
+        ),
+        ".txd": ModelRole(
+            txd,
+            txd_adapter,
+            txd_checks,
+            merge=txd_merging.merge,
+            differences=of_dictionaries,
+            image_files=image_files,
+        ),
     },
     find_texture=textures.find,
 )

@@ -114,3 +114,8 @@ def _filled(raster: txd.Raster, levels: list[Pixels], compression: str) -> txd.R
         levels=data,
         rest=b"",
     )
+
+
+def image_files(document: txd.Document) -> dict[str, bytes]:
+    """By the textures' names."""
+    return {each.name: image_file(each.raster) for each in document.by_name().values()}

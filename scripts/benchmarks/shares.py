@@ -22,6 +22,7 @@ _CASES = (
     "giant.pkmdl",
     "demon.long.ani",
     "*.col",
+    "*.dff",
     "hum_scrollwriting_256.asc",
     "armor_worker.mdm",
 )

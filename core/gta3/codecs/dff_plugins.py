@@ -33,6 +33,7 @@ PLAIN_BIND = np.dtype([("matrix", "<f4", (4, 4))])
 
 class FrameName(Chunk):
     TYPE = 0x253F2FE
+    noun = "frame"
 
     name: Annotated[str, Text(lambda length: 0)] = ""
 

@@ -22,7 +22,7 @@ from support.blender import (
 )
 from support.corpus import corpus_files
 from support.dff_samples import III, VICE_CITY, floats
-from support.rigs import tentacle
+from support.rigs import sway, tentacle
 
 rwfury = pytest.importorskip("rwfury")
 
@@ -250,3 +250,9 @@ def test_a_second_uv_set_and_a_colour_change_alone(van):
     body.color_attributes[0].data[0].color = (0, 0, 0, 1)
     wanted = samples.van().replace(floats([0, 0.5, 0.5, 0.5]), floats([0.375, 0.5, 0.5, 0.5]), 1)
     assert exported(van) == wanted.replace(bytes([*samples.RED, 0]), bytes([0, 0, 0, 255, 0]), 1)
+
+
+def test_an_animation_is_reported(blender, tmp_path):
+    sway(tentacle()[0])
+    (warning,) = export_file(tmp_path / "arm.dff").warnings
+    assert "no animation" in warning

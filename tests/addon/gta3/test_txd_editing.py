@@ -8,7 +8,7 @@ from oldbones.core.gta3.codecs import dff
 from oldbones.core.gta3.txd_pixels import image_file, new_texture, repainted
 from support import dff_samples as samples
 from support.blender import clear, exported, save_and_reopen
-from support.command import EXAMPLES
+from support.command import EXAMPLES, oldbones
 from support.dff_samples import BLUE, GREEN, QUARTERS, RED
 from support.loaded_images import pixels_in_blender
 
@@ -157,3 +157,11 @@ def test_another_games_model_becomes_a_dff_with_its_txd(blender, tmp_path):
     clear()
     assert not import_file(path).report.warnings
     assert [image.size[:] for image in bpy.data.images] == [(64, 64)]
+
+
+def test_convert_takes_each_texture_out_as_a_png(tmp_path):
+    (path := tmp_path / "van.txd").write_bytes(samples.van_textures().replace(b"tyre", b"../t"))
+    assert oldbones("convert", path, "-o", tmp_path / "out", "--to", "png").returncode == 0
+    files = {each.name: each for each in (tmp_path / "out/van").iterdir()}
+    assert files.keys() == {"logo.png", "___t.png", "spare.png"}
+    assert np.array_equal(pixels_in_blender(files["logo.png"].read_bytes()), QUARTERS)

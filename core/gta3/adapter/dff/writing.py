@@ -28,6 +28,8 @@ _SKIN_RIGHTS = struct.pack("<2I", Skin.TYPE, 1)
 
 
 def apply(changes: Changes, document: dff.Document | None, context: Context) -> dff.Document:
+    if context.animations():
+        context.report.warn("A DFF holds no animation, so the model is written at rest")
     return build(changes, document, context, write_textures(changes, context))
 
 
