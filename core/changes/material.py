@@ -1,6 +1,7 @@
 """Edits to a material."""
 
 from dataclasses import replace
+from operator import attrgetter
 
 from ..scene import Material, Scene, Texture
 from .values import kept_dict, merged, merged_properties, updated
@@ -17,10 +18,14 @@ _VALUES = (
     "wireframe",
     "unsupported",
 )
+_ALL_VALUES = attrgetter("id", "origin", "textures", "properties", *_VALUES)
 _TEXTURE_VALUES = ("uv_set", "tiling", "repeats", "mapping", "frame_rate")
 
 
 def merged_material(own: Material, old: Material, new: Material) -> Material:
+    if _ALL_VALUES(new) == _ALL_VALUES(old):  # Most materials are not edited.
+        own.label = new.label
+        return own
     textures = {role: each for role, each in own.textures.items() if role not in old.textures}
     for role, texture in new.textures.items():
         known = role in own.textures and role in old.textures

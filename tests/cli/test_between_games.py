@@ -68,9 +68,12 @@ def test_a_games_texture_goes_along_only_to_another_game_that_uses_it(
     assert files_under(tmp_path / "new") == [*textures, f"a.{extension}"]
 
 
-def test_what_did_not_fit_is_reported_with_the_flag_that_helps(tmp_path):
-    said = with_flags("\n".join(converted(EXAMPLES / "bow.nif", tmp_path / "bow.pkmdl").messages))
-    assert "no shape keys" in said and "turn on --all-actions" in said
+def test_what_did_not_fit_is_reported(tmp_path):
+    assert "no shape keys" in str(converted(EXAMPLES / "bow.nif", tmp_path / "bow.pkmdl").messages)
+
+
+def test_advice_names_the_flag_that_helps():
+    assert with_flags("Turn on All Three Creature Files") == "Turn on --creature-files"
 
 
 def test_a_still_model_is_skipped_where_animation_files_are_wanted(tmp_path):

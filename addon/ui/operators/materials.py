@@ -103,8 +103,8 @@ class ChooseFrames(_OnMaterial, Operator):
     bl_idname = "oldbones.choose_frames"
     bl_label = "Choose Frames"
     __annotations__ = {
-        "directory": StringProperty(subtype="DIR_PATH"),
-        "files": CollectionProperty(type=OperatorFileListElement, options={"SKIP_SAVE"}),
+        "directory": StringProperty(subtype="DIR_PATH", options={"HIDDEN"}),
+        "files": CollectionProperty(type=OperatorFileListElement, options={"HIDDEN", "SKIP_SAVE"}),
         "filter_image": BoolProperty(default=True, options={"HIDDEN"}),
         "filter_folder": BoolProperty(default=True, options={"HIDDEN"}),
     }
