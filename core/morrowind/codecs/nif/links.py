@@ -101,16 +101,23 @@ def links(block: Record) -> list[Link]:
     return found
 
 
-def link_targets(block: Record) -> list[int]:
-    """The numbers in all its links, the empty ones too."""
+def has_usual_links(block: Record, number: int, count: int) -> bool:
+    """Whether it owns only blocks after `number`, and points only at some of the `count`."""
     cls: type = type(block)
     single, listed, nested = _link_fields(cls)
-    found = [getattr(block, name) for name, _ in single]
-    for name, _ in listed:
-        found += getattr(block, name)
-    for name in nested:
-        found += [to for part in getattr(block, name) if part for to in link_targets(part)]
-    return found
+    for name, owning in single:
+        if (to := getattr(block, name)) != NO_LINK and not (number if owning else -1) < to < count:
+            return False
+    for name, owning in listed:
+        for to in getattr(block, name):
+            if to != NO_LINK and not (number if owning else -1) < to < count:
+                return False
+    return not nested or all(
+        has_usual_links(part, number, count)
+        for name in nested
+        for part in getattr(block, name)
+        if part
+    )
 
 
 def owned_by(block: Record) -> list[int]:

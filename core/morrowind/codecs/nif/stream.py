@@ -18,7 +18,7 @@ from .links import (
     Address,
     Link,
     LinkListKind,
-    link_targets,
+    has_usual_links,
     links,
     owned_by,
     rewrite_links,
@@ -117,8 +117,8 @@ def _check_links(document: Document, offsets: list[int] | None = None) -> None:
     count = len(document.blocks)
     owned_by_later: set[int] = set()
     for number, block in enumerate(document.blocks):
-        # Most blocks link only to later ones, and a Link for each costs a fifth of a parse.
-        if all(number < to < count or to == NO_LINK for to in link_targets(block)):
+        # Making a Link of each would cost a fifth of a parse.
+        if has_usual_links(block, number, count):
             continue
         for link in links(block):
             if not 0 <= link.target < count:
