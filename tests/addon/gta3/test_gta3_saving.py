@@ -221,3 +221,11 @@ def test_an_a3d_that_is_compiled_into_a_mod_one_file_at_a_time_is_listed_whole(m
         b"COLFILE",
         b"IPL",
     ]
+
+
+def test_an_id_that_another_district_relies_on_is_not_changed(mod):
+    write_files(mod.parents[2], {"gta3.dat": DAT + b"IPL data/yard.ipl\r\n", "yard.ipl": IPL})
+    import_file(mod)
+    panel(named("pier")).gta3_id = 900
+    with pytest.raises(FormatError, match=r'yard\.ipl places "pier" by the id 100'):
+        export_file(mod)

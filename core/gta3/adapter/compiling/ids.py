@@ -12,7 +12,7 @@ from ...codecs import ide
 from ...properties import FIRST_ID, ID, IDS_FROM, LAST_ID
 from ..district.models import Model
 from ..reading.companions import parse
-from .tables import Tables
+from .tables import Tables, beside
 
 DEFAULT_FIRST_ID = 4000
 _LOWEST_ID = 200
@@ -67,7 +67,23 @@ def assign_ids(models: list[Model], tables: Tables) -> dict[Model, int]:
     if new:
         names = listed(model.name for model in new)
         context.report.note(f"New ids from {min(new.values())} for {names}")
-    return ids | new
+    ids |= new
+    changed = chain(typed, (model for model in models if model.key in renumbered))
+    _refuse_if_placed_elsewhere({model.key: ids[model] for model in changed}, context)
+    return ids
+
+
+def _refuse_if_placed_elsewhere(ids: dict[str, int], context: Context) -> None:
+    """Another district that places a model by its old id would crash the game."""
+    own = beside(context.path, ".ipl", context)
+    for path in installation.loaded(context, ".ipl") if ids else ():
+        document = None if path == own else neighbour(context, path, parse)
+        for row in document.instances if document else ():
+            if ids.get(row.model.lower(), row.id) != row.id:
+                raise FormatError(
+                    f'{path.name} places "{row.model}" by the id {row.id}, which would become '
+                    f"{ids[row.model.lower()]}. Keep its id, or change it in that file first"
+                )
 
 
 def _keeps(model: Model, id: int) -> bool:
