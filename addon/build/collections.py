@@ -20,7 +20,15 @@ def build_collections(
         collections[name] = transaction.made(inner)
         top.children.link(inner)
         if name in scene.hidden_collections:
-            # Only the eye: Blender does not move excluded objects along with their parents.
-            layer = bpy.context.view_layer.layer_collection.children[top.name]
-            layer.children[inner.name].hide_viewport = inner.hide_render = True
+            switch_off(inner)
     return collections
+
+
+def switch_off(collection: Collection) -> None:
+    """By its eye, and for renders. Blender does not move excluded objects with their parents."""
+    collection.hide_render = True
+    layers = [bpy.context.view_layer.layer_collection]
+    for layer in layers:
+        layers += layer.children
+        if layer.collection == collection:
+            layer.hide_viewport = True

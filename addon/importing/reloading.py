@@ -10,6 +10,7 @@ from ...core.files.lookup import Lookup
 from ...core.report import Report
 from ..animation.clips import Clip, find_clips
 from ..blender.linked import require_local
+from ..build.collections import switch_off
 from ..exporting.sources import saved_path
 from ..scope import Scope
 from ..stored.history import key_of
@@ -45,6 +46,7 @@ def _import_again(record: Text) -> Imported:
 
 
 def _reload_model(scope: Scope, record: Text, clips: list[Clip]) -> Report:
+    scope = scope.with_lights() if Source(record).kind.game.has_lights else scope
     imported = _import_again(record)
     old: list[ID] = [*scope.objects, *_imported_actions(clips)]
     homes = (each for each in bpy.data.collections if each.oldbones.source == record)
@@ -70,6 +72,8 @@ def _move_into(home: Collection, new: Collection, scope: Scope) -> list[Collecti
         home.objects.link(obj)
     for child in new.children:
         home.children.link(child)
+        if child.hide_render:
+            switch_off(child)
     home.oldbones.source, home.oldbones.is_bare = new.oldbones.source, new.oldbones.is_bare
     return [new, *emptied]
 
@@ -86,8 +90,8 @@ def _remove(datablocks: list[ID]) -> None:
     """Their successors, which had to take a suffix, get the names."""
     freed = {(each.id_type, each.name) for each in datablocks}
     bpy.data.batch_remove(datablocks)
-    for kind in (bpy.data.objects, bpy.data.meshes, bpy.data.materials, bpy.data.actions):
-        for each in list(kind):
+    for kind in ("objects", "meshes", "lights", "materials", "actions", "collections"):
+        for each in list(getattr(bpy.data, kind)):
             name = each.id_type, without_suffix(each.name)
             if name in freed and each.is_editable:
                 freed.remove(name)

@@ -72,7 +72,10 @@ def shapes() -> list[Object]:
 def unseen_shapes() -> list[Object]:
     """Collision meshes and the like. A file that has nothing else is shown by them."""
     drawn = shapes()
-    unseen = [obj for obj in drawn if obj.hide_render and not hides_by_animation(obj)]
+    off = {obj for each in bpy.data.collections if each.hide_render for obj in each.objects}
+    unseen = [
+        obj for obj in drawn if obj in off or (obj.hide_render and not hides_by_animation(obj))
+    ]
     return unseen if len(unseen) < len(drawn) else []
 
 

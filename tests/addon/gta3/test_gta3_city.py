@@ -4,6 +4,8 @@ import bpy
 import numpy as np
 import pytest
 from oldbones.addon import export_file, import_file
+from oldbones.addon.games.gta3.panel import ComponentsPanel
+from oldbones.addon.stored.preferences import ADDON, chosen
 from oldbones.core import FormatError, read
 from oldbones.core.gta3.codecs.dff import texture_names
 from support.archives import packed
@@ -18,6 +20,7 @@ from support.gta3_blender import (
     written,
 )
 from support.gta3_samples import COL, IDE, IPL, contents, write_files
+from support.layouts import draw
 
 pytestmark = pytest.mark.usefixtures("blender")
 
@@ -39,6 +42,16 @@ def image_of(obj):
     return next(
         node.image for node in obj.active_material.node_tree.nodes if node.type == "TEX_IMAGE"
     )
+
+
+@pytest.fixture
+def mod(tmp_path_factory):
+    addons = bpy.context.preferences.addons
+    addons.new().module = ADDON
+    folder = tmp_path_factory.mktemp("mod")
+    chosen().gta3_mod_folder = str(folder)
+    yield folder
+    addons.remove(addons[ADDON])
 
 
 @pytest.fixture
@@ -146,7 +159,7 @@ def test_turning_a_building_into_collision_leaves_it_visible(dock):
     assert len(read_map(dock)[2]["pier"].faces) == 13
 
 
-def test_models_are_found_in_the_games_img(dock):
+def test_models_are_found_in_the_games_img_and_saved_in_the_mod_folder(dock, mod):
     folder = dock.parent
     models = {name: data for name, data in contents(folder).items() if name[-3:] in ("dff", "txd")}
     for name in models:
@@ -158,6 +171,17 @@ def test_models_are_found_in_the_games_img(dock):
     assert np.array_equal(image_of(named("lamp")).pixels[:3], (0, 0, 1))
     named("pier").location.x += 1
     assert written(dock).keys() == {"dock.ipl"}
+    image_of(named("pier")).pixels = [0, 1, 0, 1] * 64
+    for height in (-0.5, -0.25):
+        named("lamp").data.vertices[0].co.z = height
+        export_file(dock)
+    assert contents(mod).keys() == {"lamp.dff", "docks.txd"}
+    clear()
+    import_file(dock)
+    assert (image_of(named("pier")).pixels[:3], named("lamp").data.vertices[0].co.z) == (
+        (0, 1, 0),
+        -0.25,
+    )
 
 
 def test_a_models_name_cannot_lead_out_of_the_folder(tmp_path):
@@ -190,3 +214,21 @@ def test_a_textured_model_under_an_empty_is_solid_until_it_has_other_collision(t
     add_shape(hut, "box")
     export_file(tmp_path / "hut.col")
     assert len(read(tmp_path / "hut.col").models[0].faces) == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "key"),
+    [("pier", "gta3_txd"), ("lamp_light1", "gta3_light_size"), ("cull zone", "gta3_zone_no_rain")],
+)
+def test_the_panel_has_the_settings_of_a_building_a_light_and_a_zone(dock, name, key):
+    activate(named(name))
+    shown = str(draw(ComponentsPanel))
+    assert key in shown and "gta3_surface" not in shown
+
+
+def test_reloading_a_map_replaces_its_collections_and_lights(dock):
+    counts = len(bpy.data.collections), len(bpy.data.objects), len(bpy.data.lights)
+    activate(named("pier"))
+    bpy.ops.oldbones.reload()
+    assert (len(bpy.data.collections), len(bpy.data.objects), len(bpy.data.lights)) == counts
+    assert "dock Collision" in bpy.data.collections and not named("pier_box").visible_get()

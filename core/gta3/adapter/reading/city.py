@@ -81,7 +81,8 @@ def add_models(builder: SceneBuilder, names: Sequence[str], context: Context) ->
     components.sort(key=lambda node: node.collection == LOD)
     scene.nodes = parents_first([*components, *scene.nodes.values()])
     # Without visible models, collision is all that there is to see.
-    scene.hidden_collections = (COLLISION, LOD) if is_textured else (LOD,)
+    if not all(node.collection for node in components):
+        scene.hidden_collections = (COLLISION, LOD) if is_textured else (LOD,)
 
 
 def _add_parts(builder: SceneBuilder, component: Node, parts: list[Node]) -> None:
