@@ -27,7 +27,7 @@ def fill_mesh(data: bpy.types.Mesh, mesh: Mesh, scale: float) -> Mesh:
     """Returns what a capture would now read, but for the normals and shape keys."""
     given = Mesh(
         _scaled(mesh.positions, scale).reshape(-1, 3),
-        np.ascontiguousarray(mesh.triangles, np.int32),
+        np.ascontiguousarray(mesh.triangles, np.intc),
         skin=mesh.skin and _one_weight_a_bone(mesh.skin),
         in_file_order=False,
         weld=mesh.weld,
@@ -46,14 +46,14 @@ def _add_faces(data: bpy.types.Mesh, triangles: Ints) -> None:
     data.attributes[".corner_vert"].data.foreach_set("value", triangles.ravel())
     faces = data.polygons
     faces.add(len(triangles))
-    faces.foreach_set("loop_start", np.arange(0, triangles.size, 3, dtype=np.int32))
+    faces.foreach_set("loop_start", np.arange(0, triangles.size, 3, dtype=np.uintc))
     data.update(calc_edges=True)
 
 
 def _add_surface(data: bpy.types.Mesh, mesh: Mesh, given: Mesh) -> None:
     new_attribute = data.attributes.new
     if mesh.face_slots is not None and np.count_nonzero(mesh.face_slots):
-        given.face_slots = flat(mesh.face_slots, np.int32)
+        given.face_slots = flat(mesh.face_slots, np.intc)
         new_attribute("material_index", "INT", "FACE").data.foreach_set("value", given.face_slots)
     for index, uv in enumerate(mesh.uvs[:MAX_UV_SETS]):
         values = uv.astype(np.float32, order="C")

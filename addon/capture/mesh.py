@@ -14,6 +14,10 @@ from .shader import ShaderReader
 
 
 def read(items: Any, name: str, width: int, dtype: Any = np.float32) -> Floats:
+    """Hundreds of times faster in the property's own C type: `intc`, or `uintc` if it is unsigned.
+
+    On Windows, numpy 1's `int32` is a C long.
+    """
     values = np.empty(len(items) * width, dtype)
     items.foreach_get(name, values)
     return values.reshape(-1, width) if width > 1 else values
@@ -37,7 +41,7 @@ def positions_of(data: bpy.types.Mesh) -> Floats:
 def corner_vertices(data: bpy.types.Mesh) -> Ints:
     if not data.loops:
         return np.zeros(0, np.int32)
-    return read(data.attributes[".corner_vert"].data, "value", 1, np.int32)
+    return read(data.attributes[".corner_vert"].data, "value", 1, np.intc)
 
 
 def read_surface(data: bpy.types.Mesh) -> Mesh:
@@ -46,8 +50,8 @@ def read_surface(data: bpy.types.Mesh) -> Mesh:
     corners: Any = slice(None)
     faces: Any = slice(None)
     if len(vertex) != 3 * len(data.polygons):
-        corners = read(data.loop_triangles, "loops", 3, np.int32).ravel()
-        faces = read(data.loop_triangle_polygons, "value", 1, np.int32)
+        corners = read(data.loop_triangles, "loops", 3, np.uintc).ravel()
+        faces = read(data.loop_triangle_polygons, "value", 1, np.intc)
     mesh = Mesh(positions_of(data), vertex[corners].reshape(-1, 3), in_file_order=False)
     if not len(vertex):
         return mesh
@@ -62,7 +66,7 @@ def read_surface(data: bpy.types.Mesh) -> Mesh:
             mesh.render_uv_set = index
     attributes = data.attributes
     if slots := attributes.get("material_index"):
-        mesh.face_slots = read(slots.data, "value", 1, np.int32)[faces]
+        mesh.face_slots = read(slots.data, "value", 1, np.intc)[faces]
     if sharp := attributes.get("sharp_face"):
         mesh.flat = read(sharp.data, "value", 1, bool)[faces]
     # Bake for Game has put into the texture what the colours did.

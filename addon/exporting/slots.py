@@ -128,7 +128,7 @@ def _keepsake(obj: Object, game: Game) -> Callable[[], None]:
 
 
 def _face_slots(obj: Object) -> Any:
-    return read(obj.data.polygons, "material_index", 1, np.int32)
+    return read(obj.data.polygons, "material_index", 1, np.intc)
 
 
 def _set_slots(obj: Object, materials: Sequence[Material | None]) -> None:

@@ -60,7 +60,7 @@ def _surface(obj: Object, basis: Floats) -> Surface:
     points = basis @ world[:3, :3].T + world[:3, 3]
     if not np.isfinite(points).all() or np.linalg.matrix_rank(world[:3, :3]) < 3:
         raise FormatError(f'"{obj.name}" is scaled to nothing, or has vertices that are nowhere')
-    return Surface(points, read(obj.data.loop_triangles, "vertices", 3, np.int32))
+    return Surface(points, read(obj.data.loop_triangles, "vertices", 3, np.intc))
 
 
 def _copy_shapes(source: Object, target: Object, fit: bool, report: Report) -> dict[str, str]:
@@ -107,7 +107,7 @@ def _copy_curve(curve: FCurve, copy: FCurve, stretch: float) -> None:
     old, new = curve.keyframe_points, copy.keyframe_points
     new.add(len(old))
     for name in _SETTINGS:
-        new.foreach_set(name, read(old, name, 1, np.int32))
+        new.foreach_set(name, read(old, name, 1, np.intc))
     for name in _POINTS:
         new.foreach_set(name, (read(old, name, 2) * np.array([stretch, 1], np.float32)).ravel())
     copy.auto_smoothing, copy.extrapolation = curve.auto_smoothing, curve.extrapolation
