@@ -225,5 +225,6 @@ def test_diff_names_the_part_and_the_texture(tmp_path):
     old = samples.van_textures()
     (painted,) = told("a.txd", old, old.replace(b"\x1f\0\0\0", b"\x0f\0\0\0"))
     assert '"tyre"' in painted
-    (version,) = told("a.txd", old, old.replace(words(III), words(VICE_CITY)))
+    version, *rest = told("a.txd", old, old.replace(words(III), words(VICE_CITY)))
+    assert not any("stamp" in line for line in rest)
     assert version == "version: from 3.3.0.2 to 3.4.0.3"
