@@ -2,6 +2,7 @@
 
 import struct
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -72,13 +73,7 @@ class _Writer:
     def clump(self) -> dff.Clump:
         old = self.old
         atomics, geometries = self._atomics()
-        attachments = [
-            replace(each, frame=replace(each.frame, value=self.frames[each.frame.value + 1]))
-            if each.frame.value + 1 in self.frames
-            else each
-            for each in old.attachments
-            if each.frame.value + 1 in self.frames or each.frame.value >= len(self.layout.parents)
-        ]
+        attachments = list(self._attachments())
         counts = replace(old.counts, atomics=len(atomics))
         if len(attachments) != len(old.attachments) and counts.cameras is not None:
             lights = sum(each.chunk.type == _LIGHT for each in attachments)
@@ -92,6 +87,14 @@ class _Writer:
             atomics=atomics,
             attachments=attachments,
         )
+
+    def _attachments(self) -> Iterator[dff.Attachment]:
+        """Each follows its frame, and goes when that is deleted."""
+        for each in self.old.attachments:
+            if (number := self.frames.get(each.frame.value + 1)) is not None:
+                yield replace(each, frame=replace(each.frame, value=number))
+            elif each.frame.value >= len(self.layout.parents):
+                yield each
 
     def _frame_numbers(self) -> dict[int, int]:
         ids = (id for id, node in self.scene.nodes.items() if self._is_frame(node))
