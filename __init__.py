@@ -1,6 +1,6 @@
 """Open, edit and save the files of classic PC games in Blender."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 
 def register() -> None:
