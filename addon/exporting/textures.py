@@ -49,11 +49,12 @@ class TextureWriter:
 
     def brought_along(self, texture: Texture, material: str) -> Texture:
         """The texture under the name that the game will find it by."""
+        is_sequence = any(each.path and not each.image for each in texture.frames[:1])
         frames = tuple(self.brought_along(each, material) for each in texture.frames)
         texture = replace(texture, frames=frames) if frames else texture
         if texture.name and not texture.image:
             return texture
-        if texture.image and not (frames and not frames[0].image and frames[0].path):
+        if texture.image and not is_sequence:
             image = next(each for each in bpy.data.images if each.name_full == texture.image)
             return self._with_image(texture, image, material)
         if frames:  # An image sequence, which Blender reads only at the current frame.

@@ -50,7 +50,7 @@ def test_a_refusal_is_one_line_on_stderr_that_names_the_file(name, tmp_path, cap
         "convert a.nif -o a.xyz",
         "convert a.nif -o a.glb --to fbx",
         "convert a.nif b.nif -o both.glb",
-        "convert a.nif -o out --to dff",
+        "convert a.nif -o out --to xyz",
         "convert a.nif -o a.glb --jobs 0",
         "convert a.nif -o a.glb --scale nan",
         "convert a.nif -o a.glb --data nowhere",

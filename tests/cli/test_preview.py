@@ -33,7 +33,7 @@ def test_an_animation_is_a_sheet_on_which_the_model_moves(tmp_path):
 
 
 def test_the_rest_of_a_sheet_has_the_backgrounds_colour(blender, tmp_path):
-    sheets = preview._Sheets(tmp_path / "sheet.png", 2)
+    sheets = preview._Sheets(tmp_path / "sheet.png", 2, overwrite=False)
     labelled = np.full((2, 2, 3), 255, np.uint8)
     labelled[0, 0] = 0
     sheets.tiles = [labelled] * 5

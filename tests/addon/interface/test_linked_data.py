@@ -19,12 +19,12 @@ def samples(blender, tmp_path):
 
 
 def link(path, *, override=False):
-    import_file(path)
+    name = import_file(path).collection.name
     library = str(path.with_name("library.blend"))
     bpy.ops.wm.save_as_mainfile(filepath=library)
     clear()
-    with bpy.data.libraries.load(library, link=True) as (held, wanted):
-        wanted.collections = held.collections
+    with bpy.data.libraries.load(library, link=True) as (_, wanted):
+        wanted.collections = [name]
     (collection,), scene, layer = wanted.collections, bpy.context.scene, bpy.context.view_layer
     scene.collection.children.link(collection)
     if override:
@@ -66,7 +66,7 @@ def test_a_linked_or_overridden_model_exports_the_same_bytes(samples, tmp_path, 
 )
 def test_an_edit_that_saving_would_drop_is_refused(samples, tmp_path, name, press):
     link(samples / name)
-    collection = bpy.context.object.users_collection[0]
+    (collection,) = bpy.context.scene.collection.children
     with pytest.raises(RuntimeError, match=r"linked from another \.blend"):
         press()
     assert exported(tmp_path / name, collection=collection) == (samples / name).read_bytes()
