@@ -13,6 +13,7 @@ import bpy
 from . import games, ui
 from .build.alpha import wire_alpha
 from .build.flipbook import show_frames
+from .build.particles import refresh_particles
 from .build.sprites import refresh_sprites
 from .stored import groups, history
 
@@ -72,12 +73,17 @@ def _stop(timer: Callable[[], Any]) -> None:
         bpy.app.timers.unregister(timer)
 
 
+def _refresh_preview(obj: bpy.types.Object) -> None:
+    refresh_sprites(obj)
+    refresh_particles(obj)
+
+
 def register() -> None:
     if _undo_steps:
         return
     _undo_steps.append(groups.unregister)
     try:
-        groups.register(refresh_sprites, wire_alpha, show_frames)
+        groups.register(_refresh_preview, wire_alpha, show_frames)
         for module in _modules():
             _add(module)
     except Exception:

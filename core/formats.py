@@ -12,9 +12,17 @@ from .files.disk import ARCHIVE_ENDINGS, AnyPath, read_bytes
 from .files.saving import write_all
 from .game.declaration import Format, Game
 from .game.roles import GameCode, Role
+from .scene.particles import EmitterSection
 from .text import code_page
 
 GAMES = {each.GAME.key: each.GAME for each in (morrowind, painkiller, gta3, gothic, parkan)}
+EMITTER_SECTIONS = [
+    (game, section)
+    for game in GAMES.values()
+    for section in game.sections
+    if isinstance(section, EmitterSection)
+]
+"""The games that have particles, with their settings."""
 
 HEAD_BYTES = 4096
 """How much of a file tells its format."""

@@ -14,6 +14,8 @@ WIRED = "oldbones wired"
 """Set on such a node if the shader drew it, so that unplugging it takes the texture away."""
 FRAMES_PREFIX = "oldbones frames"
 """Names the nodes that move UVs to play a flip book."""
+PARTICLE_SWITCH = "oldbones particles"
+"""A Mix Shader whose first shader is the material's own, and whose second draws particles."""
 
 
 def uv_name(index: int) -> str:

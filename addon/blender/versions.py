@@ -108,6 +108,22 @@ def new_node_material(name: str) -> Material:
     return material
 
 
+def modifier_input(modifier: Any, name: str) -> Any:
+    """The value of one of a Geometry Nodes modifier's inputs."""
+    key = modifier.node_group.interface.items_tree[name].identifier
+    if hasattr(modifier, "properties"):
+        return getattr(modifier.properties.inputs, key).value
+    return modifier.get(key)
+
+
+def set_modifier_input(modifier: Any, name: str, value: Any) -> None:
+    key = modifier.node_group.interface.items_tree[name].identifier
+    if hasattr(modifier, "properties"):
+        getattr(modifier.properties.inputs, key).value = value
+    else:
+        modifier[key] = value
+
+
 def render_stills(image_settings: Any) -> None:
     """Later Blenders offer no image format until they are told that it is not a video."""
     if hasattr(image_settings, "media_type"):

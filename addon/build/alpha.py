@@ -4,10 +4,11 @@ from typing import Any
 
 from bpy.types import Material
 
-from ..blender.shader import base_image_node, principled
+from ..blender.shader import PARTICLE_SWITCH, base_image_node, principled
 from ..blender.versions import fcurves
 from ..blender.wires import Wires, source_of
 from ..capture.shader_colours import ColourReader
+from .particle_nodes import wire_particles
 
 _OPACITY, _CUT, _TESTED = "oldbones opacity", "oldbones cut", "oldbones tested"
 _EDGES, _WIREFRAME = "oldbones edges", "oldbones wireframe"
@@ -32,6 +33,8 @@ def wire_alpha(material: Material) -> None:
         edges.use_pixel_size, edges.inputs[0].default_value = True, 1
         below = socket.links[0].from_socket if socket.is_linked else _opacity(tree, socket, None)
         tree.links.new(_math(tree, _WIREFRAME, "MULTIPLY", below, edges.outputs[0], -160), socket)
+    if PARTICLE_SWITCH in tree.nodes:
+        wire_particles(material)
 
 
 def _wire_mode(tree: Any, shader: Any, stored: Any) -> None:

@@ -57,7 +57,7 @@ def _edit_bones(
     new_bone = armature.data.edit_bones.new
     columns = (each.tolist() for each in (affine(rotations, heads), lengths, parents))
     for node, matrix, length, parent in zip(bones, *columns, strict=True):
-        bone = new_bone(shown_name(node.name, "Bone"))
+        bone = new_bone(shown_name(node.label or node.name, "Bone"))
         bone.tail = (0, length, 0)
         bone.matrix = Matrix(matrix)
         if parent >= 0:

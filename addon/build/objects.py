@@ -21,6 +21,7 @@ from .collections import build_collections
 from .images import Images
 from .material import MaterialBuilder
 from .mesh import add_shape_keys, add_weights, fill_mesh
+from .particles import new_particle_object, show_particles
 from .sprites import ensure_camera, new_sprite_object, show_sprites
 
 _EMPTY_SIZE = 0.1
@@ -60,6 +61,7 @@ class ObjectBuilder:
             self.objects[node.id] = made[node.id]
             collections[node.collection].objects.link(made[node.id])
         self._place(nodes)
+        self._show_particles([node for node in nodes if node.kind == "particles"])
         for node in nodes:
             if node.hidden:
                 self.objects[node.id].hide_set(True)
@@ -87,7 +89,10 @@ class ObjectBuilder:
 
     def _object(self, node: Node) -> Object:
         made, name = self.images.transaction.made, shown_name(node.name, "Unnamed")
-        if node.mesh is not None:
+        if node.kind == "particles" and node.mesh:
+            material = self.material(next(iter(node.mesh.materials), 0))
+            obj = new_particle_object(name, material, self.images.transaction)
+        elif node.mesh is not None:
             obj = self._mesh_object(node.mesh, name)
         elif node.kind == "sprites":
             obj = new_sprite_object(name, self.images.transaction)
@@ -114,6 +119,12 @@ class ObjectBuilder:
             show_sprites(obj, self.images, self.scale)
         return obj
 
+    def _show_particles(self, nodes: list[Node]) -> None:
+        world = self.scene.world_matrices() if nodes else {}
+        for node in nodes:
+            place = inverse(finite(world[node.id])) @ finite(world[node.emitter or node.id])
+            show_particles(self.objects[node.id], self.objects.get(node.emitter), finite(place))
+
     def _light(self, node: Node, name: str) -> Light:
         """Equal lights of one name share their data, as repeats of a mesh do."""
         key = node.name, node.colour, node.radius
@@ -125,7 +136,7 @@ class ObjectBuilder:
     def _build_meshes(self, by_name: list[Node]) -> None:
         names: dict[Mesh, str] = {}
         for node in by_name:
-            if node.mesh is not None:
+            if node.mesh is not None and node.kind != "particles":
                 names.setdefault(node.mesh, shown_name(node.name, "Unnamed"))
         for mesh, shown in zip(names, shown_meshes(list(names), weld=self.weld), strict=True):
             data = self.images.transaction.made(bpy.data.meshes.new(names[mesh]))

@@ -82,9 +82,9 @@ def show_sprites(obj: Object, images: Images, scale: float) -> None:
     fill_mesh(data, squares, 1.0)
     widths = np.array([each.size * (1 if each.on_lens else scale) for each in sprites])
     corners = widths[:, None, None] * [[-1, -1, 0], [1, -1, 0], [1, 1, 0], [-1, 1, 0]] / 2
-    _set_attribute(data, "corner", "FLOAT_VECTOR", corners)
+    set_attribute(data, "corner", "FLOAT_VECTOR", corners)
     for name, values in _columns(sprites, scale).items():
-        _set_attribute(data, name, "FLOAT", np.repeat(values, 4))
+        set_attribute(data, name, "FLOAT", np.repeat(values, 4))
     data.update()
 
 
@@ -101,7 +101,7 @@ def _columns(sprites: list[Sprite], scale: float) -> dict[str, Any]:
     }
 
 
-def _set_attribute(data: bpy.types.Mesh, name: str, kind: str, values: Any) -> None:
+def set_attribute(data: bpy.types.Mesh, name: str, kind: str, values: Any) -> None:
     numbers = finite(np.asarray(values, np.float64)).astype(np.float32).ravel()
     attribute = data.attributes.get(name) or data.attributes.new(name, kind, "POINT")
     attribute.data.foreach_set("value" if kind == "FLOAT" else "vector", numbers)
@@ -160,6 +160,13 @@ def _stand_in() -> bytes:
     return dds_of_pixels(pixels)
 
 
+def allow_transparent_layers(count: int, transaction: Transaction) -> None:
+    """Cycles draws black where it has passed through too many."""
+    if cycles := getattr(bpy.context.scene, "cycles", None):
+        layers = max(cycles.transparent_max_bounces, count)
+        transaction.set(cycles, "transparent_max_bounces", layers)
+
+
 def ensure_camera(lights: list[Object], transaction: Transaction) -> None:
     """Sprites are seen only through a camera, so a scene without one is given one."""
     scene = bpy.context.scene
@@ -169,9 +176,7 @@ def ensure_camera(lights: list[Object], transaction: Transaction) -> None:
     camera = transaction.made(bpy.data.objects.new("Camera", data))
     scene.collection.objects.link(camera)
     transaction.set(scene, "camera", camera)
-    if hasattr(scene, "cycles"):
-        layers = max(scene.cycles.transparent_max_bounces, _TRANSPARENT_LAYERS)
-        transaction.set(scene.cycles, "transparent_max_bounces", layers)
+    allow_transparent_layers(_TRANSPARENT_LAYERS, transaction)
     bpy.context.view_layer.update()
     aim_camera(camera, lights)
 

@@ -144,6 +144,8 @@ class Capture:
                 obj, bones = self.placements[node.id].object, self._bones.get(node.id, {})
                 mesh = self._mesh(scene, obj, bones, given[obj] if given else None)
                 shaped.append(node := replace(node, mesh=mesh))
+            elif node.kind == "particles":
+                node = replace(node, mesh=self._particles(scene, self.placements[node.id].object))
             scene.add(node)
         for node in shaped if not given else ():
             if may_scatter(obj := self.placements[node.id].object):
@@ -166,6 +168,14 @@ class Capture:
                     )
             self._meshes[key] = self._finished(scene, mesh, used)
         return self._meshes[key]
+
+    def _particles(self, scene: Scene, obj: Object) -> Mesh:
+        if obj.data.polygons:
+            raise FormatError(
+                f'"{obj.name}" is a particle system, and cannot have faces. Separate them from it'
+            )
+        mesh = Mesh(np.zeros((0, 3), np.float32), np.zeros((0, 3), np.int32))
+        return self._finished(scene, mesh, [slot.material for slot in obj.material_slots[:1]])
 
     def _finished(self, scene: Scene, mesh: Mesh, materials: list[Any]) -> Mesh:
         mesh.materials = [self._material_id(scene, material) for material in materials]
@@ -190,6 +200,8 @@ class Capture:
                 node = self._object_node(source, first - index, parent, matrix)
             if node.kind in ("mesh", "box"):
                 node.mesh = mesh or self._mesh(scene, source, {}, None)
+            elif node.kind == "particles":
+                node.mesh = self._particles(scene, source)
             node.instance_of = name
             scene.add(node)
         instancer.instancer = bool(instances)
@@ -261,6 +273,8 @@ def node_kind(obj: Object) -> NodeKind:
     stored = obj.oldbones
     if stored.shows_sprites:
         return "sprites"
+    if stored.shows_particles:
+        return "particles"
     kind = obj.type
     if kind in SHAPED_TYPES:
         return "box" if stored.is_box else "mesh"

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from bpy.types import Material
 
 from ...core.scene.material import DECALS
-from ..blender.shader import role_of
+from ..blender.shader import PARTICLE_SWITCH, role_of
 from ..blender.versions import shader_nodes
 from ..blender.wires import Plug, Wires, source_of, surface_output
 from .shader_colours import WHITE, Alpha, ColourReader, Paint, number, scaled
@@ -141,6 +141,8 @@ class ShaderReader(ColourReader):
 
     def _mixed_shaders(self, plug: Plug) -> Surface:
         factor, first, second = plug.inputs()
+        if plug.node.name == PARTICLE_SWITCH:
+            return self._surface(first)
         # LIGHT_PATH: glTF's importer keeps an unlit material from lighting others in this way.
         share = 1.0 if factor.kind == "LIGHT_PATH" else number(factor)
         if share is not None and not 0 < share < 1:

@@ -70,7 +70,7 @@ def _has_keys(datablock: Any) -> bool:
 
 
 def _problems(obj: Object, report: Report) -> Iterator[str]:
-    if obj.modifiers:
+    if obj.modifiers and not obj.oldbones.shows_particles:
         yield from _of_modifiers(obj)
         yield from _of_skinning(obj, report)
     if obj.type == "ARMATURE":

@@ -12,7 +12,7 @@ from ...core.changes.actions import cut_to_new_ranges, has_edited_keys
 from ...core.changes.donors import with_joined_timelines
 from ...core.context import Edit
 from ...core.errors import FormatError
-from ...core.formats import FileType
+from ...core.formats import EMITTER_SECTIONS, FileType
 from ...core.report import Report
 from ...core.scene import Animation, Scene
 from ...core.scene.clips import groups, with_one_timeline
@@ -80,10 +80,15 @@ class Edits:
             if role.animated or role.animation_path or role.animation_files:
                 refuse_lost_motion(objects, self.report)
         model = self.capture.model()
-        for id, node in model.nodes.items() if self.source is None else ():
-            # An imported mesh without faces only draws its own game's bounds.
-            is_bounds = node.mesh and not len(node.mesh.triangles)
-            if is_bounds and self.capture.placements[id].object.oldbones.source:
+        has_particles = any(game is self.kind.game for game, _ in EMITTER_SECTIONS)
+        for id, node in model.nodes.items():
+            if node.kind == "particles":
+                is_foreign = not has_particles
+            else:
+                # An imported mesh without faces only draws its own game's bounds.
+                is_bounds = self.source is None and node.mesh and not len(node.mesh.triangles)
+                is_foreign = bool(is_bounds and self.capture.placements[id].object.oldbones.source)
+            if is_foreign:
                 model.nodes[id] = replace(node, kind="empty", mesh=None)
         return self._edit(self.source, model, self._clips_in_model)
 

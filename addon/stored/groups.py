@@ -15,6 +15,7 @@ from bpy.props import (
 )
 from bpy.types import PropertyGroup
 
+from ...core.formats import EMITTER_SECTIONS
 from ...core.scene.slots import SlotTable
 from ...core.scene.sprites import SpriteTable
 from .declared import annotations, declared, row_key
@@ -59,34 +60,38 @@ def _listed_actions(rows: list[type]) -> dict[str, Any]:
     return {"actions": CollectionProperty(type=rows[-1])}
 
 
-def _object(rows: list[type], refresh_sprites: Refresh) -> dict[str, Any]:
+def _object(rows: list[type], refresh_preview: Refresh) -> dict[str, Any]:
     return {
         **_listed_actions(rows),
         "is_box": BoolProperty(),
         "shows_sprites": BoolProperty(),
+        "shows_particles": BoolProperty(),
         # The file that named the mesh's slots, which need not be the file of its shape.
         "slots_source": PointerProperty(type=bpy.types.Text),
         **_identity(),
         **_source(),
         **_rest(),
         **_hidden(),
-        **_declared_for_objects(rows, refresh_sprites),
+        **_declared_for_objects(rows, refresh_preview),
     }
 
 
-def _declared_for_objects(rows: list[type], refresh_sprites: Refresh) -> dict[str, Any]:
+def _declared_for_objects(rows: list[type], refresh_preview: Refresh) -> dict[str, Any]:
     def redraw(group: Any, _: Any) -> None:
-        refresh_sprites(group.id_data)
+        refresh_preview(group.id_data)
 
     def live(definition: Any) -> Any:
         return definition.function(**definition.keywords, update=redraw)
 
     properties = annotations(declared("node").values(), rows)
+    of_particles = {each.key for _, section in EMITTER_SECTIONS for each in section.properties}
     for key, table in declared("node").items():
         columns = properties[key].keywords["type"].__annotations__ if table.columns else {}
         if isinstance(table, SlotTable):
             columns["material"] = PointerProperty(type=bpy.types.Material)
-        elif isinstance(table, SpriteTable):
+        elif key in of_particles and not table.columns:
+            properties[key] = live(properties[key])
+        elif key in of_particles or isinstance(table, SpriteTable):
             columns |= {column.key: live(columns[column.key]) for column in table.columns}
             # Blender tells nobody of added, removed or moved rows, but they change the active one.
             properties[row_key(table)] = live(properties[row_key(table)])
@@ -158,10 +163,10 @@ def _group(name: str, properties: dict[str, Any]) -> type:
     return type(f"OLDBONES_{name}", (PropertyGroup,), {"__annotations__": properties})
 
 
-def register(refresh_sprites: Refresh, wire_alpha: Refresh, show_frames: Refresh) -> None:
+def register(refresh_preview: Refresh, wire_alpha: Refresh, show_frames: Refresh) -> None:
     rows: list[type] = []
     owners = {
-        bpy.types.Object: _object(rows, refresh_sprites),
+        bpy.types.Object: _object(rows, refresh_preview),
         bpy.types.Bone: _bone(rows),
         bpy.types.PoseBone: _hidden(),
         bpy.types.Material: _material(rows, wire_alpha, show_frames),

@@ -2,6 +2,7 @@
 
 from ..scene.properties import Property, Section
 from .material_properties import MATERIAL_SECTIONS
+from .particle_properties import PARTICLES
 
 NODE_TYPES = {
     "NiNode": "Plain",
@@ -105,6 +106,7 @@ SECTIONS = (
         (TYPE, ACTIVE_CHILD, LOD_CENTRE, LOD_RANGE, CHILD_ORDER, HIDDEN, FLAGS, NOTES),
     ),
     Section("Bounding Box", "node", (BOX_CENTRE, BOX_EXTENTS), kinds=("empty",)),
+    PARTICLES,
     *MATERIAL_SECTIONS,
     Section("Playing", "animation", (LOOP, WAITS)),
 )

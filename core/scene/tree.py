@@ -12,7 +12,9 @@ from .material import Material
 from .mesh import Mesh
 from .transforms import IDENTITY
 
-NodeKind = Literal["empty", "armature", "bone", "mesh", "box", "sphere", "sprites", "light"]
+NodeKind = Literal[
+    "empty", "armature", "bone", "mesh", "box", "sphere", "sprites", "light", "particles"
+]
 
 MAX_DEPTH = 500
 """Blender walks hierarchies by recursion."""
@@ -24,7 +26,8 @@ class Node:
     """Positive, and the same each time the file is read. Negative for what the user added."""
     name: str
     kind: NodeKind = "empty"
-    """A bone's parent is a bone or an armature. A box is a mesh that should stay a box."""
+    """A bone's parent is a bone or an armature. A box is a mesh that should stay a box.
+    Particles have a mesh without vertices, for their material."""
     parent: int = 0
     matrix: Floats = field(default_factory=lambda: IDENTITY)
     """Relative to the parent. For a bone, the rest pose, in which skins are bound."""
@@ -44,11 +47,13 @@ class Node:
     origin: int = 0
     """The id of the node that this one is a copy of."""
     label: str = ""
-    """Its name in Blender, for messages."""
+    """Its name in Blender, for messages. An adapter may choose that of a bone."""
     collection: str = ""
     """What import groups it under, inside the model's collection. For display alone."""
     colour: tuple[float, ...] = ()
     """Of a light."""
+    emitter: int = 0
+    """The node that particles come from, if not their own. For display alone."""
     instancer: bool = False
     """Whether instances hang on it. Set by capture, like the next."""
     instance_of: str = ""

@@ -46,7 +46,7 @@ def _frame(nodes: dict[int, Node], id: int) -> Floats:
 
 def _is_shown_box(node: Node | None) -> bool:
     """Shapes have no Type."""
-    return bool(node and node.mesh and TYPE.key in node.properties)
+    return bool(node and node.kind == "mesh" and TYPE.key in node.properties)
 
 
 def take_boxes(draft: Draft) -> dict[int, Floats]:

@@ -69,7 +69,8 @@ def _keep_solid(draft: Draft, root: Node, host: Node) -> None:
         return
     for node in list(draft.nodes.values()):
         was = draft.own(node.id)
-        if was and node.mesh and not (was.wire or was.hidden or node.mesh.skin):
+        is_shape = node.mesh and node.kind != "particles" and not node.mesh.skin
+        if was and is_shape and not (was.wire or was.hidden):
             name = draft.unused(f"{node.name} Collision")
             twin = replace(node, id=draft.new_id(), origin=node.id, name=name)
             draft.nodes[twin.id] = twin

@@ -10,8 +10,9 @@ from ...changes import Changes
 from ...context import Context
 from ...errors import FormatError
 from ...report import Report
-from ...scene import Animation, Scene
+from ...scene import Animation, Node, Scene
 from ...scene.animation import TRANSFORM_CHANNELS
+from ..bone_names import game_spelling
 from ..codecs import nif
 from ..installation import LAYOUT
 from ..properties import CREATURE_FILES
@@ -40,7 +41,9 @@ _NAMES_SHOWN = 5
 def _matched(document: nif.Document, model: Scene) -> dict[Track, int]:
     """In the order of the file's blocks, which Blender's order of objects is not."""
     nodes = sorted(model.nodes.values(), key=lambda node: (node.id < 0, abs(node.id)))
-    return matched(document, ((node.id, node.name) for node in nodes))
+    names = [(node.id, node.name) for node in nodes]
+    bones = ((node.id, game_spelling(node.name)) for node in nodes if node.kind == "bone")
+    return matched(document, dict.fromkeys([*names, *bones]))
 
 
 def _is_played(document: nif.Document, track: Track) -> bool:
@@ -149,6 +152,11 @@ def write_animation(changes: Changes, document: nif.Document, context: Context) 
     editor.finish()
 
 
+def _is_renamed(node: Node, was: Node) -> bool:
+    """The user's own bone keeps Blender's spelling until export."""
+    return node.name != was.name and (was.id > 0 or node.name != game_spelling(was.name))
+
+
 def _edited_tracks(editor: Editor, writer: TrackWriter, changes: Changes) -> list[Track]:
     document, nodes = editor.document, changes.after.nodes
     old_nodes = _matched(document, changes.before)
@@ -158,7 +166,7 @@ def _edited_tracks(editor: Editor, writer: TrackWriter, changes: Changes) -> lis
         controller = document.blocks[track.controller]
         if id and id not in nodes:
             continue
-        if id and nodes[id].name != changes.before.nodes[id].name:
+        if id and _is_renamed(nodes[id], changes.before.nodes[id]):
             name: Any = document.blocks[track.name]
             name.text = editor.text(nodes[id].name)
         if id and _is_played(document, track):

@@ -9,6 +9,7 @@ from itertools import chain, count
 from ...changes import Changes
 from ...report import Report
 from ...scene import Node
+from ..bone_names import game_spelling
 from ..keywords import SHADOWS
 
 _MEANT_AS_SHADOW = re.compile(r"tri shadow( \d+)?")
@@ -34,10 +35,17 @@ def safe_names(
     def is_bound(node: Node) -> bool:
         return node.kind == "bone" or node.id in keyed
 
+    # An animation file knows the user's own bones too, under negative ids.
+    names = {
+        id: spelled
+        for id, node in changes.after.nodes.items()
+        if node.kind == "bone" and (id < 0 or is_new(node))
+        if (spelled := game_spelling(node.name)) != node.name
+    }
     namesakes = defaultdict(list)
     for node in changes.after.nodes.values():
-        namesakes[node.name.lower()].append(node)
-    taken, names = set(namesakes), {}
+        namesakes[names.get(node.id, node.name).lower()].append(node)
+    taken = set(namesakes)
     for nodes in namesakes.values():
         nodes.sort(key=lambda node: (is_new(node), not is_bound(node), node.label))
         clashes = any(map(is_bound, nodes))
@@ -45,7 +53,8 @@ def safe_names(
             if _hides_by_accident(node, changes.was(node)):
                 name, reason = f"_{node.name}", 'draws no shape whose name starts with "Shadow"'
             elif clashes and node is not nodes[0]:
-                name, reason = node.name, "finds moving parts by name, in any letter case"
+                name = names.get(node.id, node.name)
+                reason = "finds moving parts by name, in any letter case"
             else:
                 continue
             names[node.id] = unused_name(name, taken)

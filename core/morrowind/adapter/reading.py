@@ -2,9 +2,12 @@
 
 from typing import Any
 
+import numpy as np
+
 from ...context import Context
 from ...errors import FormatError
 from ...scene import Curve, Floats, Mesh, Node, Scene, Target
+from ..bone_names import MIRROR_NAMES, mirrorable
 from ..codecs import nif
 from ..keywords import BOUNDING_BOX, EDITOR_MARKER, SHADOWS
 from ..properties import HIDDEN
@@ -16,6 +19,7 @@ from .material_keys import read_material_keys, uv_controllers
 from .materials import read_material
 from .morphs import morpher_of, read_morphs
 from .nodes import UNSEEN_TYPES, notes_of, read_properties, read_switched
+from .particles import controller_of, read_particles
 from .skeleton import Binding, add_skeleton, binding_of, read_skin
 from .text_keys import read_markers
 from .tree import Place, Tree, local_matrices
@@ -29,6 +33,7 @@ class SceneReader:
         self.document = document
         self.report = context.report
         self.tree = tree
+        self.mirrors = MIRROR_NAMES.of(context.options)
         self.scene = Scene(context.path.stem)
         self.markers = read_markers(document, (place.block for place in self.tree.values()))
         self.tracks = TrackReader(document)
@@ -45,6 +50,9 @@ class SceneReader:
             self.scene.nodes[place.id] = self._node(place, matrix)
         add_skeleton(self.scene, self.document, self.tree, matrices, self.skins)
         show_box(self.scene)
+        for node in self.scene.nodes.values() if self.mirrors else ():
+            if node.kind == "bone":
+                node.label = mirrorable(node.name)
         self.scene.animations = self.tracks.timeline(self.scene.name, self.markers)
         return self.scene
 
@@ -60,6 +68,8 @@ class SceneReader:
             self._effects[id] = self._effects.get(parent, own) if own == nif.NO_LINK else own
         if data := shape_data(self.document, block):
             node.kind, node.mesh = "mesh", self._mesh(place, data)
+        elif controller := controller_of(self.document, block):
+            self._add_particles(node, place, controller)
         if parent:
             above = self.scene.nodes[parent]
             node.wire, node.hidden = above.wire, above.hidden
@@ -69,6 +79,13 @@ class SceneReader:
         if properties[HIDDEN.key] and not node.wire:
             node.hidden |= Target(id, "hidden") not in self.tracks.tracks
         return node
+
+    def _add_particles(self, node: Node, place: Place, controller: Any) -> None:
+        node.kind, node.emitter = "particles", self.tree.ids.get(controller.emitter, 0)
+        node.properties |= read_particles(self.document, place.block, controller)
+        material = self._material(place, coloured=False)
+        node.mesh = Mesh(np.zeros((0, 3), np.float32), np.zeros((0, 3), np.int32))
+        node.mesh.materials = [material] * bool(material)
 
     def _is_never_drawn(self, place: Place) -> bool:
         name = place.block.name.lower()
@@ -115,13 +132,14 @@ class SceneReader:
                 self.tracks.add(Target(place.id, "morph", morph.name), curve, controller)
 
     def _material(self, place: Place, *, coloured: bool) -> int:
-        """A material has the id of the first shape that shows it."""
+        """A material has the id of the first shape that shows it. Particles have their own."""
         document, effect = self.document, self._effects.get(place.parent, nif.NO_LINK)
         if not place.look and not coloured and effect == nif.NO_LINK:
             return 0
         moving = uv_controllers(document, place.block)
         motion = frozenset((uv_set, each.data) for uv_set, (_, each) in moving.items())
-        key = frozenset(place.look.values()), coloured, effect, motion
+        is_particles = isinstance(place.block, nif.NiParticles)
+        key = frozenset(place.look.values()), coloured, effect, motion, is_particles
         if key not in self._materials:
             self._materials[key] = place.id
             material = read_material(document, place.look, place.id, effect, coloured=coloured)

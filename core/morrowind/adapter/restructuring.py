@@ -98,6 +98,10 @@ class Conformer:
         was = self.changes.was(node)
         if node.kind == "sphere":
             self.report.note(f'"{node.label}" is written as a plain node: a NIF has no spheres')
+        if node.kind == "particles":
+            if children or not was:
+                self._wrap(node, [node.mesh], children)
+            return
         if node.mesh is None:
             if children and was and was.kind == "empty" and not node_class(was):
                 self._wrap(node, [None], children)
@@ -119,7 +123,9 @@ class Conformer:
 
     def _wrap(self, node: Node, parts: list[Mesh | None], children: list[int]) -> None:
         """Put a node in its place that has its children, its motion and a shape for each part."""
-        outer = {LOD_RANGE.key, CHILD_ORDER.key} | ({TYPE.key} if node.mesh else set())
+        outer = {LOD_RANGE.key, CHILD_ORDER.key}
+        if node.mesh and node.kind != "particles":
+            outer.add(TYPE.key)
         holder = Node(self.draft.new_id(), node.name, parent=node.parent, matrix=node.matrix)
         holder.label = node.label
         holder.properties = {key: node.properties[key] for key in outer & node.properties.keys()}

@@ -23,6 +23,7 @@ from .hierarchy import Hierarchy, is_skinned
 from .material_keys import MaterialKeyWriter
 from .materials import MaterialWriter, mark_rekeyed, with_new_flip_books
 from .nodes import write_properties
+from .particles import ParticleWriter, add_particles, hold_new_particles
 from .restructuring import Conformer
 from .root import (
     gather_roots,
@@ -127,6 +128,7 @@ def _reshape(draft: Draft, name: str) -> list[Curve]:
     boxes = take_boxes(draft)
     type_by_name(draft)
     Conformer(draft).conform()
+    hold_new_particles(draft)
     root = gather_roots(draft, name, must_host=needs_player)
     if needs_player:
         play_by_itself(draft, root)
@@ -165,6 +167,10 @@ def _write_node(model: Hierarchy, node: Node) -> None:
     if (matrix := _local_matrix(model, node, was)) is not None:
         set_matrix(model.block(node.id), matrix)
     write_properties(model.editor, number, node, was.properties if was else {})
+    if node.kind == "particles":
+        if not was:
+            add_particles(model.editor, number, model.numbers[model.ancestors(node.id)[2]])
+        ParticleWriter(model.editor, model.block(node.id), node, was and was.properties).write()
     model.tracks.write_node(number, was.id if was else 0, node.id, node.label or node.name)
 
 
@@ -192,5 +198,6 @@ def _write_shapes(model: Hierarchy, materials: MaterialWriter) -> None:
         node, inherited = model.nodes[id], looks[model.parents[id]]
         if node.mesh:
             materials.dress(id, inherited)
+        if node.mesh and node.kind != "particles":
             ShapeWriter(model, node, node.mesh, written).write()
         looks[id] = look_of(model.editor.document, model.block(id), inherited)

@@ -1,0 +1,133 @@
+import bpy
+import numpy as np
+import pytest
+from oldbones.addon import export_file, import_file
+from oldbones.core import read
+from oldbones.core.errors import FormatError
+from oldbones.core.morrowind.codecs import nif
+from support.blender import activate, clear, exported, go_to, save_and_reopen
+
+pytestmark = pytest.mark.usefixtures("blender")
+
+
+def blocks(path, cls):
+    return [block for block in read(path).blocks if isinstance(block, cls)]
+
+
+def system():
+    return next(obj for obj in bpy.context.scene.objects if obj.oldbones.shows_particles)
+
+
+def shown(seconds):
+    """The place and width of each particle, in game units."""
+    go_to(seconds)
+    instances = bpy.context.evaluated_depsgraph_get().object_instances
+    rows = [
+        (*each.matrix_world.translation, each.matrix_world.to_scale().x)
+        for each in instances
+        if each.is_instance
+    ]
+    return np.reshape(rows, (-1, 4)) * 100
+
+
+@pytest.fixture
+def flame(tmp_path):
+    """A file with a flame, opened."""
+    bpy.ops.oldbones.add_flame()
+    bpy.context.object.location.z = 0.2
+    path = tmp_path / "meshes/flame.nif"
+    path.parent.mkdir()
+    assert not export_file(path).warnings
+    clear()
+    import_file(path)
+    return path
+
+
+def test_a_flame_from_nothing_is_a_particle_system_and_no_geometry(flame):
+    document = read(flame)
+    (controller,) = blocks(flame, nif.NiParticleSystemController)
+    particles, emitter = document.blocks[controller.target], document.blocks[controller.emitter]
+    (holder,) = blocks(flame, nif.NiBSParticleNode)
+    data = document.blocks[particles.data]
+    assert holder.flags & 0x20
+    assert holder.children == [controller.target]
+    assert emitter.translation == pytest.approx((0, 0, 20))
+    assert len(controller.particles) == len(data.vertices) == len(data.colors) >= 30 * 0.7
+    assert not blocks(flame, nif.NiTriShape)
+    (texture,) = blocks(flame, nif.NiSourceTexture)
+    assert (flame.parents[1] / texture.file_name.replace("\\", "/")).is_file()
+
+
+def test_unedited_particles_keep_their_bytes(flame, tmp_path):
+    save_and_reopen(tmp_path)
+    go_to(3)
+    assert exported(flame.with_name("out.nif")) == flame.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("edit", "cls", "field", "value"),
+    [
+        ("morrowind_particle_speed = 9", nif.NiParticleSystemController, "speed", 9),
+        ("morrowind_particle_tilt = 90", nif.NiParticleSystemController, "declination", np.pi / 2),
+        ("morrowind_particle_shrink = 0.25", nif.NiParticleGrowFade, "fade_time", 0.25),
+        ("morrowind_particle_gravity[0].strength = 2", nif.NiGravity, "strength", 2),
+    ],
+)
+def test_one_edit_changes_one_number(flame, edit, cls, field, value):
+    exec(f"settings.{edit}", {"settings": system().oldbones})
+    data = exported(out := flame.with_name("out.nif"))
+    assert getattr(blocks(out, cls)[0], field) == pytest.approx(value)
+    differing = np.flatnonzero(np.frombuffer(data, "u1") != np.fromfile(flame, "u1"))
+    assert np.ptp(differing) < 4
+
+
+def test_rows_and_room_can_be_added_and_removed(flame):
+    settings, out = system().oldbones, flame.with_name("out.nif")
+    settings.morrowind_particle_gravity.clear()
+    key = settings.morrowind_particle_colours.add()
+    key.age, key.colour = 0.5, (0, 1, 0)
+    settings.morrowind_particle_most = 100
+    export_file(out)
+    assert not blocks(out, nif.NiGravity)
+    (colours,) = blocks(out, nif.NiColorData)
+    assert colours.keys["time"] == pytest.approx([0, 0.3, 0.5, 1])
+    assert colours.keys["value"][2].tolist() == [0, 1, 0, 1]
+    assert len(blocks(out, nif.NiParticlesData)[0].sizes) == 100
+    settings.morrowind_particle_most = 70_000
+    with pytest.raises(FormatError, match="Most Particles"):
+        export_file(out)
+
+
+def test_a_duplicate_has_its_own_settings_and_the_material_is_editable(flame):
+    activate(system())
+    bpy.ops.object.duplicate()
+    bpy.context.object.oldbones.morrowind_particle_gravity[0].strength = 50
+    system().active_material.oldbones.alpha_mode = "BLEND"
+    export_file(out := flame.with_name("out.nif"))
+    assert sorted(each.strength for each in blocks(out, nif.NiGravity)) == [5, 50]
+    assert {each.flags for each in blocks(out, nif.NiAlphaProperty)} == {0xED}
+
+
+def test_the_preview_follows_time_settings_and_emitter(flame):
+    first, later = shown(1), shown(1.25)
+    assert 17 <= len(first) <= 21
+    assert not np.array_equal(first[:10], later[:10])
+    assert 20 <= first[:, 2].min() < 20.5
+    assert 23 < first[:, 2].max() < 26
+    assert 2 < first[:, 3].max() <= 2.8
+    settings = system().oldbones
+    settings.morrowind_particle_gravity[0].direction = (1, 0, 0)
+    assert shown(1)[:, 0].max() > 1
+    system().location.z += 1  # Their emitter stays.
+    assert shown(1)[:, 2].max() < 26
+    settings.morrowind_particle_emit_stop = 0.1
+    assert len(shown(0.9)) == 0 < len(shown(1.2))
+
+
+def test_another_game_gets_no_geometry_of_it(tmp_path):
+    bpy.ops.mesh.primitive_cube_add()
+    bpy.ops.oldbones.add_flame()
+    export_file(tmp_path / "out.3ds")
+    clear()
+    import_file(tmp_path / "out.3ds")
+    assert sum(len(mesh.polygons) for mesh in bpy.data.meshes) == 12
