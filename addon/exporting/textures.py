@@ -130,9 +130,12 @@ class TextureWriter:
         is_saved = data and not image.is_dirty and (packed is None or packed.data == data)
         if is_on_disk and target.path == path:
             if is_saved:
+                if not images.is_stamped(image):
+                    images.restamp(image)
                 return target.name
-            if image.is_dirty:
-                self.context.originals[path] = digest(read_bytes(path))
+            if image.is_dirty or images.is_stamped(image):
+                is_known = images.is_as_loaded(image, path)
+                self.context.originals[path] = digest(read_bytes(path) if is_known else b"")
         sides = image.size[:]
         if sides != (fitted := tuple(map(power_of_two, sides))):
             self.context.report.note(

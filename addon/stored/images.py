@@ -7,6 +7,10 @@ from pathlib import Path
 import bpy
 from bpy.types import Image
 
+from ...core.errors import FormatError
+from ...core.files.disk import read_bytes
+from ...core.files.saving import digest
+from ...core.scene.image_files import WRITERS
 from .names import storable
 
 STILL = "oldbones still"
@@ -61,7 +65,7 @@ def is_repainted(image: Image) -> bool:
 def is_saved_as_another_type(image: Image) -> bool:
     """Blender cannot save a DDS, so that is how paint on one is kept."""
     suffix = image.get(_STAMP, "").partition(" ")[0]
-    return not image.filepath_raw.lower().endswith(suffix)
+    return GAME in image and not image.filepath_raw.lower().endswith(suffix)
 
 
 def pack(image: Image, data: bytes) -> None:
@@ -82,30 +86,42 @@ def _checksum(data: bytes) -> str:
 
 
 def stamp(image: Image, path: Path) -> None:
-    """Note how the file is now. A digest would make import read every texture."""
+    """Note what the file holds. Its size and time would not outlast a copy of the project."""
     image[_STAMP] = _stamp(path)
 
 
-def restamp(image: Image) -> bool:
-    """For when Blender has read the file anew. Returns whether that had changed."""
-    is_the_file = _STAMP in image and not (image.packed_file or is_repainted(image))
-    if not is_the_file or image.library or is_as_loaded(image, file_of(image)):
+def _is_followed(image: Image) -> bool:
+    """Whether it is a loose file that an export may write paint back to."""
+    if image.source != "FILE" or image.library or image.packed_file:
         return False
-    stamp(image, file_of(image))
-    return True
+    return GAME in image or file_of(image).suffix.lower() in WRITERS
+
+
+def is_stamped(image: Image) -> bool:
+    return _STAMP in image
+
+
+def restamp(image: Image) -> str | None:
+    """For when Blender has read or saved the file. Returns the digest of what it holds."""
+    if not _is_followed(image) or image.is_dirty:
+        return None
+    if name_in_file(image) and is_saved_as_another_type(image):
+        return None
+    if image.get(_STAMP) != (now := _stamp(file_of(image))):
+        image[_STAMP] = now
+    return now.partition(" ")[2]
 
 
 def is_as_loaded(image: Image, path: Path) -> bool:
-    """Whether the file is as it was when the image was read. One that the user opened is."""
+    """Whether the file is as it was when the image was read, as far as that is known."""
     return bool(image.get(_STAMP, now := _stamp(path)) == now)
 
 
 def _stamp(path: Path) -> str:
     try:
-        status = path.stat()
-    except OSError:
+        return f"{path.suffix.lower()} {digest(read_bytes(path))}"
+    except FormatError:
         return path.suffix.lower()
-    return f"{path.suffix.lower()} {status.st_size} {status.st_mtime_ns}"
 
 
 def missing_textures() -> set[str]:

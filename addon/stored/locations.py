@@ -46,6 +46,18 @@ def located(record: Text, stored: str, *, even_if_absent: bool = False) -> Path:
     return moved if (even_if_absent and is_inside) or os.path.lexists(moved) else path
 
 
+def relocate_images() -> None:
+    """In a copy of the project, images show the copy's files, and are saved to those."""
+    records = (text for text in bpy.data.texts if _FOLDER in text and not text.library)
+    if (record := next(records, None)) is None:
+        return
+    for image in bpy.data.images:
+        stored = image.filepath_raw
+        is_absolute = stored and not stored.startswith("//") and not image.library
+        if is_absolute and (path := located(record, stored)) != native(stored):
+            image.filepath_raw = str(path)
+
+
 def anchor(record: Text, blend: str) -> None:
     """Note the .blend that the record is being saved in. Its paths must be up to date."""
     record[_FOLDER] = str(Path(blend).absolute().parent)

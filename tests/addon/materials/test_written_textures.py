@@ -1,6 +1,7 @@
 """Textures are files of the model."""
 
 import shutil
+from contextlib import nullcontext
 
 import bpy
 import numpy as np
@@ -8,6 +9,7 @@ import pytest
 from oldbones.addon import export_file, import_file
 from oldbones.addon.exporting.sources import check
 from oldbones.addon.scope import choose_scope
+from oldbones.addon.ui.material_handlers import watch_images
 from oldbones.cli import main
 from oldbones.core.errors import ConflictError
 from PIL import Image
@@ -166,3 +168,57 @@ def test_a_texture_that_was_reloaded_after_a_change_on_disk_is_no_conflict(tmp_p
     paint(image, GREEN)
     export_file(tmp_path / "hero.pkmdl")
     assert colour_of(texture) == (0, 255, 0, 255)
+
+
+@pytest.mark.parametrize("is_packed", [False, True], ids=["unsaved", "packed"])
+@pytest.mark.parametrize("is_moved", [False, True], ids=["copied", "moved"])
+def test_a_copy_with_new_file_times_takes_the_paint(is_packed, is_moved, tmp_path):
+    old, new = tmp_path / "old", tmp_path / "new"
+    exported_with(picture("skin"), old / "hero.pkmdl")
+    clear()
+    # Only its first save makes a .blend's paths relative.
+    bpy.ops.wm.save_as_mainfile(filepath=str(old / "hero.blend"))
+    import_file(old / "hero.pkmdl")
+    (image,) = bpy.data.images
+    if is_packed:
+        paint(image, GREEN)
+        image.pack()
+    bpy.ops.wm.save_as_mainfile(filepath=str(old / "hero.blend"))
+    shutil.copytree(old, new, copy_function=shutil.copyfile)
+    Image.new("RGB", (4, 4), "white").save(old / "textures/hero_skin.tga")
+    if is_moved:
+        shutil.rmtree(old)
+    bpy.ops.wm.open_mainfile(filepath=str(new / "hero.blend"))
+    assert bpy.data.images[0].filepath == str(new / "textures/hero_skin.tga")
+    if not is_packed:
+        paint(bpy.data.images[0], GREEN)
+    export_file(new / "hero.pkmdl")
+    assert colour_of(new / "textures/hero_skin.tga") == (0, 255, 0, 255)
+    assert is_moved or colour_of(old / "textures/hero_skin.tga") == (255, 255, 255, 255)
+
+
+def test_paint_after_saving_the_image_is_no_conflict(tmp_path):
+    exported_with(picture("skin"), tmp_path / "hero.pkmdl")
+    image = reopened(tmp_path / "hero.pkmdl")
+    for colour in (GREEN, BLUE):
+        paint(image, (1, 1, 1, 1))
+        watch_images()
+        image.save()
+        watch_images()
+        paint(image, colour)
+        export_file(tmp_path / "hero.pkmdl")
+        assert colour_of(tmp_path / "textures/hero_skin.tga") == tuple(255 * c for c in colour)
+
+
+@pytest.mark.parametrize("is_changed", [False, True])
+def test_first_paint_on_an_image_that_the_user_opened(is_changed, tmp_path):
+    image = saved_picture(texture := tmp_path / "mod/textures/oak.tga")
+    image.pixels[0]
+    watch_images()
+    if is_changed:
+        Image.new("RGB", (4, 4), "white").save(texture)
+    watch_images()
+    paint(image, GREEN)
+    with pytest.raises(ConflictError) if is_changed else nullcontext():
+        exported_with(image, tmp_path / "mod/meshes/a.nif")
+    assert colour_of(texture)[:3] == ((255, 255, 255) if is_changed else (0, 255, 0))
