@@ -5,6 +5,7 @@ It prints results to stdout, and may raise FormatError (status 1) or UsageError 
 """
 
 import argparse
+import errno
 import io
 import os
 import sys
@@ -26,6 +27,7 @@ COMMANDS = {
     "extract": "copy files out of an archive",
     "pack": "make an archive of a folder",
 }
+_BROKEN_PIPE = (errno.EPIPE, errno.EINVAL) if os.name == "nt" else (errno.EPIPE,)
 
 
 def main(words: Sequence[str] | None = None) -> int:
@@ -40,7 +42,9 @@ def main(words: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         say("interrupted")
         return INTERRUPTED
-    except BrokenPipeError:
+    except OSError as error:
+        if error.errno not in _BROKEN_PIPE or error.filename:
+            raise
         # The reader has left, as `head` does. Python would complain again when it exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return FAILED

@@ -15,7 +15,7 @@ from ..core.formats import FILE_TYPES, is_foreign, possible_types
 from ..core.report import Finding, counted
 from .console import FAILED, FINE, print_json, printable, say
 from .flags import add_data_flag
-from .inputs import expand, is_folder
+from .inputs import expand, is_folder, with_wildcards
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     totals = Counter[str]()
     files, lookup = [], Lookup()
-    for path, findings in _checked(arguments.inputs, arguments.data, lookup):
+    for path, findings in _checked(with_wildcards(arguments.inputs), arguments.data, lookup):
         totals.update(["file", *(finding.severity for finding in findings)])
         shown = [each for each in findings if each.severity == "error" or not arguments.errors_only]
         if arguments.json:

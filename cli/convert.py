@@ -8,7 +8,7 @@ from ..core.formats import FILE_TYPES, GAMES
 from .batch import Batch
 from .console import UsageError
 from .flags import add_flags, number, settings_of
-from .inputs import Input, expand, is_folder
+from .inputs import Input, expand, is_folder, with_wildcards
 from .outputs import Writer, plan_targets
 from .tasks import INTERCHANGE, PICTURE, Task
 
@@ -62,7 +62,7 @@ def run(arguments: Namespace) -> int:
     settings = settings_of(arguments) | {"scale": arguments.scale, "game": arguments.game}
     settings["animations"] = not arguments.no_export_animations
     settings["saving"] = {key: vars(arguments)[key] for key in ("only_this_file", "replace_tables")}
-    inputs, targets = _plan(arguments.inputs, arguments.output, arguments.to)
+    inputs, targets = _plan(with_wildcards(arguments.inputs), arguments.output, arguments.to)
     tasks = [
         Task(
             "converting",

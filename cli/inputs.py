@@ -1,5 +1,6 @@
 """From the files and folders on a command line to the files to work on."""
 
+import glob
 import os
 from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass
@@ -19,6 +20,16 @@ class Input:
     """Its place below the folder that was given, or its bare name."""
     named: bool
     """Whether the user named this very file."""
+
+
+def with_wildcards(paths: Iterable[Path]) -> list[Path]:
+    """Windows' shells leave * and ? to the program. No name there can have either."""
+    found = []
+    for path in paths:
+        is_pattern = os.name == "nt" and any(sign in str(path) for sign in "*?")
+        matches = glob.glob(str(path).replace("[", "[[]")) if is_pattern else []  # noqa: PTH207
+        found += sorted(map(Path, matches)) or [path]
+    return found
 
 
 def is_folder(path: Path) -> bool:

@@ -26,7 +26,9 @@ START_SECONDS = 300
 
 _PACKAGE = __name__.removesuffix(".cli.pool")
 _STOP_SIGNALS = [
-    getattr(signal, name) for name in ("SIGINT", "SIGTERM", "SIGHUP") if hasattr(signal, name)
+    getattr(signal, name)
+    for name in ("SIGINT", "SIGTERM", "SIGHUP", "SIGBREAK")
+    if hasattr(signal, name)
 ]
 
 Replies = SimpleQueue[tuple["_Worker", bytes | None]]

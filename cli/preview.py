@@ -13,7 +13,7 @@ from ..core.scene.images import Pixels
 from .batch import Batch
 from .console import UsageError
 from .flags import add_flags, number, settings_of
-from .inputs import expand
+from .inputs import expand, with_wildcards
 from .outputs import write_results
 from .tasks import INTERCHANGE, PICTURE, Outcome, Task
 
@@ -50,7 +50,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     if arguments.output.suffix.lower() != PICTURE:
         raise UsageError(f"the picture's name must end in {PICTURE}")
-    inputs = expand(arguments.inputs, {*FILE_TYPES, *INTERCHANGE})
+    inputs = expand(with_wildcards(arguments.inputs), {*FILE_TYPES, *INTERCHANGE})
     is_single = len(inputs) == 1 and inputs[0].named
     kinds = possible_types(inputs[0].path)
     is_animation = arguments.animation or any(kind.role.is_animation for kind in kinds)

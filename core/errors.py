@@ -1,5 +1,6 @@
 """The one exception that every refusal raises."""
 
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from os import PathLike
@@ -58,4 +59,7 @@ def about_file(path: str | PathLike[str]) -> Iterator[None]:
         error.path = error.path or path
         raise
     except OSError as error:
-        raise FormatError(error.strerror or str(error), path=path) from error
+        cause = error.strerror or str(error)
+        if isinstance(error, PermissionError) and sys.platform == "win32":
+            cause += ". If the game or another program has it open, close that"
+        raise FormatError(cause, path=path) from error

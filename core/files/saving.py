@@ -45,11 +45,7 @@ def _take_place(draft: Path, path: Path) -> None:
     with about_file(path):
         if path.exists():
             shutil.copymode(path, draft)
-        try:
-            draft.replace(path)
-        except PermissionError as error:
-            cause = f"{error.strerror}. If the game or another program has it open, close that"
-            raise FormatError(cause) from error
+        draft.replace(path)
 
 
 @contextmanager

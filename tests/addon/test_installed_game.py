@@ -84,6 +84,7 @@ def test_the_list_is_filtered_and_says_where_each_model_comes_from(morrowind):
         ops.open_from_game(game="morrowind", model="bow")
 
 
+@pytest.mark.windows
 def test_a_texture_from_an_archive_is_still_there_in_the_saved_blend(morrowind, tmp_path):
     ops.open_from_game(game="morrowind", model="meshes/w/bow.nif")
     (morrowind / "Data Files/Tribunal.bsa").unlink()
@@ -94,6 +95,7 @@ def test_a_texture_from_an_archive_is_still_there_in_the_saved_blend(morrowind, 
     assert (tmp_path / "bow.nif").read_bytes() == BOW and not (tmp_path / "textures").exists()
 
 
+@pytest.mark.windows
 def test_a_model_from_an_archive_is_saved_loose_in_the_mod_folder(morrowind, mod, tmp_path):
     before, saved = snapshot(morrowind), mod / "meshes/w/bow.nif"
     ops.open_from_game(game="morrowind", model="bow.nif")
@@ -151,6 +153,7 @@ def test_an_edited_animation_goes_to_the_mod_and_loses_its_edit_when_that_is_und
     assert snapshot(mod)["Models/imp.walk.ani"] == walk
 
 
+@pytest.mark.windows
 def test_where_the_game_ignores_loose_files_the_mod_is_packed(prefs, mod, tmp_path):
     root, name = tmp_path / "Gothic", "_WORK/DATA/MESHES/_COMPILED/ROCK.MRM"
     packed(root / "Data/Meshes.vdf", {name: serialise(gothic.static_mesh(), Path(name))}, date=1)

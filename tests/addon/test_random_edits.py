@@ -44,7 +44,7 @@ def seen_in_each_animation():
     return seen
 
 
-@pytest.mark.parametrize("seed", SEEDS)
+@pytest.mark.parametrize("seed", [pytest.param(SEEDS[0], marks=pytest.mark.windows), *SEEDS[1:]])
 @pytest.mark.parametrize("name", KINDS)
 def test_the_file_shows_what_blender_showed(blender, tmp_path, name, seed):
     kind, random = KINDS[name], Random(f"{name} {seed}")

@@ -1,8 +1,10 @@
-"""A full disk or a read-only folder leaves the old file whole, and the message says why."""
+"""A full disk, a read-only folder or a lock leaves the old file whole, and the message says why."""
 
 import os
+import re
 import tempfile
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -10,11 +12,11 @@ from oldbones.cli import main, outputs
 from oldbones.core import FormatError
 from support.command import EXAMPLES, converted, needs_blender
 
-resource = pytest.importorskip("resource")
-pytestmark = needs_blender
+pytestmark = [needs_blender, pytest.mark.windows]
 
 HEAD = EXAMPLES / "head.nif"
 NOBODY = 65534
+FILE_SHARE_READ = 1
 
 
 @pytest.fixture
@@ -27,6 +29,7 @@ def folder():
 
 @contextmanager
 def full_disk(folder):
+    resource = pytest.importorskip("resource", reason="Windows cannot limit the size of files")
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     resource.setrlimit(resource.RLIMIT_FSIZE, (2048, limits[1]))
     try:
@@ -47,7 +50,24 @@ def read_only(folder):
         folder.chmod(0o755)
 
 
-TROUBLES = [(full_disk, "File too large"), (read_only, "Permission denied")]
+@contextmanager
+def locked(folder, sharing):
+    """By a handle that lets others read the file, as a game's does, or not even that."""
+    import _winapi as api
+
+    path = str(folder / "head.nif")
+    handle = api.CreateFile(path, api.GENERIC_READ, sharing, 0, api.OPEN_EXISTING, 0, 0)
+    try:
+        yield
+    finally:
+        api.CloseHandle(handle)
+
+
+if os.name == "nt":
+    REMEDY = "[^.]+. If the game or another program has it open, close that"
+    TROUBLES = [(partial(locked, sharing=sharing), REMEDY) for sharing in (FILE_SHARE_READ, 0)]
+else:
+    TROUBLES = [(full_disk, "File too large"), (read_only, "Permission denied")]
 
 
 def old_file(folder, name):
@@ -74,10 +94,11 @@ def test_an_export_keeps_the_old_file(trouble, cause, blender, folder, tmp_path)
 
 @pytest.mark.parametrize(("trouble", "cause"), TROUBLES)
 def test_convert_keeps_the_old_file(trouble, cause, folder, monkeypatch, capsys):
-    monkeypatch.setattr(outputs, "carry_out", trouble(folder)(outputs.carry_out))
+    monkeypatch.setattr(outputs, "write_results", trouble(folder)(outputs.write_results))
     path = old_file(folder, "head.nif")
     assert main(["convert", str(HEAD), "-o", str(path)]) == 1
-    assert capsys.readouterr() == ("", f"error: {path}: {cause}\n")
+    printed, said = capsys.readouterr()
+    assert not printed and re.fullmatch(f"error: {re.escape(str(path))}: {cause}\n", said)
     assert_untouched(path)
 
 

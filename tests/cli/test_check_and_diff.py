@@ -68,8 +68,8 @@ def test_a_bad_file_does_not_stop_the_check_of_the_rest(heads, tmp_path, capsys)
 
 
 def test_a_mistyped_folder_is_called_missing_in_letters_that_cannot_steer_a_terminal(capsys):
-    assert main(["check", "Mesh\x1bes"]) == 1
-    assert capsys.readouterr().out == "Mesh\\x1bes: error: No such file or directory\n"
+    assert main(["check", "Mesh\x9bes"]) == 1  # Windows allows no name to have an Escape.
+    assert capsys.readouterr().out == "Mesh\\x9bes: error: No such file or directory\n"
 
 
 def test_warnings_do_not_fail_a_check_and_can_be_left_out(tmp_path, capsys):

@@ -35,7 +35,7 @@ def test_a_mod_converts_unattended_although_files_are_bad_or_kill_or_hang_blende
     result = oldbones(*words, cwd=tmp_path, env=sabotaged(tmp_path / "trap"))
     assert result.returncode == 1
     assert files_under(tmp_path / "out") == ["a/first.glb", "b/deep/last.glb"]
-    assert result.stdout.split() == ["out/a/first.glb", "out/b/deep/last.glb"]
+    assert result.stdout.replace(os.sep, "/").split() == ["out/a/first.glb", "out/b/deep/last.glb"]
     skipped, failed = result.stderr.split("Skipped", 1)[1].split("Failed:")
     assert "orphan.walk.ani" in skipped and "wood-c.tex" in skipped
     assert all(name in failed for name in ("crash.pkmdl", "hang.pkmdl", "cut.pkmdl", "junk.fbx"))
@@ -43,6 +43,7 @@ def test_a_mod_converts_unattended_although_files_are_bad_or_kill_or_hang_blende
     assert "texture not found" in result.stderr
 
 
+@pytest.mark.skipif(os.name == "nt", reason="test_windows.py has Windows' own signals")
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGTERM])
 def test_an_interrupt_leaves_whole_files_and_no_process(stop, tmp_path):
     for name in ("first", "hang", "last"):

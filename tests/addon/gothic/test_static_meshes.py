@@ -145,6 +145,7 @@ def test_a_rebuilt_mrm_is_offered_as_3ds_and_is_not_turned(tmp_path):
     ("name", "make", "materials"),
     [("HUT.MSH", samples.polygon_mesh, ["FLOOR", "P:HUT_"]), ("HUT.ZEN", samples.world, ["FLOOR"])],
 )
+@pytest.mark.windows
 def test_a_compiled_polygon_mesh_is_shown_and_exported_as_3ds(name, make, materials, tmp_path):
     path = samples.written(tmp_path, {name: make()})
     data = path.read_bytes()

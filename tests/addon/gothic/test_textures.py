@@ -138,6 +138,7 @@ def test_a_tex_opens_as_a_plane_and_is_unedited_tomorrow(tmp_path):
 
 
 @pytest.mark.parametrize("packed", [False, True], ids=["unsaved", "packed"])
+@pytest.mark.windows
 def test_paint_on_a_tex_is_compiled_into_it(packed, tmp_path):
     path = samples.written(tmp_path, {"WALL-C.TEX": samples.plain_texture(*GREEN)})
     import_file(path)

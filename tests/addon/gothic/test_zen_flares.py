@@ -198,6 +198,7 @@ def test_a_size_typed_as_a_whole_number_takes_a_fraction(path):
     assert exported(path) == FILE.replace(b"0.70", b"1.5")
 
 
+@pytest.mark.windows
 def test_flares_are_added_removed_and_reordered_with_their_own_text(lamp, path):
     press(lamp, "UP", 1)
     press(lamp, "REMOVE", 2)

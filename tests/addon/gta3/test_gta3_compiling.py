@@ -121,6 +121,7 @@ def test_placements_are_duplicated_deleted_and_given_other_models(tmp_path):
     assert b"cull\n0, 0, 0, -5" in path.read_bytes()
 
 
+@pytest.mark.windows
 def test_an_ide_keeps_what_is_not_edited_and_effects_follow_their_model(tmp_path):
     path = open_dock(tmp_path, ".ide")
     panel(named("crane")).gta3_draw_last = True

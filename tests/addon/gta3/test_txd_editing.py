@@ -57,6 +57,7 @@ def test_textures_show_whatever_their_letter_case(van):
     assert links == [True, False]
 
 
+@pytest.mark.windows
 def test_paint_goes_into_the_txd_with_its_alpha_and_nothing_else_changes(van):
     before, wanted = core.read(van.with_suffix(".txd")), QUARTERS.copy()
     paint_top_left("Logo", GREEN)

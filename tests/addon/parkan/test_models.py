@@ -100,6 +100,7 @@ def test_unedited_it_keeps_its_bytes_and_those_of_its_library(library, tmp_path)
     assert exported(library) == exported(tmp_path / "copy.rlb") == data
 
 
+@pytest.mark.windows
 def test_moving_a_vertex_changes_it_and_what_follows_from_it(library):
     named(HULL).data.vertices[1].co = 3, 0, 0
     bpy.ops.oldbones.export_to_source()

@@ -200,6 +200,7 @@ def test_an_archive_says_which_tables_it_has(pack, entry):
         import_file(pack, entry=entry)
 
 
+@pytest.mark.windows
 def test_a_table_goes_back_into_its_archive_or_into_a_file(pack, path):
     data = pack.read_bytes()
     import_file(pack, entry="A")
