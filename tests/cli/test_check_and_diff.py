@@ -3,6 +3,7 @@ import os
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from oldbones.cli import main
@@ -69,7 +70,9 @@ def test_a_bad_file_does_not_stop_the_check_of_the_rest(heads, tmp_path, capsys)
 
 def test_a_mistyped_folder_is_called_missing_in_letters_that_cannot_steer_a_terminal(capsys):
     assert main(["check", "Mesh\x9bes"]) == 1  # Windows allows no name to have an Escape.
-    assert capsys.readouterr().out == "Mesh\\x9bes: error: No such file or directory\n"
+    with pytest.raises(FileNotFoundError) as missing:
+        Path("Meshes").stat()
+    assert capsys.readouterr().out == f"Mesh\\x9bes: error: {missing.value.strerror}\n"
 
 
 def test_warnings_do_not_fail_a_check_and_can_be_left_out(tmp_path, capsys):

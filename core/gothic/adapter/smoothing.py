@@ -119,7 +119,7 @@ def smoothing_groups(mesh: Mesh) -> Ints:
         return np.ones(len(smooth), np.int64)
     _, patch = np.unique(_patches(split.triangles, len(split.vertices)), return_inverse=True)
     curved = np.bincount(patch, smooth) > 0
-    return np.where(curved[patch], np.int64(1) << (np.cumsum(curved)[patch] - 1) % _GROUPS, 0)
+    return np.where(curved[patch], 1 << (curved.cumsum(dtype=np.int64)[patch] - 1) % _GROUPS, 0)
 
 
 def _patches(triangles: Ints, count: int) -> Ints:
