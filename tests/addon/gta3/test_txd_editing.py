@@ -166,3 +166,9 @@ def test_convert_takes_each_texture_out_as_a_png(tmp_path):
     files = {each.name: each for each in (tmp_path / "out/van").iterdir()}
     assert files.keys() == {"logo.png", "___t.png", "spare.png"}
     assert np.array_equal(pixels_in_blender(files["logo.png"].read_bytes()), QUARTERS)
+
+
+def test_emission_which_a_dff_cannot_hold_is_named(van):
+    shader = bpy.data.materials["Logo"].node_tree.nodes["Principled BSDF"]
+    shader.inputs["Emission Color"].default_value = 1, 0, 0, 1
+    assert export_file(van).warnings == ['A DFF cannot hold the emission of "Logo"']

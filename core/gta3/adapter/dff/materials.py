@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ....changes import Changes
+from ....report import Report
 from ....scene import Material, Texture
 from ....scene.colours import linear_colour, srgb_colour
 from ...codecs import dff
@@ -56,6 +57,13 @@ def to_material(id: int, source: dff.Material, flags: int, prefix: str) -> Mater
 def colour_of(material: Material) -> bytes:
     values = np.nan_to_num([*srgb_colour(material.colour), material.opacity])
     return np.rint(values.clip(0, 1) * 255).astype(np.uint8).tobytes()
+
+
+def report_emission(changes: Changes, report: Report) -> None:
+    for material in changes.after.materials.values():
+        was, label = changes.was(material) or Material(0, ""), material.label
+        if material.emission != was.emission:
+            report.warn(f'A DFF cannot hold the emission of "{label}"', label)
 
 
 class MaterialWriter:

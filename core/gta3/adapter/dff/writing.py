@@ -18,7 +18,7 @@ from ...codecs.renderware import GTA3_STAMP, Extension, Unknown, plugin_of, with
 from .dictionary import write_textures
 from .geometry import new_geometry, reshaped
 from .layout import ARMATURE_ID, FIRST_ATOMIC_ID, Layout
-from .materials import MaterialTable, MaterialWriter
+from .materials import MaterialTable, MaterialWriter, report_emission
 from .skins import SkeletonWriter
 from .tree import as_clump
 
@@ -31,6 +31,7 @@ _SKIN_RIGHTS = struct.pack("<2I", Skin.TYPE, 1)
 def apply(changes: Changes, document: dff.Document | None, context: Context) -> dff.Document:
     if context.animations():
         context.report.warn("A DFF holds no animation, so the model is written at rest")
+    report_emission(changes, context.report)
     return build(changes, document, context, write_textures(changes, context))
 
 
