@@ -18,7 +18,7 @@ from .colours import as_now_captured, mark_linear
 from .locations import located, native
 from .names import shown_name
 
-VERSION = 2
+VERSION = 3
 
 
 class Source:

@@ -15,10 +15,15 @@ from support.corpus import REPOSITORY
 pytestmark = pytest.mark.usefixtures("blender")
 
 OPERATORS = {
-    "import_file": "filepath directory files scale weld animations gothic_body entry new_swatch",
+    "import_file": "filepath directory files scale weld animations gothic_body entry new_swatch "
+    "encoding visible_models",
     "export_file": "filepath collection scope scale backup creature_files all_actions all_three "
-    "first_id ids_from gothic_write_sources gothic_restore_sources entry",
-    "export_to_source": "",
+    "first_id ids_from gothic_write_sources gothic_restore_sources entry game encoding "
+    "animations overwrite only_this_file replace_tables",
+    "export_to_source": "backup overwrite",
+    "reload": "",
+    "keep_animations": "",
+    "delete_animation": "",
     "split_clips": "",
     "copy_morphs": "",
     "set_up_head": "",
@@ -43,6 +48,15 @@ def test_operators_keep_their_arguments(name):
 def test_functions_keep_their_arguments_in_order(function):
     names = FUNCTIONS[function].split()
     assert list(inspect.signature(function).parameters)[: len(names)] == names
+
+
+def test_the_checks_and_the_comparison_are_where_the_manual_says():
+    from oldbones.core.checking import check_document, check_file
+    from oldbones.core.context import Context
+
+    path = REPOSITORY / "examples/bow.nif"
+    assert check_file(Context(path)) == check_document(oldbones.core.read(path), Context(path))
+    assert differences(path.read_bytes(), path.read_bytes(), path, path) == []
 
 
 def test_a_refusal_says_where_and_why(tmp_path):
@@ -73,7 +87,7 @@ def test_a_blend_of_each_stored_version_exports_its_files_and_its_one_edit(
         data = exported(path, collection=collection, all_actions=True)
         if data != source.data:
             edited[path.name] = [str(each) for each in differences(source.data, data, path, path)]
-    assert len(imported_collections()) == 21
+    assert len(imported_collections()) == (21 if version < 3 else 30)
     assert edited.keys() == {"bow.nif"}
     assert "moved" in edited["bow.nif"][0]
     assert (tmp_path / "worm.wriggle.ani").stat().st_size

@@ -10,12 +10,21 @@ import shutil
 from pathlib import Path
 
 import bpy
+import pytest
 from oldbones.addon import export_file, import_file
 from oldbones.addon.stored.source import VERSION
 from support.blender import activate, clear
 from support.corpus import REPOSITORY
 from support.every_format import SAMPLES, write_samples
 from support.rigs import sway, tentacle
+
+
+@pytest.fixture
+def tmp_path():
+    """The .blend remembers folders, so this one says nothing of the machine or its user."""
+    (folder := Path("/tmp/mod")).mkdir()
+    yield folder
+    shutil.rmtree(folder)
 
 
 def test_make(blender, tmp_path, monkeypatch):
