@@ -4,7 +4,7 @@ It holds names alone: after an undo, a reference to a datablock would crash Blen
 names, since a linked action may be called the same as a local one.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -12,9 +12,6 @@ from typing import Any
 import bpy
 
 from ...core.errors import FormatError
-from ...core.formats import code_of
-from ...core.game.declaration import Game
-from ...core.game.roles import ImageRole
 from ..animation.clips import Clip, find_clips
 from ..animation.holders import holders
 from ..animation.switching import current_clip, model_of
@@ -27,24 +24,20 @@ class Overview:
     source: Path | None
     """The file that an export would go back to."""
     format: str
-    problem: str
+    problem: str = ""
     """Why its record cannot be read."""
-    can_animate: bool
-    """Whether it has objects, and is no still model of a game without animation."""
-    has_text_keys_and_morphs: bool
-    """Whether its game has them. They come with models that hold their own animation."""
-    animations: dict[str, bool]
+    can_animate: bool = False
+    has_text_keys: bool = False
+    has_morphs: bool = False
+    """What its format can hold. Objects that came from no file may be meant for any."""
+    animations: dict[str, bool] = field(default_factory=dict)
     """The leading action of each animation, and whether it is a file's timeline."""
-    playing: tuple[str, ...]
+    playing: tuple[str, ...] = ()
     """The actions of the animation that plays, the leading one first."""
-    with_text_keys: tuple[str, ...]
+    with_text_keys: tuple[str, ...] = ()
     """Its leading action, and any other that has markers."""
     has_outdated_keys: bool = False
     """Whether an edit of the rest pose has changed an animation."""
-
-
-def has_animation(game: Game) -> bool:
-    return any(each.animated or each.is_animation for each in code_of(game).roles.values())
 
 
 def actions_by_name() -> dict[str, bpy.types.Action]:
@@ -80,28 +73,25 @@ def _overview(state: object) -> Overview:
         source = Source(home.oldbones.source) if home else active_source()
         path, clips = source.path if source else None, active_clips() if bpy.data.actions else []
     except FormatError as error:
-        return Overview(None, "", str(error), False, False, {}, (), ())
+        return Overview(None, "", str(error))
     animations = {clip.lead.name_full: clip.timeline for clip in clips if clip.lead}
     clip = current_clip(clips)
     actions = list(filter(None, dict.fromkeys([clip.lead, *clip.actions.values()]))) if clip else []
     marked = [action for action in actions if action == actions[0] or action.pose_markers]
     playing, with_text_keys = (tuple(each.name_full for each in some) for some in (actions, marked))
-    if source and home:
-        game = source.kind.game
-        is_model = not isinstance(source.kind.role, ImageRole) and not _is_effects(home)
-        can_morph = is_model and any(each.animated for each in code_of(game).roles.values())
-        can_animate = bool(clips) or (is_model and has_animation(game))
-    else:
-        can_animate = can_morph = bool(model_of(active))
-    label = f"{source.kind.game.label} {source.kind.format.label}" if source else ""
-    outdated = any(clip.is_outdated() for clip in clips)
+    role = source.kind.role if source and home else None
+    has_objects = role is not None or bool(model_of(active))
     return Overview(
-        path, label, "", can_animate, can_morph, animations, playing, with_text_keys, outdated
+        path,
+        f"{source.kind.game.label} {source.kind.format.label}" if source else "",
+        can_animate=bool(clips) or (role.has_animation if role else has_objects),
+        has_text_keys=role.has_text_keys if role else has_objects,
+        has_morphs=role.has_morphs if role else has_objects,
+        animations=animations,
+        playing=playing,
+        with_text_keys=with_text_keys,
+        has_outdated_keys=any(clip.is_outdated() for clip in clips),
     )
-
-
-def _is_effects(home: bpy.types.Collection) -> bool:
-    return any(obj.oldbones.shows_sprites for obj in home.objects[:1])
 
 
 def forget(*_: Any) -> None:

@@ -14,7 +14,6 @@ from ..blender.versions import RELATIVE_PATH
 from ..options import Direction, all_options
 from ..stored.declared import annotations
 from . import messages
-from .active_model import has_animation
 from .code_pages import code_page_property
 from .sections import draw_properties, split_labels
 
@@ -76,10 +75,13 @@ def draw_options(
 ) -> None:
     """The operator's own options, then those of the menu entry's game or the files' games."""
     layout = split_labels(operator.layout)
-    keys = {kind.game.key for path in paths for kind in possible_types(path)} or {operator.game}
+    kinds = [kind for path in paths for kind in possible_types(path)]
+    kinds = [kind for kind in kinds if kind.game.key == operator.game] or kinds
+    keys = {kind.game.key for kind in kinds} or {operator.game}
     games = [game for game in GAMES.values() if game.key in keys]
+    roles = [kind.role for kind in kinds or (file_types(games[0]) if games else [])]
     for name in own:
-        if name == "animations" and games and not any(map(has_animation, games)):
+        if name == "animations" and roles and not any(role.has_animation for role in roles):
             continue
         if name == "replace_tables" and games and not any(map(_has_tables, games)):
             continue
@@ -127,7 +129,7 @@ def refuse(operator: Operator, job: str, reasons: list[str]) -> set[str]:
 def draw_entries(menu: Any, operator: type[Operator]) -> None:
     for game in GAMES.values():
         if known := extensions(game):
-            listed = ", ".join(known if len(known) <= 4 else [*known[:3], "..."])
+            listed = ", ".join(known if len(known) <= 6 else [*known[:5], "..."])
             entry = menu.layout.operator(operator.bl_idname, text=f"{game.label} ({listed})")
             entry.game = game.key
 

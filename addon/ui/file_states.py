@@ -40,7 +40,6 @@ class States:
     files: list[FileState] = field(default_factory=list)
     """Of the model's files, those of which there is something to say."""
     problem: str = ""
-    seconds: float = 0.0
     stamps: dict[Path, object] = field(default_factory=dict)
     touched: float = 0.0
     """When Blender's data last changed, or 0 if not since this was worked out."""
@@ -51,6 +50,8 @@ class States:
 
 
 _states = States()
+_slow: set[Path | None] = set()
+"""The models whose last export was not quick."""
 
 
 def _stamp(path: Path) -> object:
@@ -84,17 +85,24 @@ def refresh() -> None:
         states.problem = str(error)
     # An export evaluates copies, which must not count as the user's next edit.
     bpy.context.view_layer.update()
-    states.seconds = time.perf_counter() - started
+    _slow.discard(states.source)
+    if time.perf_counter() - started > _QUICK:
+        _slow.add(states.source)
     _states = states
     redraw()
+
+
+def refreshes_itself() -> bool:
+    is_cheap = overview().source not in _slow and len(bpy.context.scene.objects) < _QUICK_OBJECTS
+    return is_cheap and bpy.context.mode in ("OBJECT", "POSE")
 
 
 def current() -> States:
     """For drawing. It may be stale, and then a refresh is on its way if that is cheap."""
     source = overview().source
     states = _states if _states.source == source else States(source, touched=_states.touched or 1)
-    is_cheap = states.seconds < _QUICK and len(bpy.context.scene.objects) < _QUICK_OBJECTS
-    if states.is_stale and is_cheap and not bpy.app.timers.is_registered(_refresh_in_a_pause):
+    is_due = states.is_stale and refreshes_itself()
+    if is_due and not bpy.app.timers.is_registered(_refresh_in_a_pause):
         bpy.app.timers.register(_refresh_in_a_pause, first_interval=_PAUSE)
     return states
 
@@ -104,7 +112,7 @@ def _refresh_in_a_pause() -> float | None:
     is_busy = any(each.modal_operators or each.screen.is_animation_playing for each in windows)
     if is_busy or time.monotonic() - _states.touched < _PAUSE or bpy.app.is_job_running("RENDER"):
         return _PAUSE
-    if bpy.context.mode in ("OBJECT", "POSE"):
+    if refreshes_itself():
         refresh()
     return None
 

@@ -26,6 +26,9 @@ class Role(Generic[D]):
     """Whether a model holds animation itself."""
     moves_materials: bool = False
     """Whether that includes `Animation.material_tracks`."""
+    has_morphs: bool = False
+    has_text_keys: bool = False
+    """Whether new ones can be saved in it, or in its animation files."""
     takes_parts: bool = False
     """Whether parts from its other files bring along what Blender cannot show: `Edit.donors`."""
     faces_plus_y: bool = False
@@ -51,6 +54,11 @@ class Role(Generic[D]):
     needs_model: ClassVar[bool] = False
     """Whether it goes onto another file's objects, and so is opened after that."""
     has_geometry: ClassVar[bool] = False
+
+    @property
+    def has_animation(self) -> bool:
+        """In itself, or in files that are saved with it."""
+        return self.animated or self.is_animation or self.animation_path is not None
 
     def stored_scene(self, document: D, context: Context, baseline: Scene) -> Scene:
         """The Scene that import made of the file, to compare edits with."""

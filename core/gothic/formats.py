@@ -42,6 +42,7 @@ CODE = GameCode(
             texture_slots=texture_targets.SOURCE_SLOTS,
             is_text=True,
             animated=True,
+            has_morphs=True,
             animation_path=borrowed_animation_path,
         ),
         ".mds": ModelRole(
@@ -51,6 +52,7 @@ CODE = GameCode(
             texture_slots=texture_targets.SOURCE_SLOTS,
             is_text=True,
             animated=True,
+            has_text_keys=True,
             animation_path=borrowed_animation_path,
         ),
         ".mms": ModelRole(
@@ -60,6 +62,7 @@ CODE = GameCode(
             texture_slots=texture_targets.SOURCE_SLOTS,
             is_text=True,
             animated=True,
+            has_morphs=True,
         ),
         ".3ds": ModelRole(
             three_ds,
@@ -106,6 +109,7 @@ CODE = GameCode(
             mmb_checks,
             texture_slots=texture_targets.COMPILED_SLOTS,
             animated=True,
+            has_morphs=True,
         ),
         ".tex": ImageRole(tex, tex_adapter, tex_checks, tex.to_image_file),
         ".zen": ModelRole(zen, zen_adapter, zen_checks, is_text=True, differences=zen_differences),

@@ -17,6 +17,8 @@ CODE = GameCode(
             nif_adapter,
             nif_checks,
             animated=True,
+            has_morphs=True,
+            has_text_keys=True,
             takes_parts=True,
             moves_materials=True,
             texture_slots=TEXTURE_SLOTS,
@@ -26,7 +28,12 @@ CODE = GameCode(
             differences=block_changes,
         ),
         ".kf": AnimationRole(
-            nif, kf_adapter, nif_checks, faces_plus_y=True, differences=block_changes
+            nif,
+            kf_adapter,
+            nif_checks,
+            has_text_keys=True,
+            faces_plus_y=True,
+            differences=block_changes,
         ),
     },
     find_texture=textures.find,

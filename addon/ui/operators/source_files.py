@@ -50,6 +50,8 @@ def tell_refused(operator: Operator, context: Any, job: str, error: FormatError)
         for path, cause in error.files.items():
             layout.label(text=f"{path.name}: {cause}", translate=False)
         layout.separator()
+        # The first entry opens under the pointer, and takes a second click or Enter.
+        layout.operator(CancelExport.bl_idname, icon="X")
         if error.can_reload:
             text = "Reload from Disk, and Lose Your Edits"
             button = layout.operator(Reload.bl_idname, text=text, icon="FILE_REFRESH")
@@ -60,8 +62,21 @@ def tell_refused(operator: Operator, context: Any, job: str, error: FormatError)
                 setattr(button, key, value)
 
     dialogs.record_refusal(job, [str(error)])
+    # The menu closes when the pointer leaves it.
+    operator.report({"WARNING"}, f"{job}. See Sidebar > Oldbones > Messages")
     context.window_manager.popup_menu(draw, title="Nothing Was Written", icon="ERROR")
     return {"CANCELLED"}
+
+
+class CancelExport(Operator):
+    """Keep your edits in Blender, and leave the files as they are"""
+
+    bl_idname = "oldbones.cancel_export"
+    bl_label = "Cancel"
+    bl_options = {"INTERNAL"}
+
+    def execute(self, context: Any) -> set[str]:
+        return {"CANCELLED"}
 
 
 class OnImportedModel:
@@ -122,7 +137,7 @@ class RefreshFiles(OnImportedModel, Operator):
     """Find out which files are edited, and which have changed on disk"""
 
     bl_idname = "oldbones.refresh_files"
-    bl_label = "Refresh"
+    bl_label = "Look for Edits"
     bl_options = {"INTERNAL"}
 
     def execute(self, context: Any) -> set[str]:
@@ -130,4 +145,4 @@ class RefreshFiles(OnImportedModel, Operator):
         return {"FINISHED"}
 
 
-CLASSES = (ExportToSource, Reload, RefreshFiles)
+CLASSES = (CancelExport, ExportToSource, Reload, RefreshFiles)

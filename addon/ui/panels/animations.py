@@ -154,7 +154,7 @@ class TextKeysPanel(SidebarPanel, Panel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return overview().has_text_keys_and_morphs or bool(_with_text_keys())
+        return overview().has_text_keys or bool(_with_text_keys())
 
     def draw(self, context: Any) -> None:
         actions = _with_text_keys()

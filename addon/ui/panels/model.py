@@ -61,24 +61,27 @@ def _draw_page(layout: Any, context: Any, name: messages.PageName) -> None:
 
 def _draw_file_states(layout: Any, context: Any) -> None:
     states = file_states.current()
+    if states.is_stale and not file_states.refreshes_itself():
+        layout.operator("oldbones.refresh_files", icon="VIEWZOOM")
+        return
     column = layout.column(align=True)
-    column.active = not states.is_stale
     if states.problem:
         draw_paragraph(column, context, states.problem)
     elif not states.files and states.stamps:
         column.label(text="No edits to save", icon="CHECKMARK")
+    elif not states.files:
+        column.label(text="Looking for edits...", icon="BLANK1")
     for state in states.files[:_FILES_SHOWN]:
         row = column.row(align=True)
         row.alert = state.is_conflict
-        row.label(text=state.path.name, icon="ERROR" if row.alert else "FILE", translate=False)
+        icon = "ERROR" if state.is_conflict else "FILE"
+        row.label(text=state.path.name, icon=icon, translate=False)
         if state.changed_on_disk:
             button = row.operator("oldbones.reload", text="", icon="FILE_REFRESH", emboss=False)
             button.filepath = str(state.path)
         column.label(text=state.text, icon="BLANK1")
     if len(states.files) > _FILES_SHOWN:
         column.label(text=f"and {len(states.files) - _FILES_SHOWN:,} more")
-    if states.is_stale:
-        layout.operator("oldbones.refresh_files", icon="VIEWZOOM")
 
 
 class FilePanel(SidebarPanel, Panel):
@@ -92,7 +95,6 @@ class FilePanel(SidebarPanel, Panel):
             column = layout.column(align=True)
             column.label(text=model.source.name, icon="FILE_3D", translate=False)
             column.label(text=model.format, icon="BLANK1")
-            _draw_file_states(layout.box(), context)
             layout.operator("oldbones.export_to_source", icon="FILE_TICK")
             layout.operator("oldbones.reload", icon="FILE_REFRESH")
         else:
@@ -103,6 +105,9 @@ class FilePanel(SidebarPanel, Panel):
         row.operator("oldbones.export_file", text="Export...", icon="EXPORT")
         if packable_games():
             layout.operator("oldbones.pack_mod_folder", text="Pack Mod Folder...", icon="PACKAGE")
+        # Last, since it grows by itself: a button must not move from under the pointer.
+        if model.source:
+            _draw_file_states(layout.box(), context)
 
 
 class CheckPanel(SidebarPanel, Panel):

@@ -15,7 +15,7 @@ class MorphsPanel(SidebarPanel, Panel):
 
     @classmethod
     def poll(cls, context: Any) -> bool:
-        return overview().has_text_keys_and_morphs
+        return overview().has_morphs
 
     def draw(self, context: Any) -> None:
         column = self.layout.column(align=True)

@@ -9,13 +9,14 @@ import pytest
 from oldbones.addon import import_file, registration
 from oldbones.addon.stored.declared import declared, row_key
 from oldbones.addon.ui import active_model as overview
-from oldbones.addon.ui import messages
+from oldbones.addon.ui import file_states, messages
 from oldbones.addon.ui.dialogs import extensions
 from oldbones.addon.ui.sections import draw_properties, draw_sections
 from oldbones.core.formats import GAMES
 from oldbones.core.report import Finding
 from support import rigs
 from support.blender import activate, meshes
+from support.command import EXAMPLES
 from support.corpus import CORPUS, corpus_file, needs_corpus
 from support.every_format import write_samples
 from support.layouts import EditorContext, Layout, draw
@@ -95,7 +96,7 @@ def test_each_panel_shows_for_some_game_file():
     ("name", "expected"),
     [
         ("head.nif", {"animations", "text_keys", "morphs"}),
-        ("beetle.asc", {"animations", "text_keys", "morphs"}),
+        ("beetle.asc", {"animations", "morphs"}),
         ("imp.pkmdl", {"animations"}),
         *((name, set()) for name in ("dock.a3d", "hall.wea", "flares.zen", "rock-c.tex")),
     ],
@@ -104,6 +105,39 @@ def test_the_sidebar_offers_only_what_the_file_can_have(name, expected, tmp_path
     import_file(write_samples(tmp_path) / name)
     panels = ("animations", "text_keys", "morphs")
     assert {each for each in panels if draw(getattr(bpy.types, f"OLDBONES_PT_{each}"))} == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("sword.3ds", set()), ("kiosk.dff", set()), ("parkan/units.rlb/walker.msh", {"animations"})],
+)
+def test_the_sidebar_goes_by_the_format_and_not_by_the_game(name, expected):
+    import_file(EXAMPLES / name)
+    panels = ("animations", "text_keys", "morphs")
+    assert {each for each in panels if draw(getattr(bpy.types, f"OLDBONES_PT_{each}"))} == expected
+
+
+def test_the_file_panel_stays_still_while_it_waits_for_a_pause(monkeypatch):
+    import_file(EXAMPLES / "sword.3ds")
+    monkeypatch.setattr(file_states, "_QUICK", 60)
+    file_states.refresh()
+    before = draw(bpy.types.OLDBONES_PT_file)
+    meshes()[0].location.x += 1
+    bpy.context.view_layer.update()
+    assert draw(bpy.types.OLDBONES_PT_file) == before
+    file_states.refresh()
+    assert draw(bpy.types.OLDBONES_PT_file) == [*before[:-1], "sword.3ds", "edited"]
+
+
+def test_a_slow_model_waits_to_be_asked_even_after_another_was_active(monkeypatch):
+    monkeypatch.setattr(file_states, "_slow", set())
+    for name, quick in (("sword.3ds", 0), ("kiosk.dff", 60)):
+        monkeypatch.setattr(file_states, "_QUICK", quick)
+        import_file(EXAMPLES / name)
+        file_states.refresh()
+    assert file_states.refreshes_itself()
+    activate(bpy.data.collections["sword"].objects[0])
+    assert draw(bpy.types.OLDBONES_PT_file)[-1] == "oldbones.refresh_files"
 
 
 def test_each_declared_property_draws_for_some_value_of_what_it_depends_on():
