@@ -15,7 +15,7 @@ from .build.alpha import wire_alpha
 from .build.flipbook import show_frames
 from .build.particles import refresh_particles
 from .build.sprites import refresh_sprites
-from .stored import groups, history
+from .stored import groups, history, other_addons
 
 _undo_steps: list[Callable[[], None]] = []
 _set_aside: dict[type, dict[str, Any]] = {}
@@ -49,7 +49,8 @@ def _add(module: ModuleType) -> None:
 
     `CLASSES`; `PROPERTIES`, each a Blender type, a name and a property; `MENUS`, each a menu's
     name and a function to add to it; `HANDLERS`, each an event's name and a function;
-    `TIMERS`, the functions that it may have left waiting.
+    `TIMERS`, the functions that it may have left waiting;
+    `ADDON_READERS`, which read the scenes of other add-ons.
     """
     for cls in getattr(module, "CLASSES", ()):
         _add_class(cls)
@@ -64,6 +65,9 @@ def _add(module: ModuleType) -> None:
         handlers = getattr(bpy.app.handlers, event)
         handlers.append(bpy.app.handlers.persistent(handler))
         _undo_steps.append(partial(handlers.remove, handler))
+    for reader in getattr(module, "ADDON_READERS", ()):
+        other_addons.READERS.append(reader)
+        _undo_steps.append(partial(other_addons.READERS.remove, reader))
     for timer in getattr(module, "TIMERS", ()):
         _undo_steps.append(partial(_stop, timer))
 

@@ -24,6 +24,7 @@ from .blender.objects import (
 from .blender.versions import fcurves
 from .stored.declared import declared, read_values
 from .stored.names import file_name
+from .stored.other_addons import READERS
 from .stored.source import Source
 
 ScopeName = Literal["AUTO", "SELECTED", "VISIBLE", "SCENE"]
@@ -254,6 +255,8 @@ def _serves_the_game(obj: Object) -> bool:
     """Collision shapes and the like are not rendered in the game either."""
     stored = obj.oldbones
     if stored.is_box or stored.shows_sprites or read_values(stored, declared("node")):
+        return True
+    if any(addon.exports(obj) for addon in READERS):
         return True
     parent = obj.parent
     names = {file_name(each).lower() for each in (obj, parent) if each}

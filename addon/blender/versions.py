@@ -124,6 +124,14 @@ def set_modifier_input(modifier: Any, name: str, value: Any) -> None:
         modifier[key] = value
 
 
+def unregistered_group(holder: Any, name: str) -> Any:
+    """What an add-on that may be absent has stored under this name, as a mapping. Or None."""
+    has_own_store = hasattr(holder, "bl_system_properties_get")
+    stores = [holder.bl_system_properties_get() if has_own_store else None, holder]
+    groups = (store.get(name) for store in stores if store is not None)
+    return next((group for group in groups if hasattr(group, "to_dict")), None)
+
+
 def render_stills(image_settings: Any) -> None:
     """Later Blenders offer no image format until they are told that it is not a video."""
     if hasattr(image_settings, "media_type"):

@@ -71,10 +71,14 @@ class _ParticleTree(NodeWriter):
         )
         flown = self.vector("SCALE", self.attribute("velocity", "FLOAT_VECTOR"), self.age)
         flown = self.vector("ADD", self.attribute("start", "FLOAT_VECTOR"), flown)
-        flown = self.output("FunctionNodeRotateVector", flown, emitter.outputs["Rotation"])
+        placed = self.output("FunctionNodeRotateVector", flown, emitter.outputs["Rotation"])
+        placed = self.vector("ADD", placed, emitter.outputs["Location"])
+        flown = self.output(
+            "GeometryNodeSwitch", self.attribute("has emitter"), flown, placed, input_type="VECTOR"
+        )
         pull = self.attribute("pull", "FLOAT_VECTOR")
         fallen = self.vector("SCALE", pull, self.product(self.age, self.age, 0.5))
-        return self.vector("ADD", self.vector("ADD", flown, fallen), emitter.outputs["Location"])
+        return self.vector("ADD", flown, fallen)
 
     def is_alive(self) -> Any:
         born = self.math("SUBTRACT", self.now, self.age)

@@ -79,7 +79,9 @@ def refresh_particles(obj: Object) -> None:
     with np.errstate(all="ignore"):
         emitter = section.look(values)
         columns = sample_particles(emitter, place)
-        if not (player and modifier_input(player, EMITTER)):
+        has_emitter = bool(player and modifier_input(player, EMITTER))
+        columns["has emitter"] = np.full(len(columns["life"]), float(has_emitter))
+        if not has_emitter:
             turn = to_matrix(decompose(place).rotation).T
             columns["start"] = columns["start"] @ turn + place[:3, 3]
             columns["velocity"] = columns["velocity"] @ turn

@@ -1,6 +1,6 @@
 """Bones as nodes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from ...core.scene.transforms import IDENTITY, affine, compose, in_units, invers
 from ..animation.placement import Placement
 from ..stored.declared import declared, read_values
 from ..stored.names import bone_name
+from ..stored.other_addons import READERS
 from .matrices import read_matrices
 
 
@@ -18,9 +19,19 @@ def rest_matrices(armature: Armature) -> Floats:
     return read_matrices(armature.bones, "matrix_local")
 
 
+def axes_of(bones: Sequence[Bone]) -> Floats:
+    """Each bone's axes in those of the file's node."""
+    axes = np.array([bone.oldbones.axes[:] for bone in bones]).reshape(-1, 3, 3)
+    unset = [row for row, bone in enumerate(bones) if not bone.oldbones.is_property_set("axes")]
+    for addon in READERS if unset else ():
+        if theirs := addon.bone_axes(bones[0].id_data):
+            axes[unset] = [theirs[bones[row].name] for row in unset]
+    return axes
+
+
 def tail_to_node(bone: Bone) -> Floats:
     """From the space in which Blender hangs an object on a bone to that of the file's node."""
-    axes = np.array(bone.oldbones.axes[:]).reshape(3, 3)
+    (axes,) = axes_of([bone])
     return affine(axes, axes[:, 1] * bone.length)
 
 
@@ -34,7 +45,7 @@ def capture_bones(
     row = {bone: index for index, bone in enumerate(bones)}
     parents = [row.get(bone.parent, -1) for bone in bones]
     groups = [bone.oldbones for bone in bones]
-    axes = affine(np.array([stored.axes[:] for stored in groups]).reshape(-1, 3, 3))
+    axes = affine(axes_of(bones))
     from_axes = inverse(axes)
     rest = in_units(rest_matrices(armature.data), 1 / scale) @ from_axes
     local = inverse(np.append(rest, [IDENTITY], axis=0))[parents] @ rest

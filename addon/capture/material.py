@@ -19,6 +19,7 @@ from ..stored.declared import declared, read_values
 from ..stored.images import file_of, is_repainted, name_in_file, still_of
 from ..stored.materials import is_two_sided
 from ..stored.names import file_name, without_suffix
+from ..stored.other_addons import READERS
 from .shader import ShaderReader, Surface
 from .shader_colours import triple
 
@@ -29,6 +30,9 @@ _U_V_AND_ONE = np.ix_([0, 1, 3], [0, 1, 3])
 
 
 def capture_material(source: bpy.types.Material, id: int, origin: int) -> Material:
+    for addon in READERS:
+        if addon.reads(source):
+            return addon.material(source, id)
     stored, reader = source.oldbones, ShaderReader(source)
     surface = reader.surface
     textures = {
@@ -86,7 +90,7 @@ def _shaded_alpha(surface: Surface) -> AlphaMode:
     return "BLEND" if alpha.varies or alpha.opacity < 1 else "OPAQUE"
 
 
-def _of_image(image: Image) -> Texture:
+def texture_of(image: Image) -> Texture:
     path = bpy.path.abspath(image.filepath_raw, library=image.library)
     return Texture(
         name_in_file(image),
@@ -100,7 +104,7 @@ def _frames(stored: Any, node: Any) -> tuple[Texture, ...]:
     """A flip book belongs to one image, so that choosing another puts an end to it."""
     if stored.frames_of != still_of(node.image):
         return ()
-    return tuple(_of_image(frame.image) for frame in stored.frames if frame.image)
+    return tuple(texture_of(frame.image) for frame in stored.frames if frame.image)
 
 
 def _sequence(node: Any) -> tuple[Texture, ...]:
@@ -117,7 +121,7 @@ def _sequence(node: Any) -> tuple[Texture, ...]:
 
 def _texture(role: str, image: Plug, reader: ShaderReader, *, is_imported: bool) -> Texture:
     node = image.node
-    texture = _of_image(still_of(node.image))
+    texture = texture_of(still_of(node.image))
     if role == "environment":
         return texture
     if node.projection != "FLAT" or node.extension == "MIRROR":

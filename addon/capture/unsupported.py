@@ -11,6 +11,7 @@ from ...core.errors import FormatError
 from ...core.report import Report
 from ..animation.material_values import keyed_paths, path_of, value_sockets
 from ..blender.versions import fcurves, shader_nodes
+from ..stored.other_addons import READERS
 from .geometry import SIMULATIONS, changes_shape
 
 _MOVING_MODIFIERS = {"WAVE", "BUILD", "EXPLODE", "MESH_CACHE", "MESH_SEQUENCE_CACHE"}
@@ -51,6 +52,8 @@ def report_keyed_materials(
     keyed = [each for each in bpy.data.materials if _has_keys(each) or _moving_paths(each)]
     used = {slot.material for obj in objects for slot in obj.material_slots} if keyed else set()
     for material in filter(used.__contains__, keyed):
+        if moves_materials and any(addon.reads(material) for addon in READERS):
+            continue
         lost = _moving_paths(material)
         if lost and moves_materials:
             lost -= {path_of(socket) for _, _, socket in value_sockets(material)}

@@ -26,6 +26,7 @@ from ..capture.scene import Capture
 from ..capture.unsupported import refuse_lost_motion, report_keyed_materials
 from ..scope import Scope
 from ..stored.markers import read_marker, scene_markers
+from ..stored.other_addons import READERS
 from ..stored.source import Source
 from .donors import donor_records, join_donors, trace_parts
 
@@ -39,10 +40,17 @@ class Edits:
         self.report = report
         source = scope.source
         self.source = source if source and source.kind.game is kind.game else None
-        self.scale = scale or (self.source.scale if self.source else kind.game.scale)
+        self.addons = [each for each in READERS if each.game is kind.game]
+        self.scale = scale or (self.source.scale if self.source else self._usual_scale())
         self.record = self.source.record if self.source else None
         self.capture = Capture(scope.objects, self.record, self.scale, report, scope.unseen)
         self._animations: dict[tuple[Clip, ...], Edit] = {}
+
+    def _usual_scale(self) -> float:
+        scale = max((addon.scale(self.scope.objects) for addon in self.addons), default=0)
+        if scale and scale != self.kind.game.scale:
+            self.report.note(f"Exported at the scale of {scale:g} that its meshes were opened with")
+        return scale or self.kind.game.scale
 
     @cached_property
     def clips(self) -> list[Clip]:
@@ -54,7 +62,12 @@ class Edits:
                 name = holder.animation.action.name
                 self.report.note(f'"{name}" does not play on "{holder.owner.name}": it has no slot')
         has_markers = self.kind.role.animated and bool(scene_markers())
-        if not clips and (has_markers or moves_without_keys(self.capture.objects)):
+        objects = self.capture.objects
+        if not clips and (
+            has_markers
+            or moves_without_keys(objects)
+            or any(addon.moves(objects) for addon in self.addons)
+        ):
             return [Clip(name="Animation", playing=True)]
         return clips
 
@@ -80,6 +93,8 @@ class Edits:
             if role.animated or role.animation_path or role.animation_files:
                 refuse_lost_motion(objects, self.report)
         model = self.capture.model()
+        for addon in self.addons:
+            addon.adapt(model, {id: at.object for id, at in self.capture.placements.items()})
         has_particles = any(game is self.kind.game for game, _ in EMITTER_SECTIONS)
         for id, node in model.nodes.items():
             if node.kind == "particles":
@@ -161,6 +176,8 @@ class Edits:
             animation = captured.animations[id]
             if clip is self._shown_clip:
                 _add_scene_markers(animation, rate_of(clip.lead))
+                for addon in self.addons:
+                    addon.complete(animation, captured)
             if not animation.origin or clip.id <= 0:
                 self.capture.add_unkeyed(animation, clip)
             if clip.id <= 0:

@@ -31,7 +31,7 @@ _NODE = 1
 
 
 def _has_own_slots(obj: Object) -> bool:
-    return obj.type == "MESH" and not obj.oldbones.shows_sprites
+    return obj.type == "MESH" and not (obj.oldbones.shows_sprites or obj.oldbones.shows_particles)
 
 
 def active_mesh() -> Object | None:

@@ -135,3 +135,11 @@ def cubics_through(sample: Sampler, starts: Floats, ends: Floats) -> list[Floats
     third = (ends - starts) / 3
     a, b, c, d = sample(starts), sample(starts + third), sample(ends - third), sample(ends)
     return [a, (18 * b - 11 * a - 9 * c + 2 * d) / 2, (11 * d - 18 * c + 9 * b - 2 * a) / 2, d]
+
+
+def converted_curve(curve: Curve, convert: Callable[[Floats], Floats]) -> Curve:
+    """With the same keys, each value put through a smooth function."""
+    values = convert(curve.values)
+    slope = (convert(curve.values + 1e-6) - convert(curve.values - 1e-6)) / 2e-6
+    tangents = (each if each is None else each * slope for each in (curve.incoming, curve.outgoing))
+    return Curve(curve.times, values, curve.interpolation, *tangents)

@@ -10,7 +10,7 @@ pytestmark = [pytest.mark.openmw, pytest.mark.usefixtures("blender")]
 
 
 def test_a_new_flame_burns(openmw, tmp_path):
-    bpy.ops.mesh.primitive_cylinder_add(radius=0.01, depth=0.1, location=(0, 0, 0.05))
+    bpy.ops.mesh.primitive_cylinder_add(radius=0.06, depth=0.02, location=(0, 0, 0.09))
     bpy.ops.oldbones.add_flame()
     bpy.context.object.location.z = 0.1
     (tmp_path / "meshes").mkdir()

@@ -1,7 +1,7 @@
 """The controllers that move a material's colours, alpha and UVs, as tracks and back."""
 
 import copy
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from ...scene import Animation, Curve, Floats, Material, MaterialTarget
 from ...scene.animation import MaterialChannel
 from ...scene.colours import to_linear, to_srgb
-from ...scene.fitting import as_linear
+from ...scene.fitting import as_linear, converted_curve
 from ..codecs import nif
 from .controllers import TrackWriter, is_looping
 from .curves import read_curve, written_keys
@@ -70,7 +70,7 @@ def read_material_keys(
     for channel in LIGHTING_CHANNELS if lighting and lighting.controller != nif.NO_LINK else ():
         _, controller, data = _lighting_controller(document, lighting, channel)
         if data and (curve := read_curve(data)):
-            shown = curve if channel == "opacity" else _converted(curve, to_linear)
+            shown = curve if channel == "opacity" else converted_curve(curve, to_linear)
             yield MaterialTarget(material.id, channel), shown, controller
     for uv_set, (_, controller) in uv_controllers(document, place.block).items():
         moving = _read_uvs(_uv_data(document, controller))
@@ -83,13 +83,6 @@ def read_material_keys(
 def _roles_on(material: Material, uv_set: int) -> list[str]:
     textures = material.textures.items()
     return [role for role, each in textures if each.uv_set == uv_set and role != "environment"]
-
-
-def _converted(curve: Curve, convert: Callable[[Floats], Floats]) -> Curve:
-    values = convert(curve.values)
-    slope = (convert(curve.values + 1e-6) - convert(curve.values - 1e-6)) / 2e-6
-    tangents = (each if each is None else each * slope for each in (curve.incoming, curve.outgoing))
-    return Curve(curve.times, values, curve.interpolation, *tangents)
 
 
 def _read_uvs(data: Any) -> Moving:
@@ -180,7 +173,7 @@ class MaterialKeyWriter:
             if now is not was:
                 is_alpha = channel == "opacity"
                 data = data or (nif.NiFloatData() if is_alpha else nif.NiPosData())
-                keys = written_keys(now if is_alpha else _converted(now, to_srgb), data)
+                keys = written_keys(now if is_alpha else converted_curve(now, to_srgb), data)
                 controller.data = self.editor.add(keys, controller.data)
 
     def _new_lighting_controller(self, channel: MaterialChannel, target: int) -> Any:

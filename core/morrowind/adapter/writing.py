@@ -170,7 +170,8 @@ def _write_node(model: Hierarchy, node: Node) -> None:
     if node.kind == "particles":
         if not was:
             add_particles(model.editor, number, model.numbers[model.ancestors(node.id)[2]])
-        ParticleWriter(model.editor, model.block(node.id), node, was and was.properties).write()
+        old = was.properties if was else None
+        ParticleWriter(model.editor, model.block(node.id), node, old).write()
     model.tracks.write_node(number, was.id if was else 0, node.id, node.label or node.name)
 
 

@@ -124,6 +124,12 @@ def test_the_preview_follows_time_settings_and_emitter(flame):
     assert len(shown(0.9)) == 0 < len(shown(1.2))
 
 
+def test_a_new_flame_burns_where_it_stands():
+    bpy.ops.oldbones.add_flame()
+    bpy.context.object.location.x = 1
+    assert shown(1)[:, 0].mean() == pytest.approx(100, abs=1)
+
+
 def test_another_game_gets_no_geometry_of_it(tmp_path):
     bpy.ops.mesh.primitive_cube_add()
     bpy.ops.oldbones.add_flame()
