@@ -7,7 +7,7 @@ import bpy
 import numpy as np
 
 from ...core.scene import Material, Texture
-from ...core.scene.arrays import finite
+from ...core.scene.arrays import LARGEST, finite
 from ...core.scene.uvs import FLIP_V, matrix_of
 from ..blender.shader import ROLE_PREFIX, principled, uv_name
 from ..blender.versions import new_node_material
@@ -74,7 +74,7 @@ def _glows(material: Material) -> bool:
 
 
 def _sane(numbers: Sequence[float]) -> tuple[float, ...]:
-    return tuple(finite(np.array(numbers, np.float64)).tolist())
+    return tuple([float(each) if abs(each) <= LARGEST else 0.0 for each in numbers])
 
 
 def _paint(made: bpy.types.Material, material: Material) -> None:

@@ -17,15 +17,18 @@ def as_stack(keys: Keys, width: int, rate: float) -> Curve | None:
         return rows.reshape(-1, width, rows.shape[1]).swapaxes(1, 2)
 
     frames = keys.points[0, :, 0]
-    if not len(frames) or (keys.points[:, :, 0] != frames).any() or (np.diff(frames) <= 0).any():
+    if not len(frames) or (keys.points[:, :, 0] != frames).any():
+        return None
+    if (frames[1:] <= frames[:-1]).any():
         return None
     times, values = np.divide(frames, rate, dtype=np.float64), heights(keys.points)
-    modes = set(keys.modes[:, :-1].tobytes())
-    if modes <= {LINEAR}:
+    modes = keys.modes[:, :-1]
+    is_linear = modes == LINEAR
+    if is_linear.all():
         return Curve(times, values)
-    if modes == {CONSTANT}:
+    if (modes == CONSTANT).all():
         return Curve(times, values, "step")
-    if modes <= {LINEAR, BEZIER} and (reach := _hermite_tangents(keys)):
+    if (is_linear | (modes == BEZIER)).all() and (reach := _hermite_tangents(keys)):
         return Curve(times, values, "cubic", heights(reach[0]), heights(reach[1]))
     return None
 

@@ -14,7 +14,7 @@ from ...core.report import Report
 from ...core.scene import Animation, Curve, Floats, Ints, Mesh, Morph, Node, NodeKind, Scene, Skin
 from ...core.scene.limits import MAX_NODES
 from ...core.scene.transforms import IDENTITY, affine, in_units
-from ...core.scene.tree import MAX_DEPTH
+from ...core.scene.tree import MAX_DEPTH, altered
 from ...core.scene.uvs import bind_uv_maps
 from ..animation.clips import Clip
 from ..animation.placement import Placement
@@ -143,9 +143,9 @@ class Capture:
             if node.kind in ("mesh", "box"):
                 obj, bones = self.placements[node.id].object, self._bones.get(node.id, {})
                 mesh = self._mesh(scene, obj, bones, given[obj] if given else None)
-                shaped.append(node := replace(node, mesh=mesh))
+                shaped.append(node := altered(node, mesh=mesh))
             elif node.kind == "particles":
-                node = replace(node, mesh=self._particles(scene, self.placements[node.id].object))
+                node = altered(node, mesh=self._particles(scene, self.placements[node.id].object))
             scene.add(node)
         for node in shaped if not given else ():
             if may_scatter(obj := self.placements[node.id].object):

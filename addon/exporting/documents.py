@@ -116,8 +116,8 @@ def _model_sharing_keys(edits: Edits, edit: Edit, path: Path) -> Path | None:
     model = edits.source
     if model is None or edit.path is None or edit.record == model.record:
         return None
-    is_in_place = edits.kind.role.is_animation and key_of(edit.path) == key_of(path)
-    return model.path if is_in_place and model.kind.role.animated else None
+    shares_keys = edits.kind.role.is_animation and model.kind.role.animated
+    return model.path if shares_keys and key_of(edit.path) == key_of(path) else None
 
 
 def _add_model_files(export: Export, model: Export) -> None:
@@ -170,8 +170,9 @@ def _apply(export: Export, kind: FileType, edit: Edit, context: Context, origin:
 def _add_animation_files(export: Export, edits: Edits, model: Edit) -> None:
     """Those that are new or edited, or that an earlier save has left in another state."""
     context = export.context
-    taken = set(map(key_of, export.files))
-    for path, clips in with_progress(list(_animation_files(edits, model, context))):
+    files = list(_animation_files(edits, model, context))
+    taken = set(map(key_of, export.files)) if files else set()
+    for path, clips in with_progress(files):
         edit = edits.animation(clips)
         if key_of(path) in taken:
             # The model's adapter made it, but it is this animation's file that it may replace.
@@ -192,8 +193,10 @@ def _animation_files(
     edits: Edits, model: Edit, context: Context
 ) -> Iterator[tuple[Path, list[Clip]]]:
     path_for = edits.kind.role.animation_path
+    if not (separate := edits.separate_clips()):
+        return
     in_place = model.path is not None and key_of(model.path) == key_of(context.path)
-    for clips in edits.separate_clips():
+    for clips in separate:
         clip = clips[0]
         source = None if _is_new(clip) else edits.own_file(clip)
         if source and in_place:
@@ -216,9 +219,11 @@ def _is_new(clip: Clip) -> bool:
 
 def _add_reverted_files(export: Export, edit: Edit) -> None:
     """A file whose edit was saved and then taken back must lose it again."""
-    present, model = set(map(key_of, export.files)), key_of(export.context.path)
     stored = {path.name.lower(): data for path, data in edit.companions.values()}
-    for key, written in history_of(edit.record).items() if stored else ():
+    if not stored:
+        return
+    present, model = set(map(key_of, export.files)), key_of(export.context.path)
+    for key, written in history_of(edit.record).items():
         data = stored.get(written.path.name.lower())
         is_with_model = key_of(written.model) == model
         if data is not None and is_with_model and key not in present:

@@ -100,10 +100,10 @@ def _as_imported(path: Path, file: File, export: Export) -> Known | None:
     """None if the model was not read from there."""
     if original := export.context.originals.get(path):
         return Known(original)
-    edit, key = file.edit, key_of(path)
+    edit = file.edit
     for source, data in [(edit.path, edit.data), *edit.companions.values()]:
         is_namesake = source is not None and source.name.lower() == path.name.lower()
-        if source and is_namesake and data is not None and key_of(source) == key:
+        if source and is_namesake and data is not None and key_of(source) == key_of(path):
             return Known(digest(data), data)
     return None
 

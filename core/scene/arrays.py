@@ -66,9 +66,11 @@ def unit(vectors: Floats) -> Floats:
 
 def finite(values: Floats, limit: float = LARGEST) -> Floats:
     """The values with zero for NaN and for sizes past the limit."""
+    sizes = np.abs(values)
+    if float(sizes.max(initial=0)) <= limit:
+        return values
     with np.errstate(invalid="ignore"):
-        is_sane = np.abs(values) <= limit
-    return values if is_sane.all() else np.where(is_sane, values, 0)
+        return np.where(sizes <= limit, values, 0)
 
 
 def same_bits(a: NDArray[Any] | None, b: NDArray[Any] | None) -> bool:

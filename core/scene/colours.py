@@ -29,6 +29,8 @@ def to_srgb(colours: Any) -> Floats:
 
 def linear_colour(colour: Any) -> tuple[float, ...]:
     """A file's colour as a Material holds it."""
+    if all(each in (0, 1) for each in colour):  # Most are black or white, which stay.
+        return tuple(map(float, colour))
     return tuple(to_linear(colour).tolist())
 
 

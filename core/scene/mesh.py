@@ -125,7 +125,7 @@ class Mesh:
 
         def of_faces(values: Floats) -> Floats:
             width = values.shape[1]
-            return values.reshape(-1, 3 * width)[faces].reshape(-1, width)
+            return values.reshape(-1, 3 * width).take(faces, axis=0).reshape(-1, width)
 
         return Mesh(
             positions=self.positions.take(vertices, axis=0),

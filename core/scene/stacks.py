@@ -61,4 +61,5 @@ def in_order(stack: Curve) -> Curve:
     sane = Curve(times, finite(stack.values), stack.interpolation)
     if stack.incoming is not None and stack.outgoing is not None:
         sane.incoming, sane.outgoing = finite(stack.incoming), finite(stack.outgoing)
-    return sane.select(np.argsort(times, kind="stable")) if (np.diff(times) < 0).any() else sane
+    goes_back = (times[1:] < times[:-1]).any()
+    return sane.select(np.argsort(times, kind="stable")) if goes_back else sane

@@ -88,17 +88,28 @@ def to_matrix(rotation: Floats) -> Floats:
     return IDENTITY[:3, :3] + 2 * (w * skew + skew @ skew)
 
 
+def _entries(matrix: Floats) -> Floats:
+    """The upper 3 x 3 as [3, 3, matrices], since numpy is slow along a short last axis."""
+    linear = matrix.reshape(-1, *matrix.shape[-2:])[:, :3, :3]
+    return np.array(linear.transpose(1, 2, 0), np.float64, order="C")
+
+
 def from_matrix(matrix: Floats) -> Floats:
     """The quaternion of a 3 x 3 rotation, with w >= 0."""
-    linear = np.asarray(matrix[..., :3, :3], np.float64).reshape(-1, 3, 3)
-    trace = linear.trace(axis1=1, axis2=2)
+    return _quaternions(_entries(matrix)).reshape(*matrix.shape[:-2], 4)
+
+
+def _quaternions(entries: Floats) -> Floats:
+    trace, count = entries.trace(), entries.shape[2]
     # Row i is the quaternion times four times its component i: take the best-conditioned one.
-    rows = np.empty((len(linear), 4, 4))
-    rows[:, 0, 0] = 1 + trace
-    rows[:, 0, 1:] = rows[:, 1:, 0] = linear[:, _LAST, _NEXT] - linear[:, _NEXT, _LAST]
-    rows[:, 1:, 1:] = linear + linear.swapaxes(1, 2) + (1 - trace)[:, None, None] * IDENTITY[:3, :3]
-    rotation = unit(rows[np.arange(len(rows)), rows.diagonal(0, 1, 2).argmax(axis=1)])
-    return np.where(rotation[:, :1] < 0, -rotation, rotation).reshape(*matrix.shape[:-2], 4)
+    rows = np.empty((4, 4, count))
+    rows[0, 0] = 1 + trace
+    rows[0, 1:] = rows[1:, 0] = entries[_LAST, _NEXT] - entries[_NEXT, _LAST]
+    rows[1:, 1:] = entries + entries.swapaxes(0, 1)
+    diagonal = rows.reshape(16, count)[::5]
+    diagonal[1:] += 1 - trace
+    rotation = unit(rows[diagonal.argmax(axis=0), :, np.arange(count)])
+    return np.where(rotation[:, :1] < 0, -rotation, rotation)
 
 
 def compose(translation: Floats, rotation: Floats, scale: Floats) -> Floats:
@@ -116,12 +127,16 @@ def affine(linear: Floats, translation: Floats | float = 0.0) -> Floats:
 
 def decompose(matrix: Floats) -> Parts:
     """Shear is dropped. A mirroring matrix gets three negative scales."""
-    matrix = np.array(matrix, np.float64)
-    linear = matrix[..., :3, :3]
-    lengths = np.sqrt(np.einsum("...ij,...ij->...j", linear, linear))
-    scale = lengths * np.where(determinant(linear) < 0, -1, 1)[..., None]
-    rotation = from_matrix(linear / (scale + (scale == 0))[..., None, :])
-    return Parts(matrix[..., :3, 3], rotation, scale)
+    matrix = np.asarray(matrix)
+    batch, entries = matrix.shape[:-2], _entries(matrix)
+    scale = np.sqrt(np.einsum("ijn,ijn->jn", entries, entries))
+    scale *= np.where(_volumes(entries) < 0, -1, 1)
+    entries /= scale + (scale == 0)
+    return Parts(
+        np.array(matrix[..., :3, 3], np.float64),
+        _quaternions(entries).reshape(*batch, 4),
+        np.ascontiguousarray(scale.T).reshape(*batch, 3),
+    )
 
 
 def is_sheared(matrix: Floats, cosine: float = 2e-4) -> Flags:
@@ -135,9 +150,13 @@ def is_sheared(matrix: Floats, cosine: float = 2e-4) -> Flags:
 
 def determinant(matrix: Floats) -> Floats:
     """Of the upper 3 x 3. Negative for a matrix that mirrors."""
+    return _volumes(_entries(matrix)).reshape(matrix.shape[:-2])
+
+
+def _volumes(entries: Floats) -> Floats:
     # Written out, as `np.linalg.det` calls LAPACK for each of an animation's many matrices.
-    a, b, c = (np.asarray(matrix[..., row, :3], np.float64) for row in range(3))
-    return dots(a, b[..., _NEXT] * c[..., _LAST] - b[..., _LAST] * c[..., _NEXT])
+    a, b, c = entries
+    return np.einsum("in,in->n", a, b[_NEXT] * c[_LAST] - b[_LAST] * c[_NEXT])
 
 
 def inverse(matrix: Floats) -> Floats:

@@ -28,9 +28,9 @@ def read_mesh(data: Any) -> Mesh:
     return Mesh(
         positions=data.vertices,
         triangles=triangles,
-        normals=None if data.normals is None else data.normals[corners],
-        uvs=[uvs[corners] for uvs in data.uv_sets],
-        colours=None if data.colors is None else data.colors[corners],
+        normals=None if data.normals is None else data.normals.take(corners, axis=0),
+        uvs=[uvs.take(corners, axis=0) for uvs in data.uv_sets],
+        colours=None if data.colors is None else data.colors.take(corners, axis=0),
     )
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ...errors import FormatError
 from ...scene import Floats
 from ...scene.arrays import Flags
-from ...scene.transforms import IDENTITY, determinant
+from ...scene.transforms import IDENTITY, affine, determinant
 from ...scene.tree import MAX_DEPTH
 from ..codecs import nif
 
@@ -129,11 +129,10 @@ def chained(document: nif.Document, link: int, cls: type[Block]) -> list[tuple[i
 
 def matrices_of(transformed: Sequence[Any]) -> Floats:
     """Of anything with a translation, a rotation and a scale."""
-    matrices = np.tile(IDENTITY, (len(transformed), 1, 1))
-    matrices[:, :3, :3] = np.reshape([each.rotation for each in transformed], (-1, 3, 3))
-    matrices[:, :3, :3] *= np.reshape([each.scale for each in transformed], (-1, 1, 1))
-    matrices[:, :3, 3] = np.reshape([each.translation for each in transformed], (-1, 3))
-    return matrices
+    rotations = np.array([each.rotation for each in transformed], np.float64).reshape(-1, 3, 3)
+    scales = np.array([each.scale for each in transformed]).reshape(-1, 1, 1)
+    translations = np.array([each.translation for each in transformed]).reshape(-1, 3)
+    return affine(rotations * scales, translations)
 
 
 def matrix_of(transformed: Any) -> Floats:

@@ -167,7 +167,8 @@ def _edited(
 
 
 def _last_time(written: list[ani.Track]) -> float:
-    return max((float(finite(t.keys["time"]).max()) for t in written if len(t.keys)), default=0.0)
+    times = [track.keys["time"] for track in written if len(track.keys)]
+    return float(finite(np.concatenate(times)).max()) if times else 0.0
 
 
 def _report_left_out(animation: Animation, context: Context) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from ...scene import Floats
 
 _ORDER = [0, 2, 1, 3]
+_TRANSPOSED = [4 * column + row for row in _ORDER for column in _ORDER]
 _TO_SCENE = np.array([1, -1, 1, 1], np.float32)
 _TO_FILE = np.array([1, 1, -1, 1], np.float32)
 
@@ -20,8 +21,9 @@ def vectors_to_file(vectors: Floats) -> Floats:
 
 
 def _turned(matrices: Any, signs: Floats) -> Floats:
-    transposed = np.asarray(matrices, np.float64).swapaxes(-1, -2)
-    return transposed.take(_ORDER, -1).take(_ORDER, -2) * np.outer(signs, signs)
+    matrices = np.asarray(matrices)
+    transposed = matrices.reshape(-1, 16).take(_TRANSPOSED, axis=1).reshape(matrices.shape)
+    return transposed * np.outer(signs, signs).astype(np.float64)
 
 
 def matrices_to_scene(matrices: Any) -> Floats:
