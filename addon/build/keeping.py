@@ -1,21 +1,23 @@
 """Keep Animations: rewrites actions for an edited rest pose, so that they look as they did."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
+import bpy
 import numpy as np
 from bpy.types import Action, Object
 from mathutils import Matrix, Quaternion
 
 from ...core.scene import Curve, Floats
 from ...core.scene.fitting import fit_linear
-from ...core.scene.transforms import IDENTITY, compose, inverse
+from ...core.scene.transforms import IDENTITY, affine, compose, inverse
 from ..animation.clips import Clip
 from ..animation.holders import Holder
 from ..animation.placement import bone_prefix
 from ..animation.rest_pose import child_changes, remember_rest, rest_changes
 from ..blender.linked import require_local
-from ..blender.versions import CurveMaker
+from ..blender.versions import CurveMaker, fcurves
 from ..capture.animation import curves_by_path, rate_of
 from ..capture.curves import Channels, quaternions, rotation_property
 from .curves import fill_fcurves
@@ -32,6 +34,10 @@ def keep_animations(clips: Sequence[Clip], *, rewrite: bool = True) -> int:
     require_local(*(each for holder, action, _ in work for each in (holder.owner.data, action)))
     # Poses and children are set right once, by the first action of each armature.
     firsts = {holder.owner: (action, changes) for holder, action, changes in reversed(work)}
+    for armature in firsts if rewrite else ():
+        own = (changes for holder, _, changes in work if holder.owner == armature)
+        moved = {name for changes in own for name, each in changes.items() if each[:3, 3].any()}
+        _disconnect(armature, moved, clips)
     for holder, action, changes in {each[1]: each for each in work}.values() if rewrite else ():
         _rewrite(holder, action, changes)
     for armature, (action, changes) in firsts.items() if rewrite else ():
@@ -40,6 +46,42 @@ def keep_animations(clips: Sequence[Clip], *, rewrite: bool = True) -> int:
     for holder, action, _ in work:
         remember_rest(action, holder.owner, anew=True)
     return len({action for _, action, _ in work})
+
+
+def _disconnect(armature: Object, names: set[str], clips: Sequence[Clip]) -> None:
+    """Blender ignores the location of a Connected bone, and these need one."""
+    if not (connected := [name for name in names if armature.data.bones[name].use_connect]):
+        return
+    for name in connected:
+        armature.pose.bones[name].location = 0, 0, 0
+    ignored = {f"{bone_prefix(name)}location" for name in connected}
+    for holder, action in (each for clip in clips for each in clip.actions.items()):
+        if action and holder.owner == armature:
+            for curve in [each for each in fcurves(action, armature) if each.data_path in ignored]:
+                CurveMaker(action, armature).remove(curve)
+    with _edit_mode(armature):
+        for name in connected:
+            armature.data.edit_bones[name].use_connect = False
+
+
+@contextmanager
+def _edit_mode(armature: Object) -> Iterator[None]:
+    objects = bpy.context.view_layer.objects
+    active, is_hidden = objects.active, armature.hide_get()
+    mode = active.mode if active else "OBJECT"
+    if mode != "OBJECT":
+        bpy.ops.object.mode_set(mode="OBJECT")
+    armature.hide_set(False)
+    objects.active = armature
+    bpy.ops.object.mode_set(mode="EDIT")
+    try:
+        yield
+    finally:
+        bpy.ops.object.mode_set(mode="OBJECT")
+        armature.hide_set(is_hidden)
+        objects.active = active
+        if mode != "OBJECT":
+            bpy.ops.object.mode_set(mode=mode)
 
 
 def _keep_children(armature: Object, changes: dict[str, tuple[Floats, Floats]]) -> None:
@@ -54,7 +96,16 @@ def _keep_children(armature: Object, changes: dict[str, tuple[Floats, Floats]]) 
 
 
 def _turn(change: Floats) -> Floats:
-    return change[:3, :3] / np.linalg.norm(change[:3, 0])
+    left, _, right = np.linalg.svd(change[:3, :3])
+    return left @ right
+
+
+def _changed_pose(pose: Matrix, change: Floats) -> Matrix:
+    """No bone can shear, so an uneven scale acts on the location alone."""
+    turn = affine(_turn(change))
+    changed = turn @ np.array(pose) @ turn.T
+    changed[:3, 3] = (change @ np.array(pose) @ inverse(change))[:3, 3]
+    return Matrix(changed.tolist())
 
 
 def _rewrite(holder: Holder, action: Action, changes: dict[str, Floats]) -> None:
@@ -119,12 +170,12 @@ def _turned_eulers(rotation: Channels, mode: str, turn: Floats) -> Curve:
 def _keep_poses(armature: Object, changes: dict[str, Floats]) -> None:
     """The pose that no key gives, and the axes that a bone has in its file."""
     for name, change in changes.items():
-        bone, forth = armature.pose.bones[name], Matrix(change.tolist())
+        bone = armature.pose.bones[name]
         stored = bone.bone.oldbones
-        bone.matrix_basis = forth @ bone.matrix_basis @ forth.inverted()
+        bone.matrix_basis = _changed_pose(bone.matrix_basis, change)
         if stored.is_property_set("rest_location"):
             pose = Matrix.LocRotScale(stored.rest_location, stored.rest_rotation, stored.rest_scale)
-            parts = (forth @ pose @ forth.inverted()).decompose()
+            parts = _changed_pose(pose, change).decompose()
             stored.rest_location, stored.rest_rotation, stored.rest_scale = parts
         if stored.id:
             stored.axes = (np.reshape(stored.axes[:], (3, 3)) @ _turn(change).T).ravel().tolist()

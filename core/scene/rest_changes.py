@@ -63,6 +63,8 @@ def _applied_transform(old: Rest, new: Rest) -> Floats:
     def misses(matrix: Floats) -> Floats:
         return np.linalg.norm(transform_points(matrix, before) - after, axis=1)
 
+    if (stretch := _stretch(before, after, reach)) is not None:
+        return stretch
     fitting: Flags = np.ones(len(before), bool)
     stayed = misses(IDENTITY) < reach
     while not stayed.all() and fitting.sum() > max(stayed.sum(), len(before) / 2):
@@ -72,6 +74,19 @@ def _applied_transform(old: Rest, new: Rest) -> Floats:
             return matrix
         fitting[gaps.argmax()] = False
     return IDENTITY
+
+
+def _stretch(before: Floats, after: Floats, reach: float) -> Floats | None:
+    """An uneven scale that explains every joint, where there are too many for that to be chance."""
+    distinct = np.unique((np.hstack([before, after]) / (reach or 1)).round(), axis=0)
+    moved = (np.abs(distinct[:, :3] - distinct[:, 3:]).max(axis=1) > 1).sum()
+    even = _similarity(before, after)
+    gaps, middle = after - transform_points(even, before), before.mean(axis=0)
+    rest, _, rank, _ = np.linalg.lstsq(before - middle, gaps, rcond=_NOISE)
+    matrix = affine(even[:3, :3] + rest.T, even[:3, 3] - middle @ rest)
+    is_exact = np.abs(transform_points(matrix, before) - after).max() < reach
+    is_sure = moved > 2 and len(distinct) > rank + 2 and np.abs(gaps).max() > reach
+    return matrix if is_exact and is_sure and np.linalg.det(matrix) > 0 else None
 
 
 def _similarity(points: Floats, goals: Floats) -> Floats:

@@ -275,3 +275,43 @@ def test_a_new_roll_with_kept_animations_is_no_edit_of_the_files(tmp_path):
     bpy.ops.oldbones.keep_animations()
     for name in ("worm.pkmdl", "worm.wriggle.ani"):
         assert exported(tmp_path / name) == (EXAMPLES / name).read_bytes()
+
+
+@pytest.mark.parametrize("mode", ["OBJECT", "POSE", "EDIT"])
+def test_keep_animations_after_moving_a_connected_joint(mode):
+    rig, _ = tentacle()
+    sway(rig)
+    key(rig.pose.bones["middle"], "location", {0: (0, 0, 0), 24: (1, 1, 1)})
+    with editing(rig) as bones:
+        bones["middle"].use_connect = bones["tip"].use_connect = True
+    wanted = seen_vertices(0.5)
+    with editing(rig) as bones:
+        bones["middle"].head.x = bones["base"].tail.x = 0.4
+    assert np.abs(wanted - seen_vertices(0.5)).max() > 0.1
+    bpy.ops.object.mode_set(mode=mode)
+    bpy.ops.oldbones.keep_animations()
+    assert rig.mode == mode
+    bpy.ops.object.mode_set(mode="OBJECT")
+    assert rig.data.bones["tip"].use_connect
+    assert np.abs(wanted - seen_vertices(0.5)).max() < 2e-3
+
+
+def test_keep_animations_after_an_uneven_apply_scale():
+    rig, body = tentacle()
+    with editing(rig) as bones:
+        for name, side in (("left", 1), ("right", -1)):
+            bone = bones.new(name)
+            bone.head, bone.tail = (side, 0, 2), (2 * side, 1, 2)
+    key(rig.pose.bones["base"], "location", {0: (0, 0, 0), 24: (1, 0.5, 2)})
+    key(rig.pose.bones["middle"], "rotation_quaternion", {12: (1, 0, 0, 0), 24: (0.8, 0.6, 0, 0)})
+    rig.scale = (2, 3, 5)
+    wanted = seen_vertices(0.5)
+    activate(rig, body)
+    bpy.ops.object.transform_apply()
+    seen_vertices(1)
+    bpy.ops.oldbones.keep_animations()
+    assert np.abs(wanted - seen_vertices(0.5)).max() < 2e-3
+    seen_vertices(1)
+    middle = rig.pose.bones["middle"]
+    assert (*middle.location, *middle.scale) == pytest.approx((0, 0, 0, 1, 1, 1), abs=1e-4)
+    assert middle.rotation_quaternion.w == pytest.approx(0.8)
