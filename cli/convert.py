@@ -41,6 +41,11 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="whose format to write, where games share the extension",
     )
     parser.add_argument(
+        "--collection",
+        metavar="NAME",
+        help="the collection of a .blend that becomes the game's file (default: the active model)",
+    )
+    parser.add_argument(
         "--no-export-animations",
         action="store_true",
         help="write the model at rest, without animation",
@@ -61,6 +66,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> int:
     settings = settings_of(arguments) | {"scale": arguments.scale, "game": arguments.game}
     settings["animations"] = not arguments.no_export_animations
+    settings["collection"] = arguments.collection
     settings["saving"] = {key: vars(arguments)[key] for key in ("only_this_file", "replace_tables")}
     inputs, targets = _plan(with_wildcards(arguments.inputs), arguments.output, arguments.to)
     tasks = [

@@ -5,13 +5,14 @@ from dataclasses import replace
 from pathlib import Path
 
 import bpy
+from bpy.types import Collection
 
 from ...addon.animation.clips import Clip, find_clips, play
 from ...addon.animation.switching import current_clip, show_frames
 from ...addon.build import flipbook
 from ...addon.exporting.documents import prepare_export
 from ...addon.exporting.files import export_type, plan_save
-from ...addon.scope import choose_scope
+from ...addon.scope import choose_scope, default_collection, imported_collections
 from ...core.errors import FormatError
 from ...core.files.plan import to_write
 from ...core.formats import file_type, possible_types, read
@@ -74,12 +75,13 @@ def _save_game_file(task: Task, scale: float | None, report: Report) -> Outcome:
     is_own_format = Path(task.source).suffix.lower() == target.suffix.lower()
     if not is_own_format:
         _require_objects()
-    kind = export_type(target, game=task.settings["game"])
+    collection = _chosen_collection(task.settings.get("collection"))
+    kind = export_type(target, collection, task.settings["game"])
     if kind.role.is_animation and not (bpy.data.actions or is_own_format):
         raise UnusableError("no animation", "this file has no animation to convert")
     export = prepare_export(
         target,
-        replace(choose_scope(kind=kind), animations=task.settings["animations"]),
+        replace(choose_scope("AUTO", collection, kind), animations=task.settings["animations"]),
         scale,
         task.settings["export"],
         kind,
@@ -95,6 +97,21 @@ def _save_game_file(task: Task, scale: float | None, report: Report) -> Outcome:
             draft.write_bytes(data)
         files[str(path)] = str(draft)
     return Outcome(files, [str(path) for path in contents if path not in conflicts])
+
+
+def _chosen_collection(name: str | None) -> Collection | None:
+    """None leaves it to the default scope."""
+    if name is None:
+        collections, cause = imported_collections(), "several models are open, and none is active"
+        if len(collections) < 2 or default_collection():
+            return None
+    else:
+        collections = bpy.context.scene.collection.children_recursive
+        if found := next((each for each in collections if each.name == name), None):
+            return found
+        cause = f'there is no collection "{name}"'
+    names = ", ".join(f'"{each.name}"' for each in collections) or "there are none"
+    raise FormatError(f"{cause}. Choose one with --collection: {names}")
 
 
 def _require_objects() -> None:

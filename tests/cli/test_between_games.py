@@ -1,6 +1,7 @@
 """Any model goes to any format that can hold it, and looks the same there."""
 
 import pytest
+from oldbones.cli import main
 from oldbones.cli.flags import with_flags
 from support.command import EXAMPLES, converted, files_under, picture, red_skin, square
 
@@ -94,3 +95,14 @@ def test_an_fbx_from_a_glb_is_as_long_as_the_animation(tmp_path):
     converted(EXAMPLES / "worm.pkmdl", tmp_path / "worm.glb")
     converted(tmp_path / "worm.glb", tmp_path / "worm.fbx")
     assert seconds(tmp_path / "worm.fbx") == pytest.approx(seconds(tmp_path / "worm.glb"), abs=0.05)
+
+
+def test_a_blend_with_two_models_asks_for_a_collection(tmp_path):
+    name = import_file(EXAMPLES / "bow.nif").collection.name
+    import_file(EXAMPLES / "head.nif")
+    bpy.context.view_layer.objects.active = None
+    bpy.ops.wm.save_as_mainfile(filepath=str(blend := tmp_path / "two.blend"))
+    target = tmp_path / "bow.nif"
+    assert f'--collection: "{name}"' in converted(blend, target).error
+    assert main(["convert", str(blend), "-o", str(target), "--collection", name]) == 0
+    assert target.read_bytes() == (EXAMPLES / "bow.nif").read_bytes()
