@@ -38,11 +38,19 @@ def apply(changes: Changes, document: dat.Document | None, context: Context) -> 
     if not objects and (old or document is None):
         raise FormatError("there is no mesh with faces to export")
     document = document or dat.Document(names=[context.path.name])
+    _follow_file_name(document, context)
     if not added and [type(item.shape) for item in objects] == list(map(type, stored)):
         _rename(document, objects)
     else:
         _list_anew(document, objects)
     return replace(document, objects=objects)
+
+
+def _follow_file_name(document: dat.Document, context: Context) -> None:
+    """The first name is the file's own."""
+    old = context.source.path.name.lower() if context.source and context.source.path else None
+    if document.names and document.names[0].lower() == old != context.path.name.lower():
+        document.names[0] = context.path.name
 
 
 def _shapes(part: Part, writer: MeshWriter[dat.Mesh], report: Report) -> list[dat.Shape]:

@@ -242,3 +242,12 @@ def test_a_stale_collision_cache_is_named(opened):
     with editing(named("ground")) as mesh:
         mesh.verts[0].co.z += 1
     assert any("MOPPCode/cellar.mpk" in each for each in export_file(path).warnings)
+
+
+def test_save_as_writes_the_new_name_into_a_dat(tmp_path):
+    add("Urn")
+    export_file(tmp_path / "urn.dat", game="painkiller")
+    clear()
+    import_file(tmp_path / "urn.dat")
+    export_file(tmp_path / "vase.dat")
+    assert read(tmp_path / "vase.dat").names == ["vase.dat", *read(tmp_path / "urn.dat").names[1:]]
