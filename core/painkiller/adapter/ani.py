@@ -14,13 +14,15 @@ from ...scene.animation import TRANSFORM_CHANNELS, even_rate
 from ...scene.arrays import finite
 from ...scene.flatten import Joint, curves_of
 from ...scene.transforms import continuous, decompose
-from ..codecs import ani
+from ..codecs import ani, pkmdl
 from ..installation import LAYOUT
 from . import tracks
 from .axes import matrices_to_scene
 from .skeleton import game_joints, joint_names
 
 ANIMATION = 1
+ADDED_ROOT = "ROOOT"
+"""Holds the unweighted vertices of a new model whose own root moves."""
 _LEAST_FIT = 0.5
 
 
@@ -110,7 +112,7 @@ def apply(changes: Changes, document: ani.Document | None, context: Context) -> 
         context.report.note(
             f'"{animation.name}" moves between frames, so it has {frames.rate:g} keys a second'
         )
-    return ani.Document(
+    document = ani.Document(
         # PK_tools takes the number of keys over the duration for the rate.
         duration=len(frames.times) / frames.rate,
         tracks=[
@@ -118,6 +120,26 @@ def apply(changes: Changes, document: ani.Document | None, context: Context) -> 
             for joint, name in names.items()
         ],
     )
+    return with_still_root(document, _added_root(document, context))
+
+
+def _added_root(document: ani.Document, context: Context) -> str:
+    """The bone that an export has given the model beside it, if any."""
+    try:
+        path = model_file(document, context)
+        models = pkmdl.parse(context.lookup.read(path)).models if path else []
+    except FormatError:
+        return ""
+    first = models[0].bones[0].name if models and models[0].bones else ""
+    return first if first.rstrip("_") == ADDED_ROOT else ""
+
+
+def with_still_root(document: ani.Document, name: str) -> ani.Document:
+    if name and document.tracks and all(track.name != name for track in document.tracks):
+        keys = document.tracks[0].keys.copy()
+        keys["matrix"] = np.eye(4)
+        document.tracks.insert(0, ani.Track(name=name, keys=keys))
+    return document
 
 
 def _edited(

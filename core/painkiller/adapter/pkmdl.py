@@ -7,12 +7,13 @@ from pathlib import Path
 import numpy as np
 
 from ...changes import Changes
-from ...context import Context
+from ...context import Context, Edit
 from ...errors import FormatError
 from ...scene import Mesh, Node, Scene, Skin
 from ...scene.flatten import Joint, curves_of, transformed
 from ..codecs import pkmdl
 from ..installation import LAYOUT
+from . import ani
 from .axes import matrices_to_file
 from .meshes import MeshWriter, Shape
 from .model_scene import FIRST_BONE, FIRST_MESH, IDS_A_MODEL
@@ -188,11 +189,12 @@ class _ModelWriter:
         edits = self.context.animations() if self.is_new else []
         animations = [each for edit in edits for each in edit.changes.after.animations.values()]
         if any(curves_of(root, animation) for animation in animations):
-            name = "ROOOT"
+            name = ani.ADDED_ROOT
             while any(bone.name.lower() == name.lower() for bone in bones):
                 name += "_"
             roots = pkmdl.parents(bones).count(-1)
             bones.insert(0, pkmdl.Bone(name=name, child_count=roots))
+            self._give_tracks(name, edits)
             index = {id: at + 1 for id, at in index.items()}
             where = f'a new root bone, "{name}"'
         else:
@@ -200,6 +202,17 @@ class _ModelWriter:
         for mesh in meshes:
             self.report.warn(f'"{mesh}" has unweighted vertices. They now follow {where}', mesh)
         return index | {STILL: 0}
+
+    def _give_tracks(self, root: str, edits: list[Edit]) -> None:
+        for edit in edits:
+            if edit.document is not None:
+                continue
+            animation = next(iter(edit.changes.after.animations.values()))
+            path = animation_path(self.context.path, animation.name, None)
+            if path in self.context.outputs:
+                raise FormatError(f"two animations would be saved as {path.name}. Rename one")
+            document = ani.apply(edit.changes, None, replace(self.context, path=path))
+            self.context.outputs[path] = ani.with_still_root(document, root)
 
 
 def _rebound(shape: Shape, index_of: dict[int, int]) -> Shape:

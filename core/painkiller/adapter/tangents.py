@@ -12,8 +12,11 @@ from ...scene import Floats, Ints
 from ...scene.arrays import dots, finite, first_equal_row, unit
 
 _NOISE = np.radians(0.05)
+_IN_THE_SURFACE = 0.2
+_SLIGHT_TILT = np.radians(1)
+"""Tangents that lie in the surface follow a normal that turns by more."""
 _SLIGHT_BEND = np.radians(30)
-"""A local edit that turns the surface by less keeps the file's own values."""
+"""Otherwise a local edit that turns the surface by less keeps the file's own values."""
 
 
 @dataclass(eq=False)
@@ -53,10 +56,14 @@ def carried(values: Floats, old: Surface, new: Surface, sources: Ints | None) ->
     if sources is None:
         sources = counterparts(old, new)
     result = values[np.minimum(sources, len(values) - 1)]
-    turns = old.frames()[sources].transpose(0, 2, 1) @ new.frames()
+    before, after = old.frames()[sources], new.frames()
+    turns = before.transpose(0, 2, 1) @ after
     angles = np.arccos(np.clip((np.trace(turns, axis1=1, axis2=2) - 1) / 2, -1, 1))
     is_local = len(angles) and np.median(angles) < _NOISE
     turned = angles > (_SLIGHT_BEND if is_local else _NOISE)
+    lean = np.abs(dots(unit(finite(result[:, :3])), before[:, 2]))
+    if len(lean) and np.median(lean) < _IN_THE_SURFACE:
+        turned |= dots(before[:, 2], after[:, 2]) < np.cos(_SLIGHT_TILT)
     turned &= np.isin(np.arange(len(turned)), new.triangles)
     for start in range(0, values.shape[1], 4):
         vectors = finite(result[turned, None, start : start + 3])

@@ -162,3 +162,34 @@ def test_an_animation_whose_only_moving_track_has_no_bone_keeps_its_bytes(tmp_pa
     import_file(tmp_path / "square.wag.ani")
     export_file(tmp_path / "out.ani")
     assert read(tmp_path / "out.ani") == document
+
+
+def test_tangents_stay_square_to_the_normals_of_a_slight_bend(tmp_path):
+    bpy.ops.mesh.primitive_grid_add(x_subdivisions=8, y_subdivisions=8)
+    bpy.context.object.data.shade_smooth()
+    export_file(path := tmp_path / "sheet.pkmdl")
+    document = read(path)
+    (mesh,) = document.models[0].meshes
+    mesh.tangents = np.tile(np.float32([1, 0, 0]), (len(mesh.vertices), 1))
+    write(document, path)
+    clear()
+    import_file(path)
+    meshes()[0].data.vertices[40].co.z += 0.1
+    export_file(path)
+    (mesh,) = read(path).models[0].meshes
+    assert 0.05 < np.abs(mesh.vertices["normal"][:, 0]).max() < 0.5
+    assert np.abs((mesh.tangents * mesh.vertices["normal"]).sum(axis=1)).max() < 0.02
+
+
+def test_the_root_that_holds_unweighted_vertices_gets_a_track(tmp_path):
+    rig, body = tentacle()
+    sway(rig)
+    bpy.data.actions[0].name = "sway"
+    body.vertex_groups.remove(body.vertex_groups["tip"])
+    for name in ("monster.pkmdl", "monster.sway.ani", "monster.pkmdl"):
+        export_file(tmp_path / name)
+        bones = [bone.name for bone in read(tmp_path / "monster.pkmdl").models[0].bones]
+        tracks = read(tmp_path / "monster.sway.ani").tracks
+        assert [track.name for track in tracks] == bones == ["ROOOT", "base", "middle", "tip"]
+        assert (tracks[0].keys["matrix"].reshape(-1, 4, 4) == np.eye(4)).all()
+        assert key_count_and_rate(tmp_path / "monster.sway.ani") == (25, 24)
