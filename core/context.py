@@ -58,6 +58,8 @@ class Edit:
     """Where Blender keeps that."""
     donors: list[Donor] = field(default_factory=list)
     """Only for a format whose role has `takes_parts`."""
+    saved: frozenset[str] = frozenset()
+    """The digests of its files as earlier saves have left them."""
 
 
 @dataclass(eq=False)

@@ -25,6 +25,7 @@ from ..capture.baking import is_blended, is_rigged, moves_without_keys
 from ..capture.scene import Capture
 from ..capture.unsupported import refuse_lost_motion, report_keyed_materials
 from ..scope import Scope
+from ..stored.history import history_of
 from ..stored.markers import read_marker, scene_markers
 from ..stored.other_addons import READERS
 from ..stored.source import Source
@@ -168,7 +169,8 @@ class Edits:
         cut_to_new_ranges(changes)
         changes = with_joined_timelines(changes, own) if donors else changes
         edit = Edit(changes, document, source.path, context.companions, source.data, record)
-        return replace(edit, donors=list(donors.values()))
+        saved = frozenset(each.known.digest for each in history_of(record).values())
+        return replace(edit, donors=list(donors.values()), saved=saved)
 
     def _complete(self, captured: Scene, clips: Sequence[Clip]) -> None:
         for id, clip in zip(captured.animations, clips, strict=True):

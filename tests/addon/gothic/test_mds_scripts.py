@@ -203,6 +203,14 @@ def test_a_renamed_bone_reaches_the_meshes_that_were_not_opened(tmp_path):
     armature().data.bones["Bip01 Arm"].name = "Bip01 Wing"
     export_file(path)
     assert read(tmp_path / "Skirt.asc").node("Bip01 Wing")
+    armature().data.bones["Bip01 Wing"].name = "Bip01 Leg"
+    export_file(path)
+    assert (tmp_path / "Skirt.asc").read_bytes() == (tmp_path / "Beetle_Body.asc").read_bytes()
+    theirs = (tmp_path / "Skirt.asc").read_bytes().replace(b"Bip01 Leg", b"Bip01 Paw")
+    for name in ("Skirt.asc", "Beetle_Body.asc"):
+        (tmp_path / name).write_bytes(theirs)
+    export_file(path)
+    assert (tmp_path / "Skirt.asc").read_bytes() == theirs
 
 
 def test_an_animations_name_loses_its_spaces(script):

@@ -21,6 +21,8 @@ from ..script.sources import Sources
 from .clips import Clip, ClipEdit, find_clips, matches
 from .events import write_events
 
+_RELINKED = "Renamed and reparented nodes"
+
 
 class ScriptWriter:
     def __init__(self, changes: Changes, script: mds.Document, context: Context) -> None:
@@ -50,6 +52,8 @@ class ScriptWriter:
         old, new = self.before.animations, self.after.animations
         relinked = self._relinked()
         same = old.keys() == new.keys() and all(old[id] is each for id, each in new.items())
+        if taken_back := self._taken_back(relinked):
+            self._relink_meshes(taken_back)
         if same and not relinked and not self._rest_moved:
             return
         # Import has already said what is wrong with the sources.
@@ -150,17 +154,30 @@ class ScriptWriter:
             and (node.name, node.parent) != (old.name, old.parent)
         ]
 
+    def _taken_back(self, relinked: list[int]) -> list[int]:
+        """Nodes that have their first name again, after another was saved."""
+        saved = self.sources.saved_model() if self.sources.has_saved_model() else None
+        return [
+            id
+            for id, own in (own_nodes(saved) if saved else {}).items()
+            if id in self.before.nodes and id in self.after.nodes and id not in relinked
+            if own.name != self.after.nodes[id].name
+        ]
+
     def _relink_sources(self, relinked: list[int]) -> None:
         model = self.sources.model().upper()
-        what = "Renamed and reparented nodes"
         for source in self.context.companions:
             document = self.sources.get(source) if source != model else None
             nodes = self._namesakes(document, relinked) if document else []
-            if document and nodes and self.sources.may_write(source, what):
+            if document and nodes and self.sources.may_write(source, _RELINKED):
                 self._relink(document, nodes)
                 self.sources.write(source)
+        self._relink_meshes(relinked)
+
+    def _relink_meshes(self, relinked: list[int]) -> None:
+        """Those that the script names, and that import did not open."""
         for mesh in filter(None, (self.script.skeleton, *self.script.meshes)):
-            if self.sources.get(mesh.source) or not self.sources.may_write(mesh.source, what):
+            if self.sources.get(mesh.source) or not self.sources.may_write(mesh.source, _RELINKED):
                 continue
             if document := self.sources.unopened(mesh.source):
                 nodes = self._namesakes(document, relinked)

@@ -54,6 +54,14 @@ class Sources:
         path = self._target(self.model())
         return self.context.read(path, _ASC) if self.context.lookup.is_file(path) else None
 
+    def has_saved_model(self) -> bool:
+        """Whether the model's file holds an edit that we wrote, and not somebody else."""
+        saved = self.context.source.saved if self.context.source else ()
+        if not saved or not (model := self.model()):
+            return False
+        path, lookup = self._target(model), self.context.lookup
+        return lookup.is_file(path) and digest(lookup.read(path)) in saved
+
     def clock(self, source: str) -> Clock:
         """Of a file that `get` has found."""
         return self._clocks[source_name(source).upper()]
