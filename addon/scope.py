@@ -10,6 +10,7 @@ from bpy.types import Collection, Object, Text
 
 from ..core.errors import FormatError
 from ..core.formats import GAMES, FileType
+from ..core.game.declaration import Game
 from ..core.game.roles import LibraryRole, SlotsRole
 from ..core.report import Report
 from .blender.objects import (
@@ -46,6 +47,10 @@ class Scope:
     def source(self) -> Source | None:
         return Source(self.record) if self.record else None
 
+    def tables(self) -> dict[Text, Object]:
+        """The records of the files that named the slots of a mesh, each with that mesh."""
+        return {obj.oldbones.slots_source: obj for obj in self.objects if obj.oldbones.slots_source}
+
     def with_lights(self) -> "Scope":
         """Also the lights that hang on its objects. The others only light the scene."""
         taken = set(self.objects)
@@ -53,6 +58,20 @@ class Scope:
         taken.update(lights)
         left_out = [obj for obj in self.left_out if obj not in taken]
         return replace(self, objects=self.objects + lights, left_out=left_out)
+
+    def for_game(self, game: Game) -> "Scope":
+        """What another game's file hides, such as damaged parts, would show in this one."""
+        shapes = [obj for obj in self.objects if obj.type in SHAPED_TYPES]
+        hidden = {obj for obj in shapes if _file_hides(obj) and not _hides_by_keys(obj)}
+        records = {obj.oldbones.source for obj in hidden}
+        foreign = {record for record in records if Source(record).kind.game is not game}
+        # One that the user has hung on something else, such as a collision node, is meant to go.
+        hidden = {obj for obj in hidden if obj.oldbones.source in foreign and not _was_moved(obj)}
+        if not hidden or hidden.issuperset(shapes):
+            return self
+        rest = _scope(dict.fromkeys(self.objects), self.record, hidden | set(self.unseen))
+        unseen = list(dict.fromkeys(self.unseen + rest.unseen))
+        return replace(self, objects=rest.objects, unseen=unseen)
 
     def report_omissions(self, report: Report) -> None:
         taken = {*self.objects, *self.unseen}
@@ -121,6 +140,11 @@ def choose_scope(
     name: ScopeName = "AUTO", collection: Collection | None = None, kind: FileType | None = None
 ) -> Scope:
     """`kind` is the type of the file that is to be written, where that is known."""
+    scope = _chosen(name, collection, kind)
+    return scope.for_game(kind.game) if kind else scope
+
+
+def _chosen(name: ScopeName, collection: Collection | None, kind: FileType | None) -> Scope:
     if collection is None and name == "AUTO":
         active = bpy.context.view_layer.objects.active
         if kind and active and active.material_slots and _takes_only_slots(kind, active):
@@ -157,12 +181,19 @@ def _takes_only_slots(kind: FileType, obj: Object) -> bool:
 def active_source() -> Source | None:
     """That of the default scope. None while it is open which model is meant."""
     is_open = default_collection() is None and len(imported_collections()) > 1
-    return None if is_open else choose_scope().source
+    if is_open:
+        return None
+    scope = choose_scope()
+    return scope.source or next(map(Source, scope.tables()), None)
 
 
 def _file_hides(obj: Object) -> bool:
     unrendered = obj.hide_render or all(each.hide_render for each in obj.users_collection)
     return bool(obj.oldbones.source) and unrendered
+
+
+def _was_moved(obj: Object) -> bool:
+    return obj.parent is not None and obj.parent.oldbones.source != obj.oldbones.source
 
 
 def _in_unrendered_collections() -> set[Object]:
@@ -233,14 +264,21 @@ def _draws(obj: Object) -> bool:
 def _unseen(objects: list[Object]) -> set[Object]:
     """The user's own shapes that are no part of the picture."""
     own = [obj for obj in objects if not obj.oldbones.source and _draws(obj)]
-    cutters = {cutter for obj in (objects if own else ()) for cutter in cutters_of(obj)}
+    cuts = [(cutter, obj) for obj in (objects if own else ()) for cutter in cutters_of(obj)]
+    cutters = {cutter for cutter, obj in cuts if cutter and _only_cuts(cutter, obj)}
     return {
         obj
         for obj in own
         if is_stamp(obj)
-        or (obj in cutters and not is_drawn_solid(obj))
+        or obj in cutters
         or (obj.hide_render and not _hides_by_keys(obj) and not _serves_the_game(obj))
     }
+
+
+def _only_cuts(cutter: Object, obj: Object) -> bool:
+    """A solid one may be a part too, such as a pillar in its wall. That has a material as well."""
+    is_bare = obj.active_material is not None and cutter.active_material is None
+    return is_bare or not is_drawn_solid(cutter)
 
 
 def _hides_by_keys(obj: Object) -> bool:

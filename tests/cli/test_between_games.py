@@ -3,11 +3,12 @@
 import pytest
 from oldbones.cli import main
 from oldbones.cli.flags import with_flags
+from support import dff_samples, parkan_samples
 from support.command import EXAMPLES, converted, files_under, picture, red_skin, square
 
 bpy = pytest.importorskip("bpy")
 
-from oldbones.addon import import_file  # noqa: E402
+from oldbones.addon import export_file, import_file  # noqa: E402
 from oldbones.cli.blender.opening import open_file  # noqa: E402
 from oldbones.core.report import Report  # noqa: E402
 from support.blender import assert_same_shape, clear, meshes, seen_vertices  # noqa: E402
@@ -106,3 +107,23 @@ def test_a_blend_with_two_models_asks_for_a_collection(tmp_path):
     assert f'--collection: "{name}"' in converted(blend, target).error
     assert main(["convert", str(blend), "-o", str(target), "--collection", name]) == 0
     assert target.read_bytes() == (EXAMPLES / "bow.nif").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("name", "data"),
+    [("van.dff", dff_samples.van()), ("walker.msh", parkan_samples.model())],
+    ids=["dff", "msh"],
+)
+@pytest.mark.parametrize("extension", ["nif", "pkmdl", "3ds"])
+def test_what_a_file_hides_stays_out_of_another_games(name, data, extension, tmp_path):
+    def faces(objects):
+        return sum(len(obj.data.loop_triangles) for obj in objects)
+
+    (source := tmp_path / name).write_bytes(data)
+    import_file(source)
+    shown = faces(obj for obj in meshes() if not obj.hide_render)
+    assert shown < faces(meshes())
+    export_file(target := tmp_path / f"out.{extension}", encoding="cp1251")
+    clear()
+    import_file(target)
+    assert faces(meshes()) == shown

@@ -188,3 +188,14 @@ def test_custom_normals_reach_the_file(way, tmp_path):
     export_file(tmp_path / "b.nif")
     (data,) = [block for block in read(tmp_path / "b.nif").blocks if hasattr(block, "normals")]
     assert np.abs(data.normals - (0, 0.6, 0.8)).max() < 0.02
+
+
+@pytest.mark.parametrize("is_a_part", [False, True])
+def test_a_solid_cutter_of_a_finished_mesh_needs_a_material_to_stay(is_a_part, tmp_path):
+    wall, block = cube("Wall"), cube("Block")
+    wall.scale = (3, 3, 0.5)
+    wall.modifiers.new("Cut", "BOOLEAN").object = block
+    for obj in (wall, block) if is_a_part else (wall,):
+        obj.data.materials.append(bpy.data.materials.new("Stone"))
+    names, said = names_in_file(tmp_path / "a.nif")
+    assert ("Block" in names, '"Block"' in said) == (is_a_part, not is_a_part)
