@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from bpy.types import Text
+
 from ...core.diff import differences
 from ...core.errors import FormatError
 from ...core.files.disk import in_archive
@@ -22,14 +24,21 @@ def saved_path(source: Source) -> Path:
     return ModFolder(source.kind.game).place_of(path) if in_archive(path) else path
 
 
+def _scopes_by_record(scope: Scope) -> dict[Text, Scope]:
+    tables = {record: Scope([obj], [], record) for record, obj in scope.tables().items()}
+    if not (scope.record or tables):
+        raise FormatError("these objects came from no game file. Use File > Export")
+    return ({scope.record: scope} if scope.record else {}) | tables
+
+
+def _main_source(scope: Scope) -> Source:
+    return Source(next(iter(_scopes_by_record(scope))))
+
+
 def _source_exports(scope: Scope, report: Report) -> list[Export]:
     """That of the model, and of each table that named the slots of one of its meshes."""
-    if scope.record is None:
-        raise FormatError("these objects came from no game file. Use File > Export")
-    tables = {obj.oldbones.slots_source: obj for obj in scope.objects if obj.oldbones.slots_source}
-    scopes = {record: Scope([obj], [], record) for record, obj in tables.items()}
     exports = []
-    for record, each in ({scope.record: scope} | scopes).items():
+    for record, each in _scopes_by_record(scope).items():
         source = Source(record)
         exports.append(prepare_export(saved_path(source), each, kind=source.kind))
         report.add(*exports[-1].context.report.findings)
@@ -60,7 +69,7 @@ def check(scope: Scope, path: Path | None = None) -> list[Finding]:
 def pending_changes(scope: Scope) -> list[Finding]:
     """How the source files would change. One that is gone counts as it was when imported."""
     found, steps = [], source_plan(scope)
-    source = Source(scope.record)
+    source = _main_source(scope)
     companions = source.replay().companions
     for step in steps:
         path, known = step.path, step.output.known
@@ -86,7 +95,7 @@ def export_to_source(scope: Scope, *, backup: bool = True, overwrite: bool = Fal
     """Save the files of the model that hold an edit."""
     report = Report()
     exports = _source_exports(scope, report)
-    save, source = Save(exports, is_named=False), Source(scope.record)
+    save, source = Save(exports, is_named=False), _main_source(scope)
     is_idle = all(step.data is None and step.theirs is None for step in save.steps)
     if is_idle and in_archive(source.path):
         save = Save(exports[:1], is_named=True)  # Even unedited, it is new to the Mod Folder.

@@ -1,9 +1,10 @@
 """Opening a model's files again, in place of what Blender holds of them."""
 
 from pathlib import Path
+from typing import Any
 
 import bpy
-from bpy.types import ID, Collection, Text
+from bpy.types import ID, Collection, Object, Text
 
 from ...core.errors import FormatError
 from ...core.files.lookup import Lookup
@@ -14,13 +15,20 @@ from ..build.collections import switch_off
 from ..exporting.sources import saved_path
 from ..scope import Scope
 from ..stored.history import key_of
+from ..stored.images import name_in_file
 from ..stored.names import without_suffix
 from ..stored.source import Source
 from .files import Imported, import_file
 
 
 def reload(scope: Scope, path: Path | None = None) -> Report:
-    """The whole model, or just the animation whose file is `path`. A failure changes nothing."""
+    """The whole model, or just the animation or table in `path`. A failure changes nothing."""
+    tables = {record: obj for record, obj in scope.tables().items() if record != scope.record}
+    named = {
+        at: obj for at, obj in tables.items() if path and key_of(path) in _places_of(Source(at))
+    }
+    if named or (tables and scope.record is None):
+        return _reload_tables(named or tables)
     if scope.record is None:
         raise FormatError("these objects came from no game file")
     require_local(scope.record, *scope.objects)
@@ -45,6 +53,23 @@ def _import_again(record: Text) -> Imported:
     return import_file(path, scale=source.scale, **source.options)
 
 
+def _reload_tables(tables: dict[Text, Object]) -> Report:
+    """They go onto the user's own meshes again, which stay."""
+    report = Report()
+    for record, obj in tables.items():
+        bpy.context.view_layer.objects.active = obj
+        report.add(*_import_again(record).report.findings)
+        _remove_unused_materials(record)
+    return report
+
+
+def _remove_unused_materials(record: Text) -> None:
+    own = [each for each in bpy.data.materials if each.oldbones.source == record and not each.users]
+    used = {image for image in bpy.data.images if image.users}
+    _remove(own)
+    _remove([image for image in used if not image.users and name_in_file(image)])
+
+
 def _reload_model(scope: Scope, record: Text, clips: list[Clip]) -> Report:
     scope = scope.with_lights() if Source(record).kind.game.has_lights else scope
     imported = _import_again(record)
@@ -53,10 +78,9 @@ def _reload_model(scope: Scope, record: Text, clips: list[Clip]) -> Report:
     if imported.collection and (home := next(homes, None)):
         old += _move_into(home, imported.collection, scope)
     parts = {obj.data for obj in scope.objects if obj.data}
-    materials = [each for each in bpy.data.materials if each.oldbones.source == record]
     _remove(old)
-    for unused in (parts, materials):
-        _remove([each for each in unused if not each.users])
+    _remove([each for each in parts if not each.users])
+    _remove_unused_materials(record)
     return imported.report
 
 
@@ -90,10 +114,13 @@ def _remove(datablocks: list[ID]) -> None:
     """Their successors, which had to take a suffix, get the names."""
     freed = {(each.id_type, each.name) for each in datablocks}
     bpy.data.batch_remove(datablocks)
-    for kind in ("objects", "meshes", "lights", "materials", "actions", "collections"):
+    for kind in ("objects", "meshes", "lights", "materials", "images", "actions", "collections"):
         for each in list(getattr(bpy.data, kind)):
             name = each.id_type, without_suffix(each.name)
             if name in freed and each.is_editable:
                 freed.remove(name)
+                stored: Any = getattr(each, "oldbones", None)
+                if kind != "images" and getattr(stored, "given_name", None) == each.name:
+                    stored.given_name = name[1]  # Or it would count as renamed by the user.
                 each.name = name[1]
     bpy.context.view_layer.update()

@@ -7,6 +7,8 @@ from typing import Any
 import bpy
 from bpy.types import Text
 
+from ...core.files.disk import in_archive
+
 _FOLDER = "blend folder"
 
 _moves: dict[int, tuple[str, Path] | None] = {}
@@ -43,7 +45,8 @@ def located(record: Text, stored: str, *, even_if_absent: bool = False) -> Path:
         return path
     moved = Path(os.path.normpath(move[1] / relative))
     is_inside = os.pardir not in relative.parts
-    return moved if (even_if_absent and is_inside) or os.path.lexists(moved) else path
+    is_there = os.path.lexists(moved) or in_archive(moved)
+    return moved if (even_if_absent and is_inside) or is_there else path
 
 
 def relocate_images() -> None:
