@@ -16,6 +16,8 @@ FRAMES_PREFIX = "oldbones frames"
 """Names the nodes that move UVs to play a flip book."""
 PARTICLE_SWITCH = "oldbones particles"
 """A Mix Shader whose first shader is the material's own, and whose second draws particles."""
+PARTICLE_UVS = "oldbones uvs of particles"
+"""Names the nodes that add a particle's UVs to a mesh's, of which there is only ever one."""
 
 
 def uv_name(index: int) -> str:

@@ -9,7 +9,7 @@ from typing import Any
 import bpy
 from bpy.types import Material
 
-from ..blender.shader import PARTICLE_SWITCH, principled
+from ..blender.shader import PARTICLE_SWITCH, PARTICLE_UVS, principled
 from ..blender.versions import shader_nodes
 from ..blender.wires import surface_output
 from .sprite_nodes import NodeWriter
@@ -19,6 +19,7 @@ EMITTER, MATERIAL = "Emitter", "Material"
 COLOUR_STEPS = 32
 """The first vertices hold the colour over life."""
 _COLOUR, _OPACITY, _IS_PARTICLE = "particle colour", "particle opacity", "is particle"
+_UVS = "particle uvs"
 _QUARTER_TURN = 1.5707964
 
 
@@ -106,7 +107,7 @@ class _ParticleTree(NodeWriter):
         grid = self.add("GeometryNodeMeshGrid", 1, 1, 2, 2).outputs
         corners = {"data_type": "FLOAT2", "domain": "CORNER"}
         square = self.output(
-            "GeometryNodeStoreNamedAttribute", grid[0], None, "UVMap", grid[1], **corners
+            "GeometryNodeStoreNamedAttribute", grid[0], None, _UVS, grid[1], **corners
         )
         square = self.output("GeometryNodeSetMaterial", square, None, self.given[MATERIAL])
         crossed = self.add("GeometryNodeJoinGeometry", square)
@@ -116,7 +117,9 @@ class _ParticleTree(NodeWriter):
         camera = self.add("GeometryNodeObjectInfo", active, transform_space="RELATIVE")
         facing = self.turned(square, camera.outputs["Rotation"])
         is_viewport = self.output("GeometryNodeIsViewport")
-        return self.output("GeometryNodeSwitch", is_viewport, facing, crossed.outputs[0])
+        return self.output(
+            "GeometryNodeSwitch", is_viewport, facing, crossed.outputs[0], input_type="GEOMETRY"
+        )
 
     def turned(self, geometry: Any, rotation: Any) -> Any:
         node = self.add("GeometryNodeTransform", geometry)
@@ -136,13 +139,31 @@ def wire_particles(material: Material) -> None:
     own = entry.links[0].from_socket
     for node in [each for each in tree.nodes if each.name.startswith(PARTICLE_SWITCH)]:
         tree.nodes.remove(node)
-    known, nodes = set(tree.nodes), NodeWriter(tree)
+    nodes = NodeWriter(tree)
+    for image in [each for each in tree.nodes if each.type == "TEX_IMAGE"]:
+        _add_uvs(nodes, image.inputs[0])
+    known = set(tree.nodes)
     drawn = _particle_shader(nodes, shader, adds=material.oldbones.alpha_mode == "ADD")
     switch = nodes.add("ShaderNodeMixShader", _of_particle(nodes, _IS_PARTICLE)[2], own, drawn)
     nodes.feed(output, switch.outputs[0])
     for node in set(tree.nodes) - known:
         node.name = PARTICLE_SWITCH if node == switch else f"{PARTICLE_SWITCH} part"
         node.location.y -= 700
+
+
+def _add_uvs(nodes: NodeWriter, socket: Any) -> None:
+    """A mesh that Geometry Nodes make has no default UV map."""
+    while socket.is_linked and (feeding := socket.links[0].from_node).inputs:
+        if feeding.name.startswith(PARTICLE_UVS):
+            return
+        socket = feeding.inputs[0]
+    if socket.is_linked:
+        own = socket.links[0].from_socket
+    else:
+        own = nodes.add("ShaderNodeTexCoord").outputs["UV"]
+    theirs = nodes.add("ShaderNodeAttribute", attribute_name=_UVS).outputs["Vector"]
+    both = nodes.output("ShaderNodeVectorMath", own, theirs, name=PARTICLE_UVS)
+    nodes.feed(socket, both)
 
 
 def _of_particle(nodes: NodeWriter, name: str) -> Any:

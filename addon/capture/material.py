@@ -13,7 +13,7 @@ from ...core.scene import AlphaMode, Floats, Material, Texture
 from ...core.scene.uvs import FLIP_V, mapping_of
 from ..animation.material_values import is_keyed
 from ..animation.placement import frames_a_second
-from ..blender.shader import FRAMES_PREFIX, WIRED, role_of
+from ..blender.shader import FRAMES_PREFIX, PARTICLE_UVS, WIRED, role_of
 from ..blender.wires import Plug
 from ..stored.declared import declared, read_values
 from ..stored.images import file_of, is_repainted, name_in_file, still_of
@@ -166,7 +166,7 @@ def _coordinates(
             return node.uv_map if kind == "UVMAP" else node.attribute_name, matrix
         if kind == "TEX_COORD" and plug.socket.identifier == "UV":
             break
-        if not node.name.startswith(FRAMES_PREFIX):
+        if not node.name.startswith((FRAMES_PREFIX, PARTICLE_UVS)):
             if (step := _step(plug, with_keys=with_keys)) is None:
                 reader.note(f"{plug.socket.name} coordinates" if kind == "TEX_COORD" else plug)
                 break

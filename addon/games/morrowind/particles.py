@@ -34,9 +34,9 @@ _FLAME = {
     settings.COLOURS.key: [
         {settings.AGE.key: age, settings.KEY_COLOUR.key: colour, settings.OPACITY.key: opacity}
         for age, colour, opacity in (
-            (0.0, (0.5, 0.5, 1.0), 0.3),
-            (0.3, (1.0, 0.7, 0.2), 0.7),
-            (1.0, (1.0, 0.2, 0.0), 0.2),
+            (0.0, (0.2, 0.2, 1.0), 0.2),
+            (0.3, (1.0, 0.5, 0.1), 0.5),
+            (1.0, (1.0, 0.0, 0.0), 0.3),
         )
     ],
     settings.GRAVITY.key: [{settings.STRENGTH.key: 5.0, settings.DIRECTION.key: (0.0, 0.0, 1.0)}],
@@ -71,7 +71,7 @@ class AddFlame(Operator):
         glow = Material(
             0,
             "Flame",
-            emission=(1.0, 0.2, 0.01),
+            emission=(1.0, 0.15, 0.01),
             alpha_mode="ADD",
             textures={"base": Texture("Flame")},
             properties={DEPTH_WRITE.key: False},

@@ -63,8 +63,8 @@ def test_mirrorable_names_leave_the_bytes_alone(rat):
     assert "Bip01 Hand.L" in armature().data.bones
     assert "Bip01 Hand.R" in meshes()[0].vertex_groups
     (rat / "out").mkdir()
-    export_file(rat / "out/xrat.nif", all_actions=True)
     for name in ("xrat.nif", "xrat.kf"):
+        export_file(rat / "out" / name)
         assert (rat / "out" / name).read_bytes() == (rat / name).read_bytes()
 
 

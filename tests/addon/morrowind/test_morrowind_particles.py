@@ -130,6 +130,20 @@ def test_a_new_flame_burns_where_it_stands():
     assert shown(1)[:, 0].mean() == pytest.approx(100, abs=1)
 
 
+def test_a_render_shows_the_flames_texture(tmp_path):
+    bpy.ops.oldbones.add_flame()
+    bpy.ops.object.camera_add(location=(0, -0.11, 0.02), rotation=(np.pi / 2, 0, 0))
+    scene = bpy.context.scene
+    scene.camera, scene.render.engine = bpy.context.object, "CYCLES"
+    scene.cycles.samples, scene.cycles.use_denoising = 2, False
+    scene.render.resolution_x = scene.render.resolution_y = 16
+    scene.render.filepath = str(tmp_path / "flame.png")
+    bpy.ops.render.render(write_still=True)
+    pixels = np.reshape(bpy.data.images.load(scene.render.filepath).pixels, (16, 16, 4))
+    assert pixels[5:9, 7:9, 0].min() > 0.5
+    assert pixels[:, 0, :3].max() < 0.05
+
+
 def test_another_game_gets_no_geometry_of_it(tmp_path):
     bpy.ops.mesh.primitive_cube_add()
     bpy.ops.oldbones.add_flame()
