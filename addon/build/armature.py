@@ -13,7 +13,10 @@ from ...core.scene.spaces import aimed_bones
 from ...core.scene.transforms import IDENTITY, affine, decompose, in_units, inverse
 from ..capture.armature import rest_matrices
 from ..stored.declared import declared, write_values
+from ..stored.mirror_bones import pair_up
 from ..stored.names import remember, shown_name
+
+_FLIP_X = np.diag([-1.0, 1, 1])
 
 
 def build_bones(armature: Object, bones: Sequence[Node], scale: float) -> dict[int, str]:
@@ -41,7 +44,16 @@ def build_bones(armature: Object, bones: Sequence[Node], scale: float) -> dict[i
         parts = decompose(finite(inverse(local[rows] @ turns) @ poses @ turns))
         for index, *basis in zip(rows, *parts, strict=True):
             _set_pose(armature.pose.bones[names[index]], *basis)
+    for left, right in _twins(bones):
+        pair_up(data.bones[names[left]], data.bones[names[right]])
     return dict(zip(row, names, strict=True))
+
+
+def _twins(bones: Sequence[Node]) -> list[tuple[int, int]]:
+    """The rows of each left and right bone that were given names for mirroring."""
+    rows = {bone.label: row for row, bone in enumerate(bones)}
+    lefts = (label for label in rows if label.endswith(".L"))
+    return [(rows[label], rows[twin]) for label in lefts if (twin := f"{label[:-1]}R") in rows]
 
 
 def _edit_bones(
@@ -49,6 +61,10 @@ def _edit_bones(
 ) -> list[str]:
     rotations, lengths = aimed_bones(rest, parents)
     heads = rest[:, :3, 3]
+    # Blender's mirroring expects that of twins which stand opposite each other.
+    for left, right in _twins(bones):
+        if np.abs(_FLIP_X @ heads[left] - heads[right]).max() < 0.01 * np.ptp(heads, axis=0).max():
+            rotations[right], lengths[right] = _FLIP_X @ rotations[left] @ _FLIP_X, lengths[left]
     # Blender deletes a bone whose tail rounds to its head.
     lengths = np.maximum(lengths, 1e-4 * np.maximum(np.abs(heads).max(axis=1), 1))
     bpy.context.view_layer.objects.active = armature

@@ -10,6 +10,7 @@ from ...core.scene import Floats, Node
 from ...core.scene.transforms import IDENTITY, affine, compose, in_units, inverse
 from ..animation.placement import Placement
 from ..stored.declared import declared, read_values
+from ..stored.mirror_bones import restore_twins
 from ..stored.names import bone_name
 from ..stored.other_addons import READERS
 from .matrices import read_matrices
@@ -39,6 +40,7 @@ def capture_bones(
     armature: Object, parent: int, first_id: int, scale: float, *, marked: bool
 ) -> Iterator[tuple[Node, Placement]]:
     """Parents first, with ids that count down. `marked` says whether stored ids are to count."""
+    restore_twins(armature.data)
     bones = list(armature.data.bones)
     if not bones:
         return

@@ -1,4 +1,5 @@
 import bpy
+import numpy as np
 import pytest
 from oldbones.addon import export_file, import_file
 from oldbones.core import read
@@ -80,6 +81,30 @@ def test_symmetrize_makes_a_bone_of_the_other_side(rat):
     assert names(rat / "xrat.nif") == names(rat / "rat.nif") == before | {"Bip01 R Wing"}
     assert tracks(rat / "xrat.kf") >= {"Bip01 L Hand", "Bip01 R Wing"}
     assert not any("." in name for name in tracks(rat / "xrat.kf"))
+
+
+def test_symmetrize_leaves_a_symmetric_skeleton_as_it_is(rat):
+    import_file(rat / "xrat.nif", mirror_bone_names=True)
+    activate(rig := armature())
+    with editing(rig) as bones:
+        bpy.ops.armature.select_all(action="DESELECT")
+        hand = bones["Bip01 Hand.L"]
+        hand.select = hand.select_head = hand.select_tail = True
+        bpy.ops.armature.symmetrize(direction="NEGATIVE_X")
+    (rat / "out").mkdir()
+    export_file(rat / "out/xrat.nif")
+    assert (rat / "out/xrat.nif").read_bytes() == (rat / "xrat.nif").read_bytes()
+
+
+def test_the_two_sides_are_rolled_alike(tmp_path):
+    with editing(make_rig()) as bones:
+        bones["Bip01 Hand.R"].roll = np.pi
+    export_file(tmp_path / "rig.nif")
+    clear()
+    import_file(tmp_path / "rig.nif", mirror_bone_names=True)
+    left, right = (armature().data.bones[f"Bip01 Hand.{side}"].matrix_local for side in "LR")
+    flip = np.diag([-1, 1, 1, 1])
+    assert np.array(right) == pytest.approx(flip @ np.array(left) @ flip, abs=1e-5)
 
 
 def test_a_kf_plays_on_the_users_own_rig(rat):
