@@ -18,6 +18,7 @@ from .outputs import write_results
 from .tasks import INTERCHANGE, PICTURE, Outcome, Task
 
 TILES_PER_SHEET = 100
+_ONE_ROW = 5
 _MAX_SHEET_SIDE = 16_000
 
 
@@ -91,7 +92,7 @@ class _Sheets:
     def flush(self) -> None:
         if not self.tiles:
             return
-        rows = int(sqrt(len(self.tiles)))
+        rows = 1 if len(self.tiles) <= _ONE_ROW else int(sqrt(len(self.tiles)))
         columns = ceil(len(self.tiles) / rows)
         blank = np.broadcast_to(self.tiles[0][-1, -1], self.tiles[0].shape)
         tiles = np.stack(self.tiles + [blank] * (rows * columns - len(self.tiles)))

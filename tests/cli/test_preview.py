@@ -36,9 +36,9 @@ def test_the_rest_of_a_sheet_has_the_backgrounds_colour(blender, tmp_path):
     sheets = preview._Sheets(tmp_path / "sheet.png", 2, overwrite=False)
     labelled = np.full((2, 2, 3), 255, np.uint8)
     labelled[0, 0] = 0
-    sheets.tiles = [labelled] * 5
+    sheets.tiles = [labelled] * 7
     sheets.flush()
-    assert picture(tmp_path / "sheet.png")[2:, 4:].all()
+    assert picture(tmp_path / "sheet.png")[2:, 6:].all()
 
 
 def test_a_large_folder_runs_on_to_further_sheets(tmp_path, monkeypatch):
