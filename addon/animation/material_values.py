@@ -136,3 +136,16 @@ def _insert(node: Any, entry: Any, source: Any, socket: Any) -> None:
 
 def emission_strength(material: Material) -> float:
     return principled(material).inputs["Emission Strength"].default_value
+
+
+def is_unlit(material: Material) -> bool:
+    """As Blender's new materials are: their emission is white, at a strength of nothing."""
+    shader = principled(material)
+    strength = shader and shader.inputs["Emission Strength"]
+    return bool(strength) and not strength.is_linked and not strength.default_value
+
+
+def switch_on_own_light(material: Material) -> None:
+    """It starts black, so the material looks as it did."""
+    socket_to_key(material, "emission", "").default_value = (0, 0, 0, 1)
+    principled(material).inputs["Emission Strength"].default_value = 1

@@ -11,7 +11,7 @@ from bpy.types import Image, Material, Object, Operator, OperatorFileListElement
 from ....core.errors import FormatError
 from ....core.scene.images import power_of_two
 from ....core.scene.material import DECALS
-from ...animation.material_values import socket_to_key
+from ...animation.material_values import is_unlit, socket_to_key, switch_on_own_light
 from ...blender.linked import is_local
 from ...blender.objects import selected_objects
 from ...blender.shader import principled
@@ -94,7 +94,10 @@ class AddValue(_OnMaterial, Operator):
     __annotations__ = {"channel": StringProperty(), "role": StringProperty()}
 
     def run(self: Any, context: Any) -> None:
-        socket_to_key(active_material(context), self.channel, self.role)
+        material = active_material(context)
+        if self.channel == "emission" and is_unlit(material):
+            switch_on_own_light(material)
+        socket_to_key(material, self.channel, self.role)
 
 
 class ChooseFrames(_OnMaterial, Operator):

@@ -4,7 +4,7 @@ from typing import Any
 
 from bpy.types import Material, Panel
 
-from ...animation.material_values import value_sockets
+from ...animation.material_values import is_unlit, value_sockets
 from ...build import flipbook
 from ...build.material_slots import texture_nodes
 from ...capture.shader import ShaderReader
@@ -78,6 +78,8 @@ def _draw_textures(layout: Any, material: Material) -> None:
 def _draw_values(layout: Any, material: Material) -> None:
     layout.use_property_split = layout.use_property_decorate = True
     sockets = {(channel, role): socket for channel, role, socket in value_sockets(material)}
+    if is_unlit(material):
+        sockets.pop(("emission", ""), None)
 
     def draw(channel: Any, role: str, label: str) -> None:
         if socket := sockets.get((channel, role)):
