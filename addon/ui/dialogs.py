@@ -9,6 +9,7 @@ from bpy.types import Operator
 
 from ...core.formats import GAMES, FileType, code_of, possible_types
 from ...core.game.declaration import Game
+from ...core.game.roles import LibraryRole
 from ...core.report import Finding
 from ..blender.versions import RELATIVE_PATH
 from ..options import Direction, all_options
@@ -73,30 +74,42 @@ def browse(operator: Operator, context: Any) -> set[str]:
 def draw_options(
     operator: Operator, own: list[str], direction: Direction, paths: Iterable[Path]
 ) -> None:
-    """The operator's own options, then those of the menu entry's game or the files' games."""
+    """The operator's own options, then its game's. Both as far as the files have use for them."""
     layout = split_labels(operator.layout)
     kinds = [kind for path in paths for kind in possible_types(path)]
     kinds = [kind for kind in kinds if kind.game.key == operator.game] or kinds
-    keys = {kind.game.key for kind in kinds} or {operator.game}
-    games = [game for game in GAMES.values() if game.key in keys]
-    roles = [kind.role for kind in kinds or (file_types(games[0]) if games else [])]
+    if not kinds and operator.game in GAMES:
+        kinds = file_types(GAMES[operator.game])
+    games = [game for game in GAMES.values() if any(kind.game is game for kind in kinds)]
     for name in own:
-        if name == "animations" and roles and not any(role.has_animation for role in roles):
+        if name == "animations" and kinds and not any(map(_may_animate, kinds)):
             continue
         if name == "replace_tables" and games and not any(map(_has_tables, games)):
             continue
-        layout.prop(operator, name)
+        row = layout.row()
+        # A tick box's label is too long for half of a file browser's sidebar.
+        row.use_property_split = not isinstance(getattr(operator, name), bool)
+        row.prop(operator, name)
         if name == "scale" and not operator.scale:
             hint = layout.row()
             hint.active, hint.alignment = False, "RIGHT"
             hint.label(text="0 is automatic")
+    named = {each for kind in kinds for each in kind.format.extensions}
     for game in games:
-        if options := getattr(game, direction):
+        options = getattr(game, direction)
+        options = [each for each in options if named.intersection(each.extensions or named)]
+        if options:
             layout.separator()
-            # The games' labels are too long for half of a file browser's sidebar.
             column = layout.column()
             column.use_property_split = False
             draw_properties(column, operator, options)
+
+
+def _may_animate(kind: FileType) -> bool:
+    is_library = isinstance(kind.role, LibraryRole)
+    return any(
+        each.role.has_animation for each in (file_types(kind.game) if is_library else [kind])
+    )
 
 
 def _has_tables(game: Game) -> bool:

@@ -24,6 +24,8 @@ _PAUSE = 1.0
 _QUICK = 0.25
 """Seconds that an export may take without being asked for."""
 _QUICK_OBJECTS = 500
+_JOBS = ("RENDER", "RENDER_PREVIEW", "OBJECT_BAKE", "SHADER_COMPILATION")
+"""An export may have to wait for these, and the window with it."""
 
 
 @dataclass(frozen=True)
@@ -110,7 +112,8 @@ def current() -> States:
 def _refresh_in_a_pause() -> float | None:
     windows = bpy.context.window_manager.windows
     is_busy = any(each.modal_operators or each.screen.is_animation_playing for each in windows)
-    if is_busy or time.monotonic() - _states.touched < _PAUSE or bpy.app.is_job_running("RENDER"):
+    is_busy = is_busy or any(map(bpy.app.is_job_running, _JOBS))
+    if is_busy or time.monotonic() - _states.touched < _PAUSE:
         return _PAUSE
     if refreshes_itself():
         refresh()

@@ -38,6 +38,7 @@ BODY = Property(
     "Body",
     "",
     "Which of the meshes that an MDS registers to open, by its file name. Empty for the first",
+    extensions=(".mds",),
 )
 WRITE_SOURCES = Property(
     "gothic_write_sources",
@@ -45,6 +46,7 @@ WRITE_SOURCES = Property(
     True,
     "With an MDS or MMS, write edited meshes and keys into the ASC files that it names. "
     "Without this, only the script and new files are written",
+    extensions=(".mds", ".mms"),
 )
 RESTORE_SOURCES = Property(
     "gothic_restore_sources",
@@ -52,6 +54,7 @@ RESTORE_SOURCES = Property(
     False,
     "With an MDS or MMS, put the ASC files that hold no edit back as they were imported. "
     "This discards what other programs have changed in them",
+    extensions=(".mds", ".mms"),
 )
 
 SECTIONS = (Section("Script", "animation", tuple(SCRIPT_FIELDS.values())),)

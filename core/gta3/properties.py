@@ -175,8 +175,13 @@ SECTIONS = (
     Section("2dfx Light", "node", LIGHT_SETTINGS, kinds=("light",)),
 )
 
+_MAPS = (".a3d", ".ide", ".ipl", ".col")
 VISIBLE_MODELS = Property(
-    "visible_models", "Visible Models", True, "Show a map's DFF models with their textures"
+    "visible_models",
+    "Visible Models",
+    True,
+    "Show a map's DFF models with their textures",
+    extensions=_MAPS,
 )
 IMPORT_OPTIONS = (VISIBLE_MODELS,)
 
@@ -186,6 +191,7 @@ ALL_THREE = Property(
     "IDE, IPL and COL",
     False,
     "Write all three files that the game loads, also those that hold no edit",
+    extensions=_MAPS,
 )
 FIRST_ID = Property(
     "first_id",
@@ -193,11 +199,13 @@ FIRST_ID = Property(
     0,
     "Number new models from here. 0 keeps the ids of the IDE of the same name and continues them",
     limits=(0, LAST_ID),
+    extensions=_MAPS,
 )
 IDS_FROM = Property(
     "ids_from",
     "Ids From",
     "",
     "An IDE whose ids to reuse: its path, or its name in the folder that you export to",
+    extensions=_MAPS,
 )
 EXPORT_OPTIONS = (ALL_THREE, FIRST_ID, IDS_FROM)

@@ -9,6 +9,7 @@ ALL_ACTIONS = Property(
     "All Actions",
     False,
     "Write every action beside the model as model.action.ani, also those that you did not edit",
+    extensions=(".pkmdl", ".ani"),
 )
 
 

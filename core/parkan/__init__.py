@@ -9,7 +9,7 @@ GAME = Game(
     formats=(
         Format((".msh",), "MSH model", recognises=lambda head: head.startswith(b"NRes")),
         Format((".wea",), "WEAR material table"),
-        Format((".lib", ".rlb", ".dlb", ".res", ".trf"), "NRes archive"),
+        Format(properties.LIBRARIES, "NRes archive"),
     ),
     sections=properties.SECTIONS,
     import_options=properties.IMPORT_OPTIONS,

@@ -41,11 +41,20 @@ SECTIONS = (
     Section("Slot", "node", (DAMAGE_STAGE, LEVEL_OF_DETAIL), kinds=("mesh",)),
 )
 
+LIBRARIES = (".lib", ".rlb", ".dlb", ".res", ".trf")
 ENTRY_TO_OPEN = Property(
-    "entry", "Entry", "", "Which model or table of an archive to open. Left empty, they are listed"
+    "entry",
+    "Entry",
+    "",
+    "Which model or table of an archive to open. Left empty, they are listed",
+    extensions=LIBRARIES,
 )
 ENTRY_TO_WRITE = Property(
-    "entry", "Entry", "", "Its name inside an archive. Left empty, it keeps its own"
+    "entry",
+    "Entry",
+    "",
+    "Its name inside an archive. Left empty, it keeps its own",
+    extensions=LIBRARIES,
 )
 IMPORT_OPTIONS = (ENTRY_TO_OPEN, NEW_SWATCH)
 EXPORT_OPTIONS = (ENTRY_TO_WRITE,)

@@ -24,6 +24,8 @@ class Property:
     """A table's value is a list of dicts. Each row may have a positive `id`."""
     shown_if: tuple[str, tuple[Any, ...]] | None = None
     """The key of another property, and the values of it for which this one matters."""
+    extensions: tuple[str, ...] = ()
+    """For an option: the formats that it matters for. All of its game's if empty."""
 
     def of(self, properties: Mapping[str, Any]) -> Any:
         return properties.get(self.key, self.default)

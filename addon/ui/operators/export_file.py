@@ -19,7 +19,7 @@ from ...exporting.mod_folder import ModFolder, library_of
 from ...stored.source import Source
 from .. import dialogs
 from ..active_model import overview
-from ..sections import game_of, split_labels
+from ..sections import game_of
 from .source_files import KEEP_BACKUP, OVERWRITE, ExportToSource, tell_refused, tell_saved
 
 _OPTIONS = [
@@ -161,7 +161,7 @@ class ExportFile(Operator):
     def draw(self, context: Any) -> None:
         # A collection's exporter has neither a format menu nor a choice of objects.
         if self.shown_format:
-            split_labels(self.layout).prop(self, "format")
+            self.layout.prop(self, "format", text="")
         own = _OPTIONS if self.shown_format else _OPTIONS[1:]
         # Until an exporter is given a path, its collection's own file tells the game.
         path = Path(self.filepath) if self.filepath else _source_path(context.collection)

@@ -107,7 +107,7 @@ class AnimationsPanel(SidebarPanel, Panel):
         row = column.row(align=True)
         row.operator("oldbones.new_animation", icon="ADD")
         row.operator("oldbones.delete_animation", text="", icon="TRASH")
-        if any(animations.values()):
+        if any(animations.values()) and TextKeysPanel.poll(context):
             column.operator("oldbones.split_clips", text="Split into Clips", icon="NLA")
         if overview().has_outdated_keys:
             draw_paragraph(layout, context, "The rest pose has changed since these were keyed.")

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from pathlib import Path
 from types import SimpleNamespace
 
 import bpy
@@ -10,7 +11,7 @@ from oldbones.addon import import_file, registration
 from oldbones.addon.stored.declared import declared, row_key
 from oldbones.addon.ui import active_model as overview
 from oldbones.addon.ui import file_states, messages
-from oldbones.addon.ui.dialogs import extensions
+from oldbones.addon.ui.dialogs import draw_options, extensions
 from oldbones.addon.ui.sections import draw_properties, draw_sections
 from oldbones.core.formats import GAMES
 from oldbones.core.report import Finding
@@ -138,6 +139,38 @@ def test_a_slow_model_waits_to_be_asked_even_after_another_was_active(monkeypatc
     assert file_states.refreshes_itself()
     activate(bpy.data.collections["sword"].objects[0])
     assert draw(bpy.types.OLDBONES_PT_file)[-1] == "oldbones.refresh_files"
+
+
+@pytest.mark.parametrize(
+    ("name", "shown", "hidden"),
+    [
+        ("a.3ds", set(), {"animations", "gothic_write_sources"}),
+        ("a.MDS", {"animations", "gothic_write_sources"}, set()),
+        ("a.mpk", set(), {"animations", "all_actions"}),
+        ("a.dff", {"compress_textures"}, {"first_id", "all_three"}),
+        ("a.ipl", {"compress_textures", "first_id"}, {"animations"}),
+        ("a.rlb", {"animations", "entry"}, set()),
+    ],
+)
+def test_the_export_dialog_has_the_options_of_its_format(name, shown, hidden):
+    properties = bpy.context.window_manager.operator_properties_last("oldbones.export_file")
+    layout = Layout(EditorContext())
+    values = {"game": "", "animations": True, "properties": properties, "layout": layout}
+    draw_options(SimpleNamespace(**values), ["animations"], "export_options", [Path(name)])
+    assert (shown | hidden) & set(layout.drawn) == shown
+
+
+def test_own_light_is_switched_on_before_its_colour_is_offered():
+    bpy.ops.mesh.primitive_cube_add()
+    material = bpy.data.materials.new("Paint")
+    material.use_nodes = True
+    bpy.context.object.data.materials.append(material)
+    buttons = draw(bpy.types.OLDBONES_PT_material).count("oldbones.add_material_value")
+    bpy.ops.oldbones.add_material_value(channel="emission")
+    assert draw(bpy.types.OLDBONES_PT_material).count("oldbones.add_material_value") == buttons - 1
+    inputs = material.node_tree.nodes["Principled BSDF"].inputs
+    assert inputs["Emission Color"].default_value[:3] == (0, 0, 0)
+    assert inputs["Emission Strength"].default_value == 1
 
 
 def test_each_declared_property_draws_for_some_value_of_what_it_depends_on():
