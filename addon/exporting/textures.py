@@ -20,6 +20,7 @@ from ...core.scene.colours import to_srgb
 from ...core.scene.image_files import WRITERS, OutgoingImage, TextureTarget, is_modern_dds
 from ...core.scene.images import Pixels, check_size, power_of_two, resized
 from ..stored import images
+from ..stored.history import key_of
 from ..stored.names import without_suffix
 from ..stored.source import Source
 
@@ -105,11 +106,20 @@ class TextureWriter:
                 is_known = bool(found and found.data and images.was_packed_from(image, found.data))
         # In a copy of the project, the copy's file is meant.
         own = source.locate(str(path)) if source and path.is_absolute() else path
-        target = self._target(OutgoingImage(own, _is_file(path), name))
-        if _is_file(path) and _is_file(target.path) and target.path == own:
-            self.context.originals[own] = digest(read_bytes(path) if is_known else b"")
+        is_in_use = _is_file(path) and self._is_in_use(name, own, source)
+        target = self._target(OutgoingImage(own, is_in_use, name))
+        if _is_file(path) and _is_file(target.path) and (target.path == own or not is_in_use):
+            self.context.originals[target.path] = digest(read_bytes(path) if is_known else b"")
         self._write(target, pixels_of(image, fit=False))
         return texture.name
+
+    def _is_in_use(self, name: str, path: Path, source: Source | None) -> bool:
+        """False for the original's texture, where the model is saved out of its reach."""
+        find = self.code.find_texture
+        if not (find and source) or key_of(source.path.parent) == key_of(self.context.path.parent):
+            return True
+        found = find(name, replace(self.context, source=None))
+        return found is not None and key_of(found.path) == key_of(path)
 
     def _new(self, image: Image) -> str:
         path = Path(os.path.normpath(images.file_of(image)))

@@ -222,3 +222,22 @@ def test_first_paint_on_an_image_that_the_user_opened(is_changed, tmp_path):
     with pytest.raises(ConflictError) if is_changed else nullcontext():
         exported_with(image, tmp_path / "mod/meshes/a.nif")
     assert colour_of(texture)[:3] == ((255, 255, 255) if is_changed else (0, 255, 0))
+
+
+@pytest.mark.parametrize(
+    ("model", "texture"), [*PLACES.items(), ("hero.3ds", "textures/hero_skin.tga")]
+)
+@pytest.mark.parametrize("is_copy", [False, True])
+def test_paint_goes_with_a_model_that_is_saved_in_another_mod(model, texture, is_copy, tmp_path):
+    old, new = tmp_path / "old", tmp_path / "new"
+    exported_with(picture("skin"), old / model)
+    if is_copy:
+        shutil.copytree(old, new)
+    (new / model).parent.mkdir(parents=True, exist_ok=True)
+    image = reopened(old / model)
+    for colour in (GREEN, BLUE):
+        paint(image, colour)
+        export_file(new / model)
+        (written,) = (each for each in files_under(new) if each.lower() == texture.lower())
+        assert colour_of(new / written) == tuple(255 * each for each in colour)
+    assert colour_of(old / texture) == (255, 0, 0, 255)
