@@ -1,5 +1,6 @@
 """Opening a model's files again, in place of what Blender holds of them."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -72,8 +73,18 @@ def _remove_unused_materials(record: Text) -> None:
 
 def _reload_model(scope: Scope, record: Text, clips: list[Clip]) -> Report:
     scope = scope.with_lights() if Source(record).kind.game.has_lights else scope
+    names = {
+        action: _plain(clip.name)
+        for clip in find_clips(scope.objects)
+        for action in clip.actions.values()
+    }
     imported = _import_again(record)
-    old: list[ID] = [*scope.objects, *_imported_actions(clips)]
+    # A new animation that was exported has now come back from its file.
+    back = {_plain(clip.name) for clip in find_clips(imported.objects) if clip.record}
+    twins = (
+        action for action, name in names.items() if action and name in back and not action.library
+    )
+    old: list[ID] = [*scope.objects, *{*_imported_actions(clips), *twins}]
     homes = (each for each in bpy.data.collections if each.oldbones.source == record)
     if imported.collection and (home := next(homes, None)):
         old += _move_into(home, imported.collection, scope)
@@ -82,6 +93,11 @@ def _reload_model(scope: Scope, record: Text, clips: list[Clip]) -> Report:
     _remove([each for each in parts if not each.users])
     _remove_unused_materials(record)
     return imported.report
+
+
+def _plain(name: str) -> str:
+    """Without what a game's files may change in an animation's name."""
+    return re.sub(r"\W", "_", name.lower())
 
 
 def _move_into(home: Collection, new: Collection, scope: Scope) -> list[Collection]:

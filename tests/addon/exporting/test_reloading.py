@@ -6,9 +6,10 @@ import bpy
 import pytest
 from oldbones.addon import import_file
 from support import parkan_samples
-from support.blender import inventory, meshes
+from support.blender import activate, armature, clear, inventory, meshes
 from support.failures import contents
 from support.model_kinds import KINDS
+from support.rigs import key
 
 pytestmark = pytest.mark.usefixtures("blender")
 ops = bpy.ops.oldbones
@@ -52,3 +53,22 @@ def test_a_copied_project_saves_into_its_own_library(tmp_path):
     ops.export_to_source()
     assert contents(old) == before
     assert (new / "units.rlb").read_bytes() != (old / "units.rlb").read_bytes()
+
+
+@pytest.mark.parametrize("name", ["pkmdl and ani", "mds"])
+def test_a_saved_new_animation_comes_back_once_and_an_unsaved_one_stays(name, tmp_path):
+    def animate(name):
+        activate(armature())
+        ops.new_animation(name=name)
+        key(armature().pose.bones[0], "location", {0: (0, 0, 0), 10: (1, 0, 0)})
+
+    KINDS[name].make(path := tmp_path / KINDS[name].name)
+    clear()
+    import_file(path)
+    animate("hop")
+    ops.export_to_source()
+    animate("skip")
+    ops.reload()
+    assert sorted(bpy.data.actions.keys()) == ["hop", "nod", "skip", "sway"]
+    ops.export_to_source()
+    assert len(list(tmp_path.glob("*hop*"))) == 1
