@@ -107,11 +107,17 @@ def encode(text: str, default: str = LATIN_1) -> bytes:
     return text.encode(LATIN_1)
 
 
+def _page(page: str | None, default: str) -> str:
+    """A format whose names are not Western keeps its own page on a Western Windows."""
+    is_overruled = page == WINDOWS_1252 and default != LATIN_1
+    return page if page and not is_overruled else default
+
+
 def _decode_word(data: bytes, default: str) -> str:
     choice = _current()
     if data in choice.letters_of:
         return choice.letters_of[data]
-    page = choice.reading or default
+    page = _page(choice.reading, default)
     letters = data.decode(page, "surrogateescape").translate(_STAND_INS)
     if _spelled(letters, page) != data:  # Page 932 has two spellings of some letters.
         letters = data.decode("ascii", "surrogateescape").translate(_STAND_INS)
@@ -121,7 +127,7 @@ def _decode_word(data: bytes, default: str) -> str:
 
 def _encode_word(word: re.Match[str], default: str) -> bytes:
     choice = _current()
-    page = choice.writing or default
+    page = _page(choice.writing, default)
     if word[0] in choice.bytes_of:
         return choice.bytes_of[word[0]]
     if (data := _spelled(word[0], page)) is None:

@@ -55,6 +55,12 @@ def test_windows_has_its_ansi_page_as_the_default(samples, tmp_path, monkeypatch
         assert core.read(path).models[0].name == "Дом"
 
 
+def test_parkans_russian_names_stay_russian_on_a_western_windows(samples):
+    with code_page.using("cp1252"):
+        model = core.read(samples / "walker.msh")
+        assert "башня" in map(model.name_of, range(len(model.nodes)))
+
+
 @pytest.mark.parametrize("name", SAMPLES)
 def test_a_file_with_odd_bytes_in_a_name_keeps_them_under_any_page(name, samples, tmp_path):
     path, data = tmp_path / name, (samples / name).read_bytes()
