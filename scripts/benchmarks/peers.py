@@ -47,8 +47,21 @@ class Bench:
 
     def trip(self, tool: Tool, path: Path, prepare: Job = lambda: None) -> Trip:
         load, save = tool
-        output = str(self.scratch / f"out{path.suffix}")
-        return Trip(partial(load, filepath=str(path)), partial(save, filepath=output), prepare)
+
+        def start() -> None:
+            self.clear_outputs()
+            prepare()
+
+        output = str(self.output(path))
+        return Trip(partial(load, filepath=str(path)), partial(save, filepath=output), start)
+
+    def output(self, path: Path) -> Path:
+        return self.scratch / "saved" / f"out{path.suffix}"
+
+    def clear_outputs(self) -> None:
+        """An export onto a table such as a COL would merge with what the last one left."""
+        shutil.rmtree(self.scratch / "saved", ignore_errors=True)
+        (self.scratch / "saved").mkdir()
 
     def race(self, path: Path, peer: Tool, before_ours: Job = lambda: None) -> Times:
         trips = self.trip(ours(), path, before_ours), self.trip(peer, path)

@@ -55,13 +55,14 @@ def _round_trip(bench: Bench, path: Path) -> list[float]:
     """The moments before the import, between it and the export, and after that."""
     load, save = ours()
     empty_scene()
+    bench.clear_outputs()
     if path.suffix == ".ani":
         load(filepath=str(bench.file("demon.pkmdl")))
     start = time.monotonic()
     load(filepath=str(path))
     bpy.context.view_layer.update()
     middle = time.monotonic()
-    save(filepath=str(bench.scratch / f"out{path.suffix}"))
+    save(filepath=str(bench.output(path)))
     return [start, middle, time.monotonic()]
 
 
