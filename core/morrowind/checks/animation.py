@@ -45,7 +45,8 @@ def curve(
     is_visibility = isinstance(curve, nif.NiVisData)
     if not np.isfinite(times if is_visibility else np.frombuffer(keys.tobytes(), "<f4")).all():
         yield rules.not_a_number(blocks.part(number), f"{what}s")
-    yield from rules.times_in_order(blocks.part(number), times, what)
+    if (times[1:] < times[:-1]).any():  # Naming a part walks the whole file.
+        yield from rules.times_in_order(blocks.part(number), times, what)
 
 
 def keyframes(blocks: Blocks, number: int, data: nif.NiKeyframeData) -> Findings:

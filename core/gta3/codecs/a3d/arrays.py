@@ -43,6 +43,9 @@ class ArrayKind:
             .split()
         )
         del words[::4]
+        if self.dtype is np.int64:  # The pattern has checked these, and this takes half as long.
+            indices = np.fromstring(" ".join(words), np.int64, sep=" ")
+            return Run(indices.reshape(-1, 3), rows, indent, start)
         try:
             values = np.asarray_chkfinite(words, self.dtype).reshape(-1, 3)
         except ValueError:
