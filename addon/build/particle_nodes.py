@@ -58,7 +58,7 @@ class _ParticleTree(NodeWriter):
         scatter = self.add("GeometryNodeInstanceOnPoints", points, self.is_alive(), self.picture())
         self.feed(scatter.inputs["Scale"], self.width())
         self.add("NodeGroupOutput", scatter.outputs[0])
-        return self.tree
+        return self.finish()
 
     def at_step(self, name: str, kind: str, step: Any) -> Any:
         value, index = self.attribute(name, kind), self.math("ROUND", step)
@@ -148,7 +148,7 @@ def wire_particles(material: Material) -> None:
     nodes.feed(output, switch.outputs[0])
     for node in set(tree.nodes) - known:
         node.name = PARTICLE_SWITCH if node == switch else f"{PARTICLE_SWITCH} part"
-        node.location.y -= 700
+    nodes.finish(top=-700)
 
 
 def _add_uvs(nodes: NodeWriter, socket: Any) -> None:

@@ -18,24 +18,40 @@ _COLUMN = 10
 
 
 class NodeWriter:
-    """Adds nodes to a tree as if they were calls."""
+    """Adds nodes to a tree as if they were calls. `finish` then links and places them.
+
+    Blender updates the whole tree for each change, which takes longer the more links it has.
+    """
 
     def __init__(self, tree: Any) -> None:
         self.tree = tree
+        self._first = len(tree.nodes)
+        self._links: list[tuple[Any, Any]] = []
+
+    def finish(self, top: float = 0) -> Any:
+        """Returns the tree."""
+        nodes = self.tree.nodes
+        places = [node.location[:] for node in nodes[: self._first]]
+        for index in range(self._first, len(nodes)):
+            column, row = divmod(index, _COLUMN)
+            places.append((220 * column, top - 200 * row))
+        nodes.foreach_set("location", [each for place in places for each in place])
+        for output, socket in self._links:
+            self.tree.links.new(output, socket)
+        return self.tree
 
     def add(self, kind: str, *inputs: Any, **settings: Any) -> Any:
-        column, row = divmod(len(self.tree.nodes), _COLUMN)
         node = self.tree.nodes.new(kind)
-        node.location = 220 * column, -200 * row
         for name, value in settings.items():
-            setattr(node, name, value)
+            if getattr(node, name) != value:
+                setattr(node, name, value)
         for socket, value in zip([s for s in node.inputs if s.enabled], inputs, strict=False):
             self.feed(socket, value)
         return node
 
     def feed(self, socket: Any, value: Any) -> None:
         if isinstance(value, bpy.types.NodeSocket):
-            self.tree.links.new(value, socket)
+            self._links.append((value, socket))
         elif value is not None:
             socket.default_value = value
 
@@ -83,7 +99,7 @@ class _SpriteTree(NodeWriter):
         world = self.output("FunctionNodeTransformPoint", self.corner(), self.camera["Transform"])
         placed = self.output("GeometryNodeSetPosition", store.outputs[0], None, world)
         self.add("NodeGroupOutput", placed)
-        return self.tree
+        return self.finish()
 
     def attribute(self, name: str, kind: str = "FLOAT") -> Any:
         return self.output("GeometryNodeInputNamedAttribute", name, data_type=kind)

@@ -147,6 +147,7 @@ def _wire_added_light(tree: Any, image: bpy.types.Image) -> None:
     glow = nodes.output("ShaderNodeEmission", colour, nodes.product(picture["Alpha"], opacity))
     added = nodes.output("ShaderNodeAddShader", glow, nodes.output("ShaderNodeBsdfTransparent"))
     nodes.add("ShaderNodeOutputMaterial", added)
+    nodes.finish()
 
 
 def _stand_in() -> bytes:

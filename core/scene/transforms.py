@@ -105,11 +105,13 @@ def _quaternions(entries: Floats) -> Floats:
     rows = np.empty((4, 4, count))
     rows[0, 0] = 1 + trace
     rows[0, 1:] = rows[1:, 0] = entries[_LAST, _NEXT] - entries[_NEXT, _LAST]
-    rows[1:, 1:] = entries + entries.swapaxes(0, 1)
+    np.add(entries, entries.swapaxes(0, 1), out=rows[1:, 1:])
     diagonal = rows.reshape(16, count)[::5]
     diagonal[1:] += 1 - trace
-    rotation = unit(rows[diagonal.argmax(axis=0), :, np.arange(count)])
-    return np.where(rotation[:, :1] < 0, -rotation, rotation)
+    rotation = rows[diagonal.argmax(axis=0), :, np.arange(count)]
+    length = np.sqrt(dots(rotation, rotation))
+    rotation /= np.where(rotation[:, 0] < 0, -length, length)[:, None]
+    return rotation
 
 
 def compose(translation: Floats, rotation: Floats, scale: Floats) -> Floats:
