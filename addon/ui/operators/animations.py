@@ -99,6 +99,10 @@ class KeepAnimations(ReportsErrors, Operator):
         )
     }
 
+    @classmethod
+    def description(cls, context: Any, properties: Any) -> str:
+        return "" if properties.rewrite else "Accept the animations as they look now"
+
     def run(self, context: Any) -> None:
         for obj in context.objects_in_mode:
             obj.update_from_editmode()

@@ -120,7 +120,8 @@ class AnimationsPanel(SidebarPanel, Panel):
                 draw_paragraph(layout, context, f"The scene plays at {frames_a_second(scene):g}.")
             if lead.oldbones.id > 0:
                 layout.prop(lead.oldbones, "follows_constraints")
-            draw_sections(layout, lead.oldbones, "animation", game_of(lead))
+            game = game_of(lead) or (context.object and game_of(context.object))
+            draw_sections(layout, lead.oldbones, "animation", game)
 
 
 class TextKeyRows(_Searchable, UIList):

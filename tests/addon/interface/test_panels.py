@@ -173,6 +173,14 @@ def test_own_light_is_switched_on_before_its_colour_is_offered():
     assert inputs["Emission Strength"].default_value == 1
 
 
+def test_a_new_animation_shows_no_settings_of_other_games_than_its_models():
+    import_file(EXAMPLES / "worm.pkmdl")
+    bpy.ops.oldbones.new_animation(name="hop")
+    drawn = draw(bpy.types.OLDBONES_PT_animations)
+    assert "hop" in drawn
+    assert not declared("animation").keys() & set(drawn)
+
+
 def test_each_declared_property_draws_for_some_value_of_what_it_depends_on():
     groups = {
         "node": bpy.data.objects.new("Thing", None).oldbones,
