@@ -139,10 +139,9 @@ def wire_particles(material: Material) -> None:
     own = entry.links[0].from_socket
     for node in [each for each in tree.nodes if each.name.startswith(PARTICLE_SWITCH)]:
         tree.nodes.remove(node)
-    nodes = NodeWriter(tree)
     for image in [each for each in tree.nodes if each.type == "TEX_IMAGE"]:
-        _add_uvs(nodes, image.inputs[0])
-    known = set(tree.nodes)
+        _add_uvs(NodeWriter(tree), image.inputs[0])
+    known, nodes = set(tree.nodes), NodeWriter(tree)
     drawn = _particle_shader(nodes, shader, adds=material.oldbones.alpha_mode == "ADD")
     switch = nodes.add("ShaderNodeMixShader", _of_particle(nodes, _IS_PARTICLE)[2], own, drawn)
     nodes.feed(output, switch.outputs[0])
@@ -164,6 +163,7 @@ def _add_uvs(nodes: NodeWriter, socket: Any) -> None:
     theirs = nodes.add("ShaderNodeAttribute", attribute_name=_UVS).outputs["Vector"]
     both = nodes.output("ShaderNodeVectorMath", own, theirs, name=PARTICLE_UVS)
     nodes.feed(socket, both)
+    nodes.finish()  # The next image may share these UVs.
 
 
 def _of_particle(nodes: NodeWriter, name: str) -> Any:
