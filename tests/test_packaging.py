@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -51,8 +52,9 @@ def test_the_wheel_runs_away_from_the_checkout_with_numpy_alone(tmp_path):
         names = {name.removeprefix("oldbones/") for name in wheel.namelist() if ".py" in name}
         wheel.extractall(site)
     assert names == sources() | {"__init__.py", "__main__.py"}
-    for path in Path(np.__file__).parents[1].glob("numpy*"):
-        (site / path.name).symlink_to(path)
+    link = shutil.copytree if sys.platform == "win32" else os.symlink  # There it takes a privilege.
+    for path in Path(np.__file__).parents[1].glob("numpy*/"):
+        link(path, site / path.name)
     model = square(tmp_path / "square.pkmdl")
     assert "triangles: 2" in python("-S", "-m", "oldbones", "info", model, cwd=site).stdout
     refusal = python("-S", "-m", "oldbones", "convert", model, "-o", "a.glb", cwd=site)
