@@ -3,7 +3,7 @@
 import os
 import shutil
 import subprocess
-import sys
+import sysconfig
 import venv
 
 import pytest
@@ -29,7 +29,7 @@ import os, signal, sys, threading, time
 from oldbones.cli import main
 
 def press_ctrl_break():
-    while not os.path.exists(os.environ["HANGING_PID"]):
+    while not all(map(os.path.exists, ["out/first.glb", os.environ["HANGING_PID"]])):
         time.sleep(0.05)
     signal.raise_signal(signal.SIGBREAK)
 
@@ -63,7 +63,7 @@ def test_ctrl_break_in_a_virtual_environment_leaves_whole_files_and_nothing_else
     for name in ("first", "hang", "last"):
         square(tmp_path / "mod" / f"{name}.pkmdl")
     environment = sabotaged(tmp_path / "trap")
-    environment["PYTHONPATH"] += os.pathsep + os.pathsep.join(sys.path)
+    environment["PYTHONPATH"] += os.pathsep + sysconfig.get_path("purelib")
     python = [tmp_path / "venv/Scripts/python.exe", "-P", "-c", _BREAKING]
     result = subprocess.run(
         [*python, "convert", "mod", "-o", "out", "--jobs", "1"],
