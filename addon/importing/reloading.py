@@ -66,13 +66,12 @@ def _reload_tables(tables: dict[Text, Object]) -> Report:
 
 def _remove_unused_materials(record: Text) -> None:
     own = [each for each in bpy.data.materials if each.oldbones.source == record and not each.users]
-    used = {image for image in bpy.data.images if image.users}
-    # Blender 4.2 would go on counting a removed material as a user of its images.
-    for node in (node for each in own if each.node_tree for node in each.node_tree.nodes):
-        if node.type == "TEX_IMAGE":
-            node.image = None
+    nodes = (node for each in own if each.node_tree for node in each.node_tree.nodes)
+    shown = {node.image for node in nodes if node.type == "TEX_IMAGE" and node.image}
     _remove(own)
-    _remove([image for image in used if not image.users and name_in_file(image)])
+    # In Blender 4.2 an image's count of users does not drop to 0.
+    users = bpy.data.user_map(subset=[image for image in shown if name_in_file(image)])
+    _remove([image for image, its in users.items() if not its and not image.use_fake_user])
 
 
 def _reload_model(scope: Scope, record: Text, clips: list[Clip]) -> Report:
