@@ -289,4 +289,4 @@ def test_the_bounding_box_is_no_mesh_to_other_games(tmp_path):
     opened_sample(with_box(), tmp_path)
     report = export_file(tmp_path / "a.pkmdl")
     (said,) = (each.message for each in report.findings if "Bounding Box" in each.message)
-    assert "holds no empties" in said
+    assert "Left out" in said and b"Bounding Box" not in (tmp_path / "a.pkmdl").read_bytes()
