@@ -62,11 +62,13 @@ class Scope:
     def for_game(self, game: Game) -> "Scope":
         """What another game's file hides, such as damaged parts, would show in this one."""
         shapes = [obj for obj in self.objects if obj.type in SHAPED_TYPES]
-        hidden = {obj for obj in shapes if _file_hides(obj) and not _hides_by_keys(obj)}
-        records = {obj.oldbones.source for obj in hidden}
+        records = {obj.oldbones.source for obj in shapes} - {None}
         foreign = {record for record in records if Source(record).kind.game is not game}
+        if not foreign:
+            return self
+        hidden = _hidden_by_files(obj for obj in shapes if obj.oldbones.source in foreign)
         # One that the user has hung on something else, such as a collision node, is meant to go.
-        hidden = {obj for obj in hidden if obj.oldbones.source in foreign and not _was_moved(obj)}
+        hidden = {obj for obj in hidden if not _hides_by_keys(obj) and not _was_moved(obj)}
         if not hidden or hidden.issuperset(shapes):
             return self
         rest = _scope(dict.fromkeys(self.objects), self.record, hidden | set(self.unseen))
@@ -164,8 +166,8 @@ def _chosen(name: ScopeName, collection: Collection | None, kind: FileType | Non
         bpy.context.view_layer.update()
         visible = [obj for obj in scene.objects if obj.visible_get()]
         # A file's hidden parts, such as its collision, go with the part that they hang on.
-        hidden = (obj for obj in scene.objects if not obj.visible_get() and not _file_hides(obj))
-        return scope_of(visible, hidden=set(hidden))
+        hidden = set(scene.objects).difference(visible)
+        return scope_of(visible, hidden=hidden - _hidden_by_files(hidden))
     return scope_of(scene.objects, hidden=_in_unrendered_collections())
 
 
@@ -187,9 +189,12 @@ def active_source() -> Source | None:
     return scope.source or next(map(Source, scope.tables()), None)
 
 
-def _file_hides(obj: Object) -> bool:
-    unrendered = obj.hide_render or all(each.hide_render for each in obj.users_collection)
-    return bool(obj.oldbones.source) and unrendered
+def _hidden_by_files(objects: Iterable[Object]) -> set[Object]:
+    """By collection, since `users_collection` searches the whole file for each object."""
+    collections = (bpy.context.scene.collection, *bpy.data.collections)
+    rendered = {obj for each in collections if not each.hide_render for obj in each.objects}
+    imported = (obj for obj in objects if obj.oldbones.source)
+    return {obj for obj in imported if obj.hide_render or obj not in rendered}
 
 
 def _was_moved(obj: Object) -> bool:

@@ -107,7 +107,7 @@ def tenfold(scratch: Path, repeats: int) -> None:
             for extension in extensions:
                 (folder := scratch / f"{size} {what} {extension}").mkdir()
                 paths[extension].append(folder / f"model.{extension}")
-                export_file(paths[extension][-1], all_actions=True)
+                export_file(paths[extension][-1], all_actions=True, first_id=1000)
         for pair in paths.values():
             growth(f"{10 * count:,} {what}", pair, repeats)
     for what, files, count in compiled.CASES:
