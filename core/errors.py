@@ -37,6 +37,17 @@ class FormatError(Exception):
         return f"{where}: {self.cause}" if where else self.cause
 
 
+NOTHING_TO_SHOW = "nothing to show"
+
+
+class UnusableError(FormatError):
+    """A sound file that is of no use for the task. A run over a folder skips it."""
+
+    def __init__(self, reason: str, cause: str) -> None:
+        super().__init__(cause)
+        self.reason = reason
+
+
 class MissingModelError(FormatError):
     """An animation has no model to go on."""
 

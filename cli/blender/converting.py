@@ -13,7 +13,7 @@ from ...addon.build import flipbook
 from ...addon.exporting.documents import prepare_export
 from ...addon.exporting.files import export_type, plan_save
 from ...addon.scope import choose_scope, default_collection, imported_collections
-from ...core.errors import FormatError
+from ...core.errors import NOTHING_TO_SHOW, FormatError, UnusableError
 from ...core.files.plan import to_write
 from ...core.formats import file_type, possible_types, read
 from ...core.game.roles import ImageRole
@@ -21,7 +21,7 @@ from ...core.report import Report, counted
 from ..tasks import INTERCHANGE, PICTURE, Outcome, Task, drafting
 from .gltf import save_gltf
 from .materials import drop_missing_textures, link_textures_plainly, save_image
-from .opening import NOTHING_TO_SHOW, UnusableError, call, open_file, shapes, unseen_shapes
+from .opening import call, open_file, shapes, unseen_shapes
 
 
 def perform(task: Task, report: Report) -> Outcome:

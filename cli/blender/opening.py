@@ -13,16 +13,6 @@ from ...core.errors import FormatError
 from ...core.report import Report
 from ..tasks import INTERCHANGE
 
-NOTHING_TO_SHOW = "nothing to show"
-
-
-class UnusableError(FormatError):
-    """A sound file that is of no use for the task. A run over a folder skips it."""
-
-    def __init__(self, reason: str, cause: str) -> None:
-        super().__init__(cause)
-        self.reason = reason
-
 
 def call(operator: Callable[..., set[str]], path: Path, **options: Any) -> None:
     """Run one of Blender's own importers or exporters."""

@@ -11,21 +11,14 @@ from ...addon.animation.clips import find_clips, play
 from ...addon.animation.placement import frames_a_second
 from ...addon.blender.objects import armature_of
 from ...addon.capture.mesh import read
-from ...core.errors import FormatError
+from ...core.errors import NOTHING_TO_SHOW, FormatError, UnusableError
 from ...core.formats import possible_types
 from ...core.report import Report
 from ...core.scene import Floats
 from ...core.scene.transforms import transform_points
 from ..tasks import Outcome, Task, drafting
 from .materials import drop_missing_textures
-from .opening import (
-    NOTHING_TO_SHOW,
-    UnusableError,
-    hides_by_animation,
-    open_file,
-    shapes,
-    unseen_shapes,
-)
+from .opening import hides_by_animation, open_file, shapes, unseen_shapes
 from .studio import Studio
 
 _UNTEXTURED_GREY = 0.5

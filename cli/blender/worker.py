@@ -13,10 +13,9 @@ import bpy
 
 from ... import register
 from ...addon.stored import preferences
-from ...core.errors import FormatError, MissingModelError, about_file
+from ...core.errors import FormatError, MissingModelError, UnusableError, about_file
 from ...core.report import Report
 from ..tasks import REPLY_MARK, Outcome, Task, drafting
-from .opening import UnusableError
 
 _PROBE_BYTES = 1 << 16
 

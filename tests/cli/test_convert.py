@@ -9,6 +9,7 @@ from oldbones.core import read, write
 from support import gothic_compiled_samples, painkiller_samples
 from support.command import (
     COMMAND,
+    EXAMPLES,
     converted,
     files_under,
     needs_blender,
@@ -116,3 +117,8 @@ def test_a_texture_becomes_a_png_with_its_alpha(blender, tmp_path):
     write(gothic_compiled_samples.texture(), tmp_path / "wood-c.tex")
     converted(tmp_path / "wood-c.tex", tmp_path / "wood.png")
     assert (picture(tmp_path / "wood.png") * 255).round()[0, 0].tolist() == [0x30, 0x20, 0x10, 0x40]
+
+
+def test_a_library_without_models_is_skipped_in_a_folder(blender, tmp_path):
+    outcome = converted(EXAMPLES / "parkan/Textures.lib", tmp_path / "a.glb")
+    assert outcome.skip_reason == "nothing to show"

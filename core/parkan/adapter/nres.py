@@ -8,7 +8,7 @@ from typing import Any
 from ...changes import Changes
 from ...changes.entries import merge_entries
 from ...context import Context
-from ...errors import FormatError
+from ...errors import NOTHING_TO_SHOW, FormatError, UnusableError
 from ...scene import Scene
 from ...text import code_page, shown
 from ..codecs import nres, wear
@@ -49,7 +49,9 @@ def _named(entries: list[nres.Entry], name: str) -> nres.Entry | None:
 def _chosen(document: nres.Document, context: Context) -> nres.Entry:
     name, entries = ENTRY_TO_OPEN.of(context.options).strip(), document.models + document.tables
     if not entries:
-        raise FormatError("the archive holds no model and no WEAR table, and nothing else opens")
+        raise UnusableError(
+            NOTHING_TO_SHOW, "the archive holds no model and no WEAR table, and nothing else opens"
+        )
     if not name and len(only := document.tables or entries) == 1:
         return only[0]
     if name and (entry := _named(entries, name)):
