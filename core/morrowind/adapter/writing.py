@@ -91,8 +91,13 @@ def is_edited(changes: Changes) -> bool:
     return (
         after.nodes != before.nodes
         or after.materials != before.materials
-        or timeline_of(after) is not timeline_of(before)
+        or _contents(timeline_of(after)) != _contents(timeline_of(before))
     )
+
+
+def _contents(timeline: Animation | None) -> dict[str, Any] | None:
+    """No file holds its name, which gets a number where a model and its KF share one."""
+    return vars(replace(timeline, name="")) if timeline else None
 
 
 def write_model(

@@ -329,3 +329,8 @@ def test_an_animation_for_another_skeleton_is_refused(tmp_path):
     lone.write_bytes(corpus_file(f"x{FISH[:-4]}.kf").read_bytes())
     with pytest.raises(FormatError, match="for another skeleton"):
         import_file(lone)
+
+
+def test_an_unedited_x_file_with_keys_of_its_own_is_exported_alone(tmp_path):
+    import_file(corpus_file("xVentworm00.nif"))
+    assert export_file(tmp_path / "xVentworm00.nif").written == [tmp_path / "xVentworm00.nif"]
