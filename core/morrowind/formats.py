@@ -4,8 +4,8 @@ from ..game.roles import AnimationRole, GameCode, ModelRole
 from . import texture_targets, textures
 from .adapter import kf as kf_adapter
 from .adapter import nif as nif_adapter
-from .adapter.file_set import animation_path
-from .adapter.texture_blocks import TEXTURE_SLOTS
+from .adapter.creature_files.file_set import animation_path
+from .adapter.materials.textures import TEXTURE_SLOTS
 from .checks import nif as nif_checks
 from .codecs import nif
 from .differences import block_changes

@@ -16,8 +16,15 @@ from ..bone_names import game_spelling
 from ..codecs import nif
 from ..installation import LAYOUT
 from ..properties import CREATURE_FILES
-from .controllers import CHANNELS, TrackReader, TrackWriter, data_of, moved_nodes, timeline_of
-from .creature import (
+from .animation.controllers import (
+    CHANNELS,
+    TrackReader,
+    TrackWriter,
+    data_of,
+    moved_nodes,
+    timeline_of,
+)
+from .animation.creature import (
     Track,
     animation_of,
     link,
@@ -27,12 +34,12 @@ from .creature import (
     still_track,
     tracks_of,
 )
-from .donors import foreign_ids
-from .draft import Draft
-from .editor import Editor
-from .names import renamed, safe_names
-from .restructuring import Conformer
-from .text_keys import read_markers, write_markers
+from .animation.text_keys import read_markers, write_markers
+from .blocks.donors import foreign_ids
+from .blocks.editor import Editor
+from .reshaping.draft import Draft
+from .reshaping.names import renamed, safe_names
+from .reshaping.restructuring import Conformer
 from .writing import is_edited, on_one_timeline, write_model
 
 _NAMES_SHOWN = 5

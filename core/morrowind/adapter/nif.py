@@ -9,9 +9,9 @@ from ...context import Context
 from ...scene import Scene
 from ..codecs import nif
 from ..installation import LAYOUT
-from .file_set import FileSet, store_other_files
+from .blocks.tree import read_tree
+from .creature_files.file_set import FileSet, store_other_files
 from .reading import SceneReader
-from .tree import read_tree
 
 
 def to_scene(document: nif.Document, context: Context) -> Scene:

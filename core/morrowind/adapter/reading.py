@@ -11,18 +11,18 @@ from ..bone_names import MIRROR_NAMES, mirrorable
 from ..codecs import nif
 from ..keywords import BOUNDING_BOX, EDITOR_MARKER, SHADOWS
 from ..properties import HIDDEN
-from .bounding_box import show_box
-from .controllers import CHANNELS, TrackReader, data_of, playing
-from .environment import effect_of
-from .geometry import read_mesh, shape_data
-from .material_keys import read_material_keys, uv_controllers
-from .materials import read_material
-from .morphs import morpher_of, read_morphs
-from .nodes import UNSEEN_TYPES, notes_of, read_properties, read_switched
-from .particles import controller_of, read_particles
-from .skeleton import Binding, add_skeleton, binding_of, read_skin
-from .text_keys import read_markers
-from .tree import Place, Tree, local_matrices
+from .animation.controllers import CHANNELS, TrackReader, data_of, playing
+from .animation.morphs import morpher_of, read_morphs
+from .animation.text_keys import read_markers
+from .blocks.tree import Place, Tree, local_matrices
+from .materials.environment import effect_of
+from .materials.keys import read_material_keys, uv_controllers
+from .materials.properties import read_material
+from .nodes.settings import UNSEEN_TYPES, notes_of, read_properties, read_switched
+from .nodes.skeleton import Binding, add_skeleton, binding_of, read_skin
+from .particles.systems import controller_of, read_particles
+from .reshaping.bounding_box import show_box
+from .shapes.geometry import read_mesh, shape_data
 
 MAX_SHOWN_ROWS = 50_000_000
 """Corners, vertices and morph offsets, counting shared data for each mesh that is made of it."""

@@ -12,20 +12,22 @@ from ...scene import Animation, Curve, Floats, Marker, Mesh, Node, Scene
 from ...scene.transforms import inverse
 from ...scene.tree import parents_first
 from ..codecs import nif
-from .bounding_box import set_boxes, take_boxes
-from .children import link_children, put_morphs_first
-from .collision import gather_collision, type_by_name
-from .controllers import TrackWriter, timeline_of
-from .donors import donors_of, foreign_ids, graft
-from .draft import Draft
-from .editor import Editor
-from .hierarchy import Hierarchy, is_skinned
-from .material_keys import MaterialKeyWriter
-from .materials import MaterialWriter, mark_rekeyed, with_new_flip_books
-from .nodes import write_properties
-from .particles import ParticleWriter, add_particles, hold_new_particles
-from .restructuring import Conformer
-from .root import (
+from .animation.controllers import TrackWriter, timeline_of
+from .animation.text_keys import ModelTextKeys
+from .blocks.donors import donors_of, foreign_ids, graft
+from .blocks.editor import Editor
+from .blocks.tree import Look, Tree, is_close, look_of, matrix_of, read_tree, set_matrix
+from .materials.keys import MaterialKeyWriter
+from .materials.properties import MaterialWriter, mark_rekeyed, with_new_flip_books
+from .nodes.children import link_children, put_morphs_first
+from .nodes.hierarchy import Hierarchy, is_skinned
+from .nodes.settings import write_properties
+from .particles.systems import ParticleWriter, add_particles, hold_new_particles
+from .reshaping.bounding_box import set_boxes, take_boxes
+from .reshaping.collision import gather_collision, type_by_name
+from .reshaping.draft import Draft
+from .reshaping.restructuring import Conformer
+from .reshaping.root import (
     gather_roots,
     keep_parts_playing,
     play_by_itself,
@@ -33,17 +35,7 @@ from .root import (
     raise_strings,
     unprompted_tracks,
 )
-from .shapes import ShapeWriter
-from .text_keys import ModelTextKeys
-from .tree import (
-    Look,
-    Tree,
-    is_close,
-    look_of,
-    matrix_of,
-    read_tree,
-    set_matrix,
-)
+from .shapes.writer import ShapeWriter
 
 
 def on_one_timeline(changes: Changes, report: Report) -> Changes:

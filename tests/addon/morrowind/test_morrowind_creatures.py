@@ -6,7 +6,7 @@ import pytest
 from oldbones.addon import export_file, import_file
 from oldbones.core import FormatError, read, write
 from oldbones.core.context import Context
-from oldbones.core.morrowind.adapter.creature import animation_of
+from oldbones.core.morrowind.adapter.animation.creature import animation_of
 from oldbones.core.morrowind.codecs import nif
 from support import morrowind_models as models
 from support.blender import (

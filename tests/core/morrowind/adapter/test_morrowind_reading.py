@@ -11,7 +11,7 @@ from oldbones.core.context import Context
 from oldbones.core.morrowind import textures
 from oldbones.core.morrowind.adapter import kf
 from oldbones.core.morrowind.adapter import nif as adapter
-from oldbones.core.morrowind.adapter.curves import read_curve, written_keys
+from oldbones.core.morrowind.adapter.animation.curves import read_curve, written_keys
 from oldbones.core.morrowind.codecs import nif
 from oldbones.core.scene import Scene, Texture
 from oldbones.core.scene.transforms import affine, angle_between, from_axis_angle, from_euler

@@ -1,0 +1,1 @@
+"""Controllers, their keys and text keys as tracks and markers, and back."""

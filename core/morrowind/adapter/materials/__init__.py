@@ -1,0 +1,1 @@
+"""The properties and effects that make a shape's look as one Material, and back."""

@@ -1,0 +1,1 @@
+"""Nodes: their settings, which of them are bones, and how they hang together."""

@@ -1,0 +1,1 @@
+"""Particle systems as declared properties, and back."""

@@ -1,0 +1,1 @@
+"""Reshaping an edited Scene, before it is written, into what the game will use."""

@@ -1,0 +1,1 @@
+"""Shapes: their vertices, morph targets and skins."""
