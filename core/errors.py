@@ -74,3 +74,13 @@ def about_file(path: str | PathLike[str]) -> Iterator[None]:
         if isinstance(error, PermissionError) and sys.platform == "win32":
             cause += ". If the game or another program has it open, close that"
         raise FormatError(cause, path=path) from error
+
+
+@contextmanager
+def about_part(part: str, path: str | PathLike[str] | None = None) -> Iterator[None]:
+    """Name the part of a file in refusals from code that sees only that part."""
+    try:
+        yield
+    except FormatError as error:
+        error.part, error.path = part, path or error.path
+        raise

@@ -4,10 +4,9 @@ from collections.abc import Hashable, Mapping
 from typing import TypeVar
 
 from ..errors import ConflictError
+from ..text import listed
 
 Key = TypeVar("Key", bound=Hashable)
-
-_NAMES_SHOWN = 5
 
 
 def merge_entries(
@@ -26,7 +25,5 @@ def merge_entries(
     wanted = [key for key in edited if ours.get(key) != theirs.get(key)]
     clashes = [key for key in wanted if theirs.get(key) != base.get(key)]
     if clashes and not prefer_ours:
-        names = ", ".join(f'"{key}"' for key in clashes[:_NAMES_SHOWN])
-        rest = f" and {len(clashes) - _NAMES_SHOWN:,} more" * (len(clashes) > _NAMES_SHOWN)
-        raise ConflictError(f"{names}{rest} changed both on disk and in Blender")
+        raise ConflictError(f"{listed(map(str, clashes))} changed both on disk and in Blender")
     return [key for key in wanted if key in ours], [key for key in wanted if key not in ours]

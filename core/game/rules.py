@@ -5,13 +5,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ..context import Context, Parse
 from ..errors import FormatError
-from ..files.lookup import Lookup
 from ..report import Finding, counted
 from ..scene import Floats, Ints
 from ..text import shown
@@ -20,7 +18,6 @@ Findings = Iterator[Finding]
 
 WEIGHT_TOLERANCE = 0.02
 KEPT_NEIGHBOURS = 256
-_NAMES_SHOWN = 5
 _PATH_SHOWN = 40
 
 
@@ -52,12 +49,6 @@ FILE = Part()
 
 def at_line(noun: str, name: str, line: int | None) -> Part:
     return Part(noun, name, f"line {line}" if line else "")
-
-
-def listed(names: Iterable[str]) -> str:
-    names = list(names)
-    rest = len(names) - _NAMES_SHOWN
-    return ", ".join(map(shown, names[:_NAMES_SHOWN])) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def repeated(names: Iterable[str]) -> list[str]:
@@ -112,15 +103,12 @@ def missing_texture(part: Part, name: str, folder: str) -> Finding:
     return replace(finding, missing_texture=name)
 
 
-# A Lookup lasts for one run, so a model is read once for all of its animations.
-_NEIGHBOURS: WeakKeyDictionary[Lookup, dict[Path, Any]] = WeakKeyDictionary()
-
-
 def neighbour(context: Context, path: Path | None, parse: Parse) -> Any:
     """Another file's Document, as an export is about to leave it; None if it cannot be read."""
     if path is None:
         return None
-    known = _NEIGHBOURS.setdefault(context.lookup, {})
+    # A Lookup lasts for one run, so a model is read once for all of its animations.
+    known: dict[Path, Any] = context.lookup.once(neighbour, dict)
     if path not in known:
         if len(known) == KEPT_NEIGHBOURS:
             known.clear()

@@ -3,18 +3,12 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ..scene import Floats, Material
 from .properties import PIECE, PIECES, SURFACE, SURFACES
 
 COMPONENT_SIZE = 1.0
 """How large a component's empty is drawn."""
 
-BOX_CORNERS = np.array([(x, y, z) for x in (-0.5, 0.5) for y in (-0.5, 0.5) for z in (-0.5, 0.5)])
-BOX_SIDES = np.array(
-    [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)], np.int32
-)
 _UNNAMED_COLOUR = 0xFF00FF
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..context import Context, FoundImage, by_extension
-from ..errors import FormatError
+from ..errors import FormatError, about_part
 from ..text import code_page
 from . import installation
 from .codecs import txd
@@ -66,11 +66,8 @@ def locate(name: str, context: Context) -> Found | None:
 def find(name: str, context: Context) -> FoundImage | None:
     if (found := locate(name, context)) is None:
         return None
-    try:
+    with about_part(f'texture "{found.texture.name}"', found.path):
         return FoundImage(found.path, image_file(found.texture.raster))
-    except FormatError as error:
-        error.path, error.part = found.path, f'texture "{found.texture.name}"'
-        raise
 
 
 def dictionary_of(names: Iterable[str], context: Context) -> Path | None:

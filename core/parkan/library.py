@@ -8,7 +8,7 @@ from typing import Literal, Self
 from weakref import WeakKeyDictionary
 
 from ..context import Context
-from ..errors import FormatError, about_file
+from ..errors import FormatError, about_file, about_part
 from ..files.lookup import Lookup
 from ..text import shown
 from .codecs import mat0, nres, texm, wear
@@ -57,11 +57,8 @@ class LibraryFile:
     @contextmanager
     def reading(self, row: int) -> Iterator[nres.Entry]:
         """An entry. A refusal in the block names it and its library."""
-        try:
+        with about_part(f"entry {shown(self.entries[row].name)}", self.path):
             yield self.entries[row]
-        except FormatError as error:
-            error.path, error.part = self.path, f"entry {shown(self.entries[row].name)}"
-            raise
 
 
 @dataclass(frozen=True)

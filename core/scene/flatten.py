@@ -52,15 +52,33 @@ def transformed(mesh: Mesh, matrix: Floats) -> Mesh:
     )
 
 
+def reduced(mesh: Mesh, uv_sets: int, *, keep_skin: bool = False) -> tuple[Mesh, list[str]]:
+    """Without morphs, colours, further UV sets and a skin; and what it has lost by that."""
+    extras = {
+        "shape keys": mesh.morphs,
+        "bone weights": mesh.skin and not keep_skin,
+        "vertex colours": mesh.colours is not None,
+        "further UV maps": mesh.uvs[uv_sets:],
+    }
+    if lost := [what for what, present in extras.items() if present]:
+        skin = mesh.skin if keep_skin else None
+        mesh = replace(mesh, morphs=[], skin=skin, colours=None, uvs=mesh.uvs[:uv_sets])
+    return mesh, lost
+
+
+def along_longest_side(mesh: Mesh) -> Floats:
+    """Where each face lies. A cut across that keeps a piece in one place, and doubles little."""
+    corners = mesh.positions[mesh.triangles[:, 0]]
+    return corners[:, np.ptp(corners, axis=0).argmax()]
+
+
 def pieces(mesh: Mesh, max_vertices: int) -> Iterator[tuple[Mesh, Split]]:
     """The mesh split at its seams, in as many pieces as it takes to keep within the limit."""
     split = split_at_seams(mesh)
     if len(split.vertices) <= max_vertices:
         yield mesh, split
         return
-    # Cutting across the longest side keeps each piece in one place, with few doubled vertices.
-    corners = mesh.positions[mesh.triangles[:, 0]]
-    order = np.argsort(corners[:, np.ptp(corners, axis=0).argmax()], kind="stable")
+    order = np.argsort(along_longest_side(mesh), kind="stable")
     for faces in np.array_split(order, len(split.vertices) // max_vertices + 1):
         if len(faces):
             yield from pieces(mesh.part(np.sort(faces)), max_vertices)

@@ -10,6 +10,12 @@ from .arrays import Flags, Floats, Ints, rank_in_group, rows_differ
 MAX_WEIGHT_TABLE = 1 << 25
 """Vertices times the most bones on any one vertex."""
 
+BOX_CORNERS = np.indices((2, 2, 2)).reshape(3, 8).T - 0.5
+BOX_SIDES = np.array(
+    [(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (0, 2, 6, 4), (1, 5, 7, 3)], np.int32
+)
+BOX_TRIANGLES = BOX_SIDES[:, (0, 1, 2, 0, 2, 3)].reshape(-1, 3)
+
 
 @dataclass(eq=False)
 class Skin:
@@ -112,6 +118,10 @@ class Mesh:
             return np.zeros(len(self.triangles), np.int32)
         return self.face_slots
 
+    def material_in(self, slot: int) -> int:
+        """Its id, or 0 for a slot that is empty or that the mesh lacks."""
+        return self.materials[slot] if slot < len(self.materials) else 0
+
     def vertex_tables(self) -> list[Floats]:
         """Everything that belongs to a vertex rather than to a corner."""
         tables = [self.positions, *(morph.offsets for morph in self.morphs)]
@@ -146,3 +156,13 @@ class Mesh:
         """Some faces, with only the vertices that they use."""
         vertices, corners = np.unique(self.triangles[faces].ravel(), return_inverse=True)
         return self.select(vertices, faces, corners.reshape(-1, 3))
+
+    def part_with(self, slots: list[int]) -> "Mesh":
+        """The faces that have one of these slots."""
+        return self.part(np.flatnonzero(np.isin(self.slots(), slots)))
+
+
+def face_normals(positions: Floats, triangles: Ints) -> Floats:
+    """Each as long as twice its face's area."""
+    a, b, c = positions[triangles.T].astype(np.float64)
+    return np.cross(b - a, c - a)

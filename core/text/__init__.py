@@ -10,14 +10,17 @@ from .lines import (
     shown,
     split_lines,
 )
+from .names import TakenNames, listed
 from .numbers import parse_float, parse_floats, parse_int, respell_number, spell_float
 
 __all__ = [
+    "TakenNames",
     "count_lines",
     "decode",
     "encode",
     "line_at",
     "line_end",
+    "listed",
     "parse_float",
     "parse_floats",
     "parse_int",

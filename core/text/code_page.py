@@ -158,9 +158,9 @@ class MissingLetterError(FormatError):
         )
 
 
-def length(name: str, default: str = LATIN_1) -> int:
+def length(name: str) -> int:
     """In bytes, as the formats count."""
-    return len(encode(name, default))
+    return len(encode(name))
 
 
 def upper(name: str) -> str:

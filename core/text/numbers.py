@@ -30,13 +30,13 @@ def parse_int(word: str, line: int | None = None) -> int:
     raise FormatError(f"expected a whole number, but found {shown(word)}", line=line)
 
 
-def spell_float(value: float, like: str = "0.000000", decimals: int = 6) -> str:
-    """`value` with as many decimals as the number `like`, and up to `decimals` if it needs them."""
+def spell_float(value: float, like: str) -> str:
+    """`value` with as many decimals as the number `like`, and up to six if it needs them."""
     if not math.isfinite(value):
         raise FormatError(f"the file cannot hold the number {value}")
     found = _DECIMALS.search(like)
     least = len(found[1]) if found else 0
-    places = max(least, decimals, 1)
+    places = max(least, 6)
     whole, fraction = f"{value:z.{places}f}".split(".")
     fraction = fraction.rstrip("0").ljust(least, "0")
     return f"{whole}.{fraction}" if fraction else whole

@@ -12,9 +12,10 @@ from mathutils import Matrix
 from ....core.errors import FormatError
 from ....core.gta3.bounds import Bounds, as_balls
 from ....core.gta3.properties import BOUNDS, COLLISION, MODEL, PART, VISIBLE, ZONE
-from ....core.gta3.shapes import BOX_CORNERS, BOX_SIDES, COMPONENT_SIZE
+from ....core.gta3.shapes import COMPONENT_SIZE
 from ....core.report import Report
 from ....core.scene import Floats
+from ....core.scene.mesh import BOX_CORNERS, BOX_SIDES
 from ....core.scene.transforms import transform_points
 from ...blender.lights import new_light
 from ...blender.linked import link_new, require_local

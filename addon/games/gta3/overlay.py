@@ -13,8 +13,9 @@ from bpy.types import SpaceView3D
 from gpu_extras.batch import batch_for_shader
 
 from ....core.gta3.properties import SURFACE
-from ....core.gta3.shapes import BOX_CORNERS, BOX_SIDES, Surface
+from ....core.gta3.shapes import Surface
 from ....core.scene import Floats
+from ....core.scene.mesh import BOX_CORNERS, BOX_SIDES
 from .objects import selected_components
 from .operators import model_space, stored_bounds
 

@@ -14,6 +14,7 @@ from ...scene.arrays import (
     rows_differ,
     unit,
 )
+from ...scene.mesh import face_normals
 from ...scene.splitting import split_where_different
 
 _GROUPS = 32
@@ -21,12 +22,6 @@ _SAME_NORMAL = 0.02
 _OWN_NORMAL = 0.05
 _MOST_NEIGHBOURS = 64
 """Pairing all the faces round a cone's tip would cost the square of their number."""
-
-
-def face_normals(positions: Floats, triangles: Ints) -> Floats:
-    """Each as long as twice its face's area."""
-    a, b, c = positions[triangles.T].astype(np.float64)
-    return np.cross(b - a, c - a)
 
 
 def smoothed_normals(positions: Floats, triangles: Ints, groups: Ints) -> Floats:

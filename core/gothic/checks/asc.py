@@ -9,7 +9,7 @@ from ...errors import FormatError
 from ...game import rules
 from ...game.rules import FILE, Findings, Part
 from ...scene.transforms import inverse
-from ...text import shown
+from ...text import listed, shown
 from ..adapter.asc.model import hierarchy, own_nodes
 from ..adapter.asc.poses import Motion
 from ..adapter.asc.prefixes import MESH_PREFIX
@@ -134,9 +134,9 @@ def _skin(skin: asc.Skin, nodes: set[str], meshes: set[str]) -> Findings:
         yield part.warning("the file has no mesh of this name", "Correct the name")
         return
     if unknown := [bone for bone in skin.bones if bone.upper() not in nodes]:
-        message = f"it is weighted to bones that are not in the file: {rules.listed(unknown)}"
+        message = f"it is weighted to bones that are not in the file: {listed(unknown)}"
         yield part.error(message, "Export the skeleton with it")
     if strays := [bone for bone in skin.bones if not bone.upper().startswith(asc.BONE_PREFIX)]:
-        message = f"it is weighted to nodes that are not named like bones: {rules.listed(strays)}"
+        message = f"it is weighted to nodes that are not named like bones: {listed(strays)}"
         yield part.warning(message, 'Start their names with "Bip01"')
     yield from rules.skin_weights(part, skin.vertex_indices, skin.weights, skin.vertex_count)

@@ -7,7 +7,7 @@ import numpy as np
 from ...context import Context
 from ...game import rules
 from ...game.rules import FILE, Findings, Part
-from ...text import shown
+from ...text import listed, shown
 from ..codecs import three_ds
 from .materials import material
 
@@ -56,7 +56,7 @@ def _mesh(part: Part, mesh: three_ds.Mesh, textures: dict[str, str]) -> Findings
     if len(uvs) < len(mesh.positions) and any(textures.get(each.name.upper()) for each in lists):
         yield part.warning("it has a texture but no UVs", "Unwrap it")
     if lacking := [each.name for each in lists if each.name.upper() not in textures]:
-        message = f"its faces name materials that the file lacks: {rules.listed(lacking)}"
+        message = f"its faces name materials that the file lacks: {listed(lacking)}"
         yield part.warning(message, "Give them other materials")
     bare = np.ones(len(mesh.faces.faces), bool)
     for each in lists:

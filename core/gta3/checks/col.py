@@ -5,6 +5,7 @@ import numpy as np
 from ...context import Context
 from ...game import rules
 from ...game.rules import FILE, Findings, Part
+from ...text import listed
 from ..codecs import col
 from . import collision, objects
 from .collision import Collision, Shapes
@@ -20,7 +21,7 @@ def check(document: col.Document, context: Context) -> Findings:
         if len(model.lines):
             yield part.warning("it has collision lines, which no map model has", "Remove them")
     if defined and (strays := [part.name for part in parts if part.name.lower() not in defined]):
-        message = f"no IDE beside the file or in gta3.dat defines {rules.listed(strays)}"
+        message = f"no IDE beside the file or in gta3.dat defines {listed(strays)}"
         yield FILE.warning(message, "Match the names, unless the game's own files define them")
     for name in rules.repeated(model.name.lower() for model in models):
         message = "several models have this name, and the game keeps only one"

@@ -6,7 +6,7 @@ from ...context import Context
 from ...game import rules
 from ...game.rules import FILE, Findings
 from ...report import counted
-from ...text import shown
+from ...text import listed, shown
 from ..codecs import ipl
 from . import objects
 from .ide import other_definitions
@@ -51,5 +51,5 @@ def _ids(lines: dict[tuple[int, str], list[int]], context: Context) -> Findings:
         (part, model_id), *others = strays
         message = f"no IDE beside the file or in gta3.dat defines its id, {model_id}"
         if others:
-            message += f", nor those of {rules.listed(each.name for each, _ in others)}"
+            message += f", nor those of {listed(each.name for each, _ in others)}"
         yield part.warning(message, "Add the definitions, unless the game's own files have them")

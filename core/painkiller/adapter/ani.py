@@ -8,12 +8,12 @@ import numpy as np
 from ...changes import Changes
 from ...context import Context
 from ...errors import FormatError
-from ...game.rules import listed
 from ...scene import Animation, Curve, Floats, Scene, Target
 from ...scene.animation import TRANSFORM_CHANNELS, even_rate
 from ...scene.arrays import finite
 from ...scene.flatten import Joint, curves_of
 from ...scene.transforms import continuous, decompose
+from ...text import listed
 from ..codecs import ani, pkmdl
 from ..installation import LAYOUT
 from . import tracks

@@ -1,6 +1,6 @@
 """A Scene's meshes as those of a PKMDL."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,7 +9,7 @@ from ...binary import Rows
 from ...changes import Changes
 from ...report import Report
 from ...scene import Ints, Mesh, Node
-from ...scene.flatten import pieces
+from ...scene.flatten import pieces, reduced
 from ...scene.splitting import Split
 from ..codecs import pkmdl
 from ..textures import NO_TEXTURE, is_texture, name_for
@@ -35,15 +35,18 @@ class MeshWriter:
         self.report = report
 
     def records(self, shape: Shape) -> list[pkmdl.Mesh]:
-        mesh, name = self._without_extras(shape), shape.node.name
-        if mesh is shape.old and shape.stored and len(self._normal_maps(mesh)) <= 1:
+        name = shape.node.name
+        mesh, lost = reduced(shape.mesh, uv_sets=1, keep_skin=True)
+        if lost:
+            self.report.warn(f'"{name}": a PKMDL holds no {", nor ".join(lost)}; left out', name)
+        groups = self._normal_maps(mesh).values()
+        if mesh is shape.old and shape.stored and len(groups) <= 1:
             return [self._with_textures(replace(shape.stored, name=name), mesh)]
         if not len(mesh.triangles) and not (shape.stored and mesh.in_file_order):
             self.report.warn(f'"{name}" has no faces and is left out', name)
             return []
-        parts = [
-            each for part in self._by_normal_map(mesh) for each in pieces(part, pkmdl.MAX_VERTICES)
-        ]
+        by_normal_map = map(mesh.part_with, groups) if len(groups) > 1 else [mesh]
+        parts = [each for part in by_normal_map for each in pieces(part, pkmdl.MAX_VERTICES)]
         if len(parts) > 1:
             self.report.warn(
                 f'"{name}" is written as {len(parts)} meshes: one holds {pkmdl.MAX_VERTICES:,} '
@@ -54,20 +57,6 @@ class MeshWriter:
             self._record(shape, part, split, f"{name}_{number}" if number > 1 else name)
             for number, (part, split) in enumerate(parts, 1)
         ]
-
-    def _without_extras(self, shape: Shape) -> Mesh:
-        mesh = shape.mesh
-        extras = {
-            "shape keys": mesh.morphs,
-            "vertex colours": mesh.colours is not None,
-            "UV maps after the first": mesh.uvs[1:],
-        }
-        lost = [what for what, present in extras.items() if present]
-        if not lost:
-            return mesh
-        name = shape.node.name
-        self.report.warn(f'"{name}": a PKMDL holds no {", nor ".join(lost)}; left out', name)
-        return replace(mesh, morphs=[], colours=None, uvs=mesh.uvs[:1])
 
     def _texture(self, id: int, role: str) -> str:
         material = self.changes.after.materials.get(id)
@@ -82,14 +71,6 @@ class MeshWriter:
         for slot in np.flatnonzero(np.bincount(mesh.slots()))[: len(mesh.materials)].tolist():
             slots.setdefault(self._texture(mesh.materials[slot], "normal"), []).append(slot)
         return slots
-
-    def _by_normal_map(self, mesh: Mesh) -> Iterator[Mesh]:
-        groups = self._normal_maps(mesh)
-        if len(groups) <= 1:
-            yield mesh
-            return
-        for slots in groups.values():
-            yield mesh.part(np.flatnonzero(np.isin(mesh.slots(), slots)))
 
     def _record(self, shape: Shape, mesh: Mesh, split: Split, name: str) -> pkmdl.Mesh:
         stored = shape.stored or pkmdl.Mesh()
@@ -156,5 +137,4 @@ def _runs(mesh: Mesh) -> tuple[list[pkmdl.Run], Mesh]:
         pkmdl.Run(first_index=first, triangle_count=count)
         for first, count in zip(firsts.tolist(), counts.tolist(), strict=True)
     ]
-    materials = [mesh.materials[slot] if slot < len(mesh.materials) else 0 for slot in used]
-    return runs, replace(mesh, materials=materials, face_slots=slots)
+    return runs, replace(mesh, materials=list(map(mesh.material_in, used)), face_slots=slots)

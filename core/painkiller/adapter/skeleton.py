@@ -5,6 +5,7 @@ from collections.abc import Collection
 from ...report import Report
 from ...scene import Scene
 from ...scene.flatten import Joint, joints
+from ...text import TakenNames
 
 
 def game_joints(scene: Scene, report: Report, keep: Collection[int] = ()) -> list[Joint]:
@@ -22,17 +23,11 @@ def game_joints(scene: Scene, report: Report, keep: Collection[int] = ()) -> lis
 
 
 def joint_names(skeleton: list[Joint], report: Report) -> list[str]:
-    """Tracks find bones by name, so a new bone must not share one."""
-    taken = {joint.node.name.lower() for joint in skeleton if joint.node.id > 0}
+    """Tracks find bones by name, so a new bone must have one, and must not share it."""
+    taken = TakenNames(["", *(joint.node.name for joint in skeleton if joint.node.id > 0)])
     names = []
-    for joint in skeleton:
-        node = joint.node
-        name, number = node.name, 1
-        while node.id < 0 and (not name or name.lower() in taken):
-            number += 1
-            name = f"{node.name}_{number}"
+    for node in (joint.node for joint in skeleton):
+        names.append(name := taken.take(node.name) if node.id < 0 else node.name)
         if name != node.name:
             report.warn(f'A second bone called "{node.name}" is written as "{name}"', node.name)
-        taken.add(name.lower())
-        names.append(name)
     return names

@@ -5,6 +5,7 @@ import numpy as np
 from ...errors import FormatError
 from ...scene import Floats, Ints
 from ...scene.arrays import finite
+from ...scene.mesh import face_normals
 from ..codecs import dat, pkmdl
 
 
@@ -32,6 +33,6 @@ def strip_faces(
 
 def _face_their_normals(triangles: Ints, positions: Floats, normals: Floats) -> bool:
     """Sources differ on which way a strip starts, so the stored normals decide."""
-    a, b, c = finite(positions[triangles.T].astype(np.float64))
+    flat = face_normals(finite(positions), triangles)
     sums = finite(normals[triangles].astype(np.float64)).sum(axis=1)
-    return bool(np.einsum("ij,ij->", np.cross(b - a, c - a), sums) > 0)
+    return bool(np.einsum("ij,ij->", flat, sums) > 0)

@@ -10,6 +10,7 @@ from ...game.rules import Findings, Part
 from ...report import counted
 from ...scene import Floats, Ints
 from ...scene.arrays import unit
+from ...scene.mesh import face_normals
 from .. import textures
 from ..codecs import dat, mpk, pkmdl
 from ..codecs.world_mesh import is_box, normals_of, uv_sets_of
@@ -77,8 +78,7 @@ def check_shape(part: Part, kind: str, points: Floats, indices: Ints) -> Finding
         yield part.warning(message, "Make it from a plane, turned by right angles")
     elif kind == ANTIPORTAL and 0 < len(indices) // 3 * len(points) <= _MOST_PAIRS:
         faces = np.minimum(indices[: len(indices) // 3 * 3].astype(np.intp), len(points) - 1)
-        a, b, c = points[faces.reshape(-1, 3).T]
-        normals = unit(np.cross(b - a, c - a))
-        heights = points @ normals.T - (a * normals).sum(axis=1)
+        normals = unit(face_normals(points, faces.reshape(-1, 3)))
+        heights = points @ normals.T - (points[faces[::3]] * normals).sum(axis=1)
         if ((heights.max(axis=0) > near) & (heights.min(axis=0) < -near)).any():
             yield part.warning("an antiportal is convex, and this is not", "Use several")

@@ -7,7 +7,7 @@ from typing import Any
 
 from ...changes import Changes
 from ...context import Context
-from ...errors import FormatError
+from ...errors import FormatError, about_part
 from ...report import Report
 from ...scene import Node, Scene
 from ...scene.slots import MAX_SLOTS, swatch
@@ -44,11 +44,8 @@ def _cells(id: int, row: wear.Row) -> dict[str, Any]:
 
 
 def entry_table(entry: nres.Entry) -> wear.Document:
-    try:
+    with about_part(f"entry {shown(entry.name)}"):
         return wear.parse(entry.data)
-    except FormatError as error:
-        error.part = f"entry {shown(entry.name)}"
-        raise
 
 
 def slot_holder(scene: Scene) -> Node:

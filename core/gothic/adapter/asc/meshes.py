@@ -7,15 +7,10 @@ import numpy as np
 from ....report import Report
 from ....scene import Floats, Ints, Mesh
 from ....scene.arrays import finite, first_equal_row, rows_differ, unit
+from ....scene.mesh import face_normals
 from ....scene.transforms import determinant, inverse, transform_normals, transform_points
 from ...codecs import asc
-from ..smoothing import (
-    face_normals,
-    has_own_normals,
-    is_reshaded,
-    smoothed_normals,
-    smoothing_groups,
-)
+from ..smoothing import has_own_normals, is_reshaded, smoothed_normals, smoothing_groups
 
 LENGTH_NOISE = 5e-4
 """Centimetres. What Blender's 32 bits blur at the size of a character stays below this."""

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 from ....changes import Changes
 from ....context import Context
-from ....game.rules import listed
 from ....scene import Animation, Node
 from ....scene.animation import TRANSFORM_CHANNELS
 from ....scene.transforms import IDENTITY
 from ....scene.tree import parents_first
+from ....text import listed
 from ...codecs.asc import BONE_PREFIX
 
 MESH_PREFIX, SLOT_PREFIX = "ZM_", "ZS_"

@@ -1,13 +1,10 @@
 """3DS: static meshes in world space, each an object of its own."""
 
-from dataclasses import replace
-
 from ....changes import Changes
 from ....context import Context
 from ....errors import FormatError
-from ....report import Report
-from ....scene import Mesh, Node, Scene
-from ....scene.flatten import is_identity, transformed
+from ....scene import Node, Scene
+from ....scene.flatten import is_identity, reduced, transformed
 from ...codecs import three_ds
 from ...codecs.three_ds import Document
 from ..names import unique
@@ -43,7 +40,9 @@ def apply(changes: Changes, document: Document | None, context: Context) -> Docu
         if node.id in stored and node.id not in named:
             _rename(document, own, unique(node.name, taken, report))
         old = changes.before.nodes[node.id].mesh if node.id in stored else None
-        mesh, world = _static(node, node.mesh, report), worlds[node.id]
+        (mesh, lost), world = reduced(node.mesh, uv_sets=1), worlds[node.id]
+        if lost:
+            report.warn(f'A 3DS cannot hold the {" and ".join(lost)} of "{node.name}"', node.name)
         if mesh is old and is_identity(world):
             continue
         if old and edit_mesh(target, mesh, old, world, materials):
@@ -54,19 +53,6 @@ def apply(changes: Changes, document: Document | None, context: Context) -> Docu
                 report.note(f'"{node.name}" is too large for one object, and is written as several')
             write_mesh(target, piece, materials)
     return document
-
-
-def _static(node: Node, mesh: Mesh, report: Report) -> Mesh:
-    extras = {
-        "weights": mesh.skin is not None,
-        "shape keys": bool(mesh.morphs),
-        "vertex colours": mesh.colours is not None,
-        "further UV maps": len(mesh.uvs) > 1,
-    }
-    if not (lost := [name for name, has in extras.items() if has]):
-        return mesh
-    report.warn(f'A 3DS cannot hold the {" and ".join(lost)} of "{node.name}"', node.name)
-    return replace(mesh, skin=None, morphs=[], colours=None, uvs=mesh.uvs[:1])
 
 
 def _add(document: Document, name: str) -> tuple[three_ds.Object, three_ds.Mesh]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ....scene import Floats, Ints, Mesh
 from ....scene.arrays import finite
-from ....scene.flatten import transformed
+from ....scene.flatten import along_longest_side, transformed
 from ....scene.splitting import Split, split_at_seams
 from ...codecs import three_ds
 from ...codecs.three_ds import MAX_ROWS
@@ -105,9 +105,7 @@ def fitting_pieces(mesh: Mesh) -> Iterator[Mesh]:
     elif count <= 1:
         yield mesh.part(np.arange(count))
     else:
-        corners = mesh.positions[mesh.triangles[:, 0]]
-        order = np.argsort(corners[:, np.ptp(corners, axis=0).argmax()], kind="stable")
-        for half in np.array_split(order, 2):
+        for half in np.array_split(np.argsort(along_longest_side(mesh), kind="stable"), 2):
             yield from fitting_pieces(mesh.part(np.sort(half)))
 
 
@@ -135,8 +133,7 @@ def _write_materials(own: three_ds.Mesh, mesh: Mesh, materials: MaterialWriter) 
     order = np.argsort(slots, kind="stable")
     used, starts = np.unique(slots[order], return_index=True)
     for slot, faces in zip(used.tolist(), np.split(order, starts[1:]), strict=False):
-        id = mesh.materials[slot] if slot < len(mesh.materials) else 0
-        by_name.setdefault(materials.name_of(id), []).append(faces)
+        by_name.setdefault(materials.name_of(mesh.material_in(slot)), []).append(faces)
     own.faces.discard(three_ds.MaterialFaces)
     for name, parts in by_name.items():
         own.faces.add(three_ds.MaterialFaces(name=name, faces=np.sort(np.concatenate(parts))))

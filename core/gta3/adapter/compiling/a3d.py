@@ -7,9 +7,9 @@ from functools import cache
 import numpy as np
 
 from ....errors import FormatError
-from ....game.rules import listed
 from ....report import Report
 from ....scene import Floats, Ints
+from ....text import listed
 from ...bounds import Bounds
 from ...codecs import a3d
 from ...codecs.a3d.parts import ROOT

@@ -8,7 +8,7 @@ from typing import Any
 from ....changes import Changes
 from ....context import Context
 from ....errors import FormatError
-from ....game.rules import listed
+from ....text import listed
 from ...codecs import a3d, col, ide, ipl
 from ...codecs.sections import SectionFile
 from ...installation import loaded

@@ -6,7 +6,8 @@ from itertools import chain
 
 from ....context import Context
 from ....errors import FormatError
-from ....game.rules import listed, neighbour
+from ....game.rules import neighbour
+from ....text import listed
 from ... import installation
 from ...codecs import ide
 from ...properties import FIRST_ID, ID, IDS_FROM, LAST_ID

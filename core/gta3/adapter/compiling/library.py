@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any
 
 from ....errors import FormatError
-from ....game.rules import listed
+from ....text import listed
 from ... import installation
 from ...codecs import col, effects, ide, ipl
 from ...properties import ATTRIBUTES as DECLARED

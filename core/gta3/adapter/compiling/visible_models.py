@@ -6,11 +6,10 @@ from pathlib import Path
 
 from ....changes import Changes
 from ....errors import FormatError, about_file
-from ....game.rules import listed
 from ....scene import Material, Mesh, Node, NodeKind, Scene
 from ....scene.flatten import transformed
 from ....scene.transforms import IDENTITY, inverse
-from ....text import shown
+from ....text import listed, shown
 from ... import installation, textures, txd_export
 from ...codecs import a3d, dff
 from ...properties import MODEL, PART, TXD

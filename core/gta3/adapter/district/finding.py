@@ -8,10 +8,10 @@ from functools import cached_property
 import numpy as np
 
 from ....changes import Changes
-from ....game.rules import listed
 from ....report import Report
 from ....scene import Floats, Material, Node, Scene
 from ....scene.transforms import IDENTITY, affine, decompose, inverse, to_matrix
+from ....text import listed
 from ...properties import AUTOMATIC, COLLISION, MODEL, PART, TXD, VISIBLE, ZONE
 from ...shapes import Surface
 from ..rows.names import is_lod, is_twin, without_suffix

@@ -10,11 +10,11 @@ import numpy as np
 from ....changes import Changes
 from ....context import Context, Edit
 from ....errors import FormatError
-from ....game.rules import listed
 from ....report import Report
 from ....scene import Floats, Node
 from ....scene.arrays import finite
 from ....scene.transforms import IDENTITY, is_sheared, transform_points
+from ....text import listed
 from ...codecs import a3d, col, ide, ipl
 from ..rows.names import for_row, without_suffix
 from ..rows.poses import Pose, matrices

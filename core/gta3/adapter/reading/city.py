@@ -9,6 +9,7 @@ import numpy as np
 
 from ....context import Context
 from ....scene import Mesh, Node
+from ....scene.mesh import BOX_TRIANGLES
 from ....scene.transforms import IDENTITY, inverse
 from ....scene.tree import parents_first
 from ...codecs import effects, ide, ipl
@@ -16,7 +17,7 @@ from ...properties import MODEL, PART, TXD, VISIBLE_MODELS
 from ..rows.lights import is_light, read_light
 from ..rows.names import is_lod, twin_key
 from ..rows.zones import read_zone, zone_rows
-from .nodes import BOX_TRIANGLES, SceneBuilder, box_corners, shifted
+from .nodes import SceneBuilder, box_corners, shifted
 from .visible_models import VisibleModels
 
 COLLISION, LOD, LIGHTS, ZONES = "Collision", "LOD", "Lights", "Cull Zones"

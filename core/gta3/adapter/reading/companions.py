@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from ....context import Context, by_extension
 from ....errors import FormatError
-from ....game.rules import listed
+from ....text import listed
 from ...codecs import a3d, col, ide, ipl
 from ...installation import loaded, tables
 

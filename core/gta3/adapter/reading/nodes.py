@@ -11,10 +11,9 @@ from ....errors import FormatError
 from ....scene import Floats, Ints, Mesh, Node, Scene
 from ....scene.arrays import finite
 from ....scene.limits import MAX_NODES
+from ....scene.mesh import BOX_CORNERS, BOX_TRIANGLES
 from ....scene.transforms import IDENTITY
-from ...shapes import BOX_CORNERS, BOX_SIDES, COMPONENT_SIZE, Surface, reversed_faces
-
-BOX_TRIANGLES = BOX_SIDES[:, (0, 1, 2, 0, 2, 3)].reshape(-1, 3)
+from ...shapes import COMPONENT_SIZE, Surface, reversed_faces
 
 
 class SceneBuilder:

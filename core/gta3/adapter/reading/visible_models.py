@@ -8,11 +8,11 @@ from pathlib import Path
 from ....context import Context, by_extension
 from ....errors import FormatError
 from ....files.disk import in_archive
-from ....game.rules import listed
 from ....scene import Material, Node, Scene
 from ....scene.arrays import finite
 from ....scene.flatten import is_identity
 from ....scene.transforms import IDENTITY, inverse
+from ....text import listed
 from ... import installation
 from ...codecs import dff
 from ...properties import PART, VISIBLE

@@ -6,8 +6,8 @@ import numpy as np
 
 from ....context import Context
 from ....errors import FormatError
-from ....game.rules import listed
 from ....scene import Ints, Mesh, Node, Scene
+from ....text import listed
 from ...codecs import dat, mpk, pkmdl
 from ...codecs.world_mesh import normals_of, uv_sets_of
 from ...properties import ANTIPORTAL, BARRIER, MESH, PORTAL, TYPE, ZONE, type_by_name

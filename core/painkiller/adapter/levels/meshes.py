@@ -10,9 +10,10 @@ import numpy as np
 from ....changes import Changes
 from ....report import Report
 from ....scene import Material, Mesh
-from ....scene.flatten import pieces
+from ....scene.flatten import along_longest_side, pieces
 from ....scene.splitting import Split, split_at_seams
 from ....scene.uvs import Source, made_sets
+from ....text import TakenNames
 from ...codecs import dat, mpk, pkmdl
 from ...codecs.world_mesh import normals_of
 from ...properties import MESH
@@ -29,7 +30,7 @@ from .materials import (
     is_blended,
     runs_of,
 )
-from .parts import Names, Part
+from .parts import Part
 from .volumes import REVERSED
 
 M = TypeVar("M", mpk.Mesh, dat.Mesh)
@@ -42,7 +43,8 @@ class MeshWriter(Generic[M]):
         self.kind: type[M] = kind
         self.changes = changes
         self.report = report
-        self.names = Names(changes)
+        self.names = TakenNames(node.name for node in changes.after.nodes.values() if node.id > 0)
+        """The game finds an object by its name, so a new one must not share it."""
         known = FileMaterials()
         self._run_materials = {
             id: known.ids_of(each) for id, each in enumerate(stored, 1) if isinstance(each, Stored)
@@ -70,8 +72,7 @@ class MeshWriter(Generic[M]):
                 return [_with_runs(record, self._own_runs(part, stored, mesh), light_map)]
         records: list[M] = []
         for (light_map, words), slots in groups.items():
-            faces = np.flatnonzero(np.isin(mesh.slots(), slots))
-            for piece, split in self._pieces(mesh if len(groups) == 1 else mesh.part(faces)):
+            for piece, split in self._pieces(mesh if len(groups) == 1 else mesh.part_with(slots)):
                 record = with_vertices(stored, old, piece, split)
                 record.name = self._name(part, words, len(records))
                 records.append(self._with_faces(record, piece, split, light_map))
@@ -141,7 +142,7 @@ class MeshWriter(Generic[M]):
         return words
 
     def _name(self, part: Part, words: str, number: int) -> str:
-        name = self.names.new(part.name + words) if words or number else part.name
+        name = self.names.take(part.name + words) if words or number else part.name
         if words:
             message = f'"{part.name}" is written as "{name}": the game draws it by that word'
             self.report.note(message, part.name)
@@ -166,8 +167,7 @@ class MeshWriter(Generic[M]):
             yield from pieces(mesh, mpk.MAX_COUNT)
             return
         # Runs stay whole where they can, and each piece stays in one place.
-        corners = mesh.positions[mesh.triangles[:, 0]]
-        order = np.lexsort((corners[:, np.ptp(corners, axis=0).argmax()], mesh.slots()))
+        order = np.lexsort((along_longest_side(mesh), mesh.slots()))
         for faces in np.array_split(order, max(-(-total // mpk.MAX_COUNT), 2)):
             yield from self._pieces(mesh.part(np.sort(faces)))
 
@@ -185,7 +185,7 @@ class MeshWriter(Generic[M]):
             record.strip = record.strip[:0]
         runs, first = [], 0
         for slot in slots:
-            run = self._run(mesh.materials[slot] if slot < len(mesh.materials) else 0)
+            run = self._run(mesh.material_in(slot))
             count, layer = int(counts[slot]), replace(run.light_map, texture=light_map)
             runs.append(replace(run, first_index=first, triangle_count=count, light_map=layer))
             first += 3 * count

@@ -1,13 +1,14 @@
 """A Scene's meshes as the objects of a level: each in the world's space, with its type and name."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ....changes import Changes
 from ....errors import FormatError
 from ....report import Report
 from ....scene import Mesh, Node
-from ....scene.flatten import transformed
+from ....scene.flatten import reduced, transformed
+from ....text import TakenNames
 from ...properties import MESH, TYPE, type_by_name
 from .level_scene import StoredObject
 
@@ -31,24 +32,8 @@ class Part:
         return self.old is None or TYPE.of(self.old.properties) != self.type
 
 
-class Names:
-    """The game finds an object by its name, so a new one must not share it."""
-
-    def __init__(self, changes: Changes) -> None:
-        self._taken = {node.name.lower() for node in changes.after.nodes.values() if node.id > 0}
-        self._numbers: dict[str, int] = {}
-
-    def new(self, wanted: str) -> str:
-        name = wanted
-        while name.lower() in self._taken:
-            self._numbers[wanted] = self._numbers.get(wanted, 1) + 1
-            name = f"{wanted}_{self._numbers[wanted]}"
-        self._taken.add(name.lower())
-        return name
-
-
 def parts(
-    changes: Changes, stored: Sequence[StoredObject], names: Names, report: Report
+    changes: Changes, stored: Sequence[StoredObject], names: TakenNames, report: Report
 ) -> Iterator[Part]:
     scene = changes.after
     world, parents = scene.world_matrices(), {node.parent for node in scene.nodes.values()}
@@ -59,14 +44,18 @@ def parts(
                 report.warn(f'A level or an item holds only meshes: "{label}" is left out', label)
             continue
         old = changes.was(node)
-        mesh = transformed(_without_extras(node.mesh, label, report), world[node.id])
+        mesh, lost = reduced(node.mesh, uv_sets=2)
+        if lost:
+            message = f'"{label}": a level or an item holds no {", nor ".join(lost)}; left out'
+            report.warn(message, label)
+        mesh = transformed(mesh, world[node.id])
         if not len(mesh.triangles) and not (old and mesh.in_file_order):
             report.warn(f'"{label}" has no faces and is left out', label)
             continue
         kind, name = _type_and_name(node, old)
         if name != node.name:
             report.note(f'"{label}" is written as "{name}": the game goes by that word', label)
-        name = names.new(name) if node.id < 0 or name != node.name else name
+        name = names.take(name) if node.id < 0 or name != node.name else name
         yield Part(name, kind, mesh, node.id, old, stored[old.id - 1] if old else None)
 
 
@@ -85,17 +74,3 @@ def _type_and_name(node: Node, old: Node | None) -> tuple[str, str]:
             f'by the word "{by_name}" in its name. Rename it'
         )
     return kind, f"{kind}_{node.name}"
-
-
-def _without_extras(mesh: Mesh, label: str, report: Report) -> Mesh:
-    extras = {
-        "shape keys": mesh.morphs,
-        "bone weights": mesh.skin is not None,
-        "vertex colours": mesh.colours is not None,
-        "UV maps after the second": mesh.uvs[2:],
-    }
-    lost = [what for what, present in extras.items() if present]
-    if not lost:
-        return mesh
-    report.warn(f'"{label}": a level or an item holds no {", nor ".join(lost)}; left out', label)
-    return replace(mesh, morphs=[], skin=None, colours=None, uvs=mesh.uvs[:2])

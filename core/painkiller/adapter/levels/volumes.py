@@ -8,6 +8,7 @@ from ....errors import FormatError
 from ....report import Report
 from ....scene import Floats, Ints, Mesh
 from ....scene.arrays import finite, first_equal_row, unit
+from ....scene.mesh import BOX_CORNERS, BOX_TRIANGLES, face_normals
 from ...codecs import dat
 from ...codecs.world_mesh import NO_BOX, box_round, is_box
 from ..axes import vectors_to_file, vectors_to_scene
@@ -16,11 +17,6 @@ Volume = dat.Zone | dat.Portal | dat.Antiportal
 
 REVERSED = [0, 2, 1]
 """Between the clockwise faces of a level and a Scene's."""
-_BOX_CORNERS = np.indices((2, 2, 2)).reshape(3, 8).T
-_BOX_SIDES = np.array(
-    [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]], np.int32
-)
-_BOX_FACES = _BOX_SIDES[:, [[0, 1, 2], [0, 2, 3]]].reshape(-1, 3)
 _MAX_POINTS = 0x10000
 
 
@@ -33,8 +29,8 @@ def listed_faces(indices: Ints, vertex_count: int) -> tuple[Ints, Ints]:
 
 def to_mesh(stored: Volume) -> Mesh:
     if isinstance(stored, dat.Zone):
-        ends = np.sort(finite(np.reshape(stored.box, (2, 3))), axis=0).astype(np.float32)
-        return Mesh(vectors_to_scene(ends[_BOX_CORNERS, [0, 1, 2]]), _BOX_FACES)
+        low, high = np.sort(finite(np.reshape(stored.box, (2, 3))), axis=0).astype(np.float32)
+        return Mesh(vectors_to_scene(np.where(BOX_CORNERS < 0, low, high)), BOX_TRIANGLES)
     count = len(stored.points)
     if isinstance(stored, dat.Antiportal):
         triangles = listed_faces(stored.indices, count)[0]
@@ -69,8 +65,7 @@ def edited(stored: Volume, mesh: Mesh, report: Report) -> Volume:
 
 def _portal_corners(points: Floats, triangles: Ints, name: str) -> Floats:
     """The four corners of a flat mesh, clockwise. It may be cut into any number of faces."""
-    a, b, c = points.astype(np.float64)[triangles.T]
-    areas = np.cross(b - a, c - a)
+    areas = face_normals(points, triangles)
     normal = unit(areas[np.linalg.norm(areas, axis=1).argmax()])
     rim = np.unique(points[triangles.ravel()], axis=0)
     offsets = rim - rim.mean(axis=0, dtype=np.float64)

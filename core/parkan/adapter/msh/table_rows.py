@@ -28,7 +28,7 @@ class TableRows:
 
     def of_faces(self, mesh: Mesh, label: str) -> Ints:
         used, places = np.unique(mesh.slots(), return_inverse=True)
-        ids = [mesh.materials[slot] if slot < len(mesh.materials) else 0 for slot in used]
+        ids = [mesh.material_in(slot) for slot in used]
         if 0 in ids:
             raise FormatError(f'some faces of "{label}" have no material. Give them one')
         materials = (self.changes.after.materials[id] for id in ids)
