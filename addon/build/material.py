@@ -17,6 +17,7 @@ from ..stored.names import shown_name
 from .flipbook import play_if_sequence
 from .images import Images
 from .material_layers import DATA_ROLES, MIX_B, OWN_LIGHT, SHOWN_ROLES, TINT, Layers
+from .particle_nodes import wire_particles
 
 _WHITE = (1, 1, 1)
 
@@ -28,12 +29,16 @@ class MaterialBuilder:
         self.images = images
         self._by_look: dict[object, tuple[bpy.types.Material, Material]] = {}
 
-    def build(self, material: Material) -> bpy.types.Material:
+    def build(self, material: Material, *, for_particles: bool = False) -> bpy.types.Material:
         look = _look(material)
+        if for_particles:  # Their shader holds a copy of each colour that no texture is mixed with.
+            look = look, "base" in material.textures or (material.colour, material.emission)
         if look in self._by_look:
             made = self._copy(*self._by_look[look], material)
         else:
             made = build_material(material, self.images)
+            if for_particles:
+                wire_particles(made)
         if not play_if_sequence(made, material, self.images):
             self._by_look.setdefault(look, (made, material))
         return made

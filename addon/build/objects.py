@@ -69,10 +69,12 @@ class ObjectBuilder:
         lights = [self.objects[node.id] for node in nodes if node.kind == "sprites"]
         ensure_camera(lights, self.images.transaction)
 
-    def material(self, id: int) -> bpy.types.Material | None:
+    def material(self, id: int, *, for_particles: bool = False) -> bpy.types.Material | None:
         if id not in self._materials:
             material = self.scene.materials[id]
-            self._materials[id] = self._material_builder.build(material)
+            self._materials[id] = self._material_builder.build(
+                material, for_particles=for_particles
+            )
             remember(self._materials[id], material.name, id, self.record)
         return self._materials[id]
 
@@ -90,7 +92,7 @@ class ObjectBuilder:
     def _object(self, node: Node) -> Object:
         made, name = self.images.transaction.made, shown_name(node.name, "Unnamed")
         if node.kind == "particles" and node.mesh:
-            material = self.material(next(iter(node.mesh.materials), 0))
+            material = self.material(next(iter(node.mesh.materials), 0), for_particles=True)
             obj = new_particle_object(name, material, self.images.transaction)
         elif node.mesh is not None:
             obj = self._mesh_object(node.mesh, name)

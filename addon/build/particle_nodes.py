@@ -1,7 +1,7 @@
 """The nodes that play a particle system: Geometry Nodes to move it, and a shader to draw it.
 
-A particle is a loose vertex whose attributes give its whole flight, so any frame can be shown at
-once. The pictures are instances, which applying the modifier does not turn into faces.
+A loose vertex is one straight step of a particle's flight, and shows a picture while that step
+lasts. The pictures are instances, which applying the modifier does not turn into faces.
 """
 
 from typing import Any
@@ -14,11 +14,9 @@ from ..blender.versions import shader_nodes
 from ..blender.wires import surface_output
 from .sprite_nodes import NodeWriter
 
-TREE_NAME = "Oldbones Particles"
+TREE_NAME = "Oldbones Particles Player"
 EMITTER, MATERIAL = "Emitter", "Material"
-COLOUR_STEPS = 32
-"""The first vertices hold the colour over life."""
-_COLOUR, _OPACITY, _IS_PARTICLE = "particle colour", "particle opacity", "is particle"
+COLOUR, OPACITY, IS_PARTICLE = "particle colour", "particle opacity", "is particle"
 _UVS = "particle uvs"
 _QUARTER_TURN = 1.5707964
 
@@ -36,75 +34,34 @@ class _ParticleTree(NodeWriter):
         new_socket(EMITTER, description="For the preview alone", socket_type="NodeSocketObject")
         new_socket(MATERIAL, socket_type="NodeSocketMaterial").hide_in_modifier = True
         self.given = self.add("NodeGroupInput").outputs
-        self.now = self.output("GeometryNodeInputSceneTime")
-        since_first = self.math("SUBTRACT", self.now, self.attribute("birth"))
-        self.age = self.math("FLOORED_MODULO", since_first, self.attribute("period"))
-        self.life = self.attribute("life")
 
     def attribute(self, name: str, kind: str = "FLOAT") -> Any:
         return self.output("GeometryNodeInputNamedAttribute", name, data_type=kind)
 
+    def placed(self, obj: Any) -> Any:
+        return self.add("GeometryNodeObjectInfo", obj, transform_space="RELATIVE").outputs
+
     def finished(self) -> Any:
-        points = self.output("GeometryNodeSetPosition", self.given[0], None, self.position())
-        share = self.product(self.math("DIVIDE", self.age, self.life), COLOUR_STEPS - 1)
-        for name, kind, value in (
-            (_COLOUR, "FLOAT_VECTOR", self.at_step("colours", "FLOAT_VECTOR", share)),
-            (_OPACITY, "FLOAT", self.at_step("opacities", "FLOAT", share)),
-            (_IS_PARTICLE, "FLOAT", 1),
-        ):
-            points = self.output(
-                "GeometryNodeStoreNamedAttribute", points, None, name, value, data_type=kind
-            )
-        scatter = self.add("GeometryNodeInstanceOnPoints", points, self.is_alive(), self.picture())
-        self.feed(scatter.inputs["Scale"], self.width())
+        now = self.output("GeometryNodeInputSceneTime")
+        time = self.math("WRAP", now, self.attribute("again"), self.attribute("begins"))
+        is_shown = self.math("LESS_THAN", time, self.attribute("ends"))
+        velocity, start = (self.attribute(name, "FLOAT_VECTOR") for name in ("velocity", "start"))
+        flown = self.vector("MULTIPLY_ADD", velocity, time, start)
+        emitter = self.placed(self.given[EMITTER])
+        flown = self.output("FunctionNodeRotateVector", flown, emitter["Rotation"])
+        flown = self.vector("ADD", flown, emitter["Location"])
+        points = self.output("GeometryNodeSetPosition", self.given[0], None, None, flown)
+        scatter = self.add("GeometryNodeInstanceOnPoints", points, is_shown, self.picture())
+        width = self.math("MULTIPLY_ADD", self.attribute("growth"), time, self.attribute("width"))
+        self.feed(scatter.inputs["Scale"], width)
+        camera = self.placed(self.output("GeometryNodeInputActiveCamera"))
+        self.feed(scatter.inputs["Rotation"], camera["Rotation"])
         self.add("NodeGroupOutput", scatter.outputs[0])
         return self.finish()
 
-    def at_step(self, name: str, kind: str, step: Any) -> Any:
-        value, index = self.attribute(name, kind), self.math("ROUND", step)
-        return self.output(
-            "GeometryNodeSampleIndex", self.given[0], value, index, data_type=kind, clamp=True
-        )
-
-    def position(self) -> Any:
-        emitter = self.add(
-            "GeometryNodeObjectInfo", self.given[EMITTER], transform_space="RELATIVE"
-        )
-        flown = self.vector("SCALE", self.attribute("velocity", "FLOAT_VECTOR"), self.age)
-        flown = self.vector("ADD", self.attribute("start", "FLOAT_VECTOR"), flown)
-        placed = self.output("FunctionNodeRotateVector", flown, emitter.outputs["Rotation"])
-        placed = self.vector("ADD", placed, emitter.outputs["Location"])
-        flown = self.output(
-            "GeometryNodeSwitch", self.attribute("has emitter"), flown, placed, input_type="VECTOR"
-        )
-        pull = self.attribute("pull", "FLOAT_VECTOR")
-        fallen = self.vector("SCALE", pull, self.product(self.age, self.age, 0.5))
-        return self.vector("ADD", flown, fallen)
-
-    def is_alive(self) -> Any:
-        born = self.math("SUBTRACT", self.now, self.age)
-        start, stop = self.attribute("cycle start"), self.attribute("cycle stop")
-        held = self.math("MINIMUM", self.math("MAXIMUM", born, start), stop)
-        repeated = self.math("WRAP", born, stop, start)
-        clock = self.output(
-            "GeometryNodeSwitch", self.attribute("repeats"), held, repeated, input_type="FLOAT"
-        )
-        is_early = self.math("LESS_THAN", clock, self.attribute("emits from"))
-        return self.product(
-            self.math("LESS_THAN", self.age, self.life),
-            self.math("SUBTRACT", 1, is_early),
-            self.math("LESS_THAN", clock, self.attribute("emits until")),
-        )
-
-    def width(self) -> Any:
-        left = self.math("SUBTRACT", self.life, self.age)
-        grown = self.output("ShaderNodeMapRange", self.age, -1e-6, self.attribute("grow"))
-        kept = self.output("ShaderNodeMapRange", left, -1e-6, self.attribute("shrink"))
-        return self.product(self.attribute("width"), grown, kept)
-
     def picture(self) -> Any:
-        """In a render it faces the camera. In the viewport, whose view is unknown, three cross."""
-        grid = self.add("GeometryNodeMeshGrid", 1, 1, 2, 2).outputs
+        """One faces the camera. Two more cross it, since the viewport's view is unknown."""
+        grid = self.add("GeometryNodeMeshGrid", None, None, 2, 2).outputs
         corners = {"data_type": "FLOAT2", "domain": "CORNER"}
         square = self.output(
             "GeometryNodeStoreNamedAttribute", grid[0], None, _UVS, grid[1], **corners
@@ -112,19 +69,10 @@ class _ParticleTree(NodeWriter):
         square = self.output("GeometryNodeSetMaterial", square, None, self.given[MATERIAL])
         crossed = self.add("GeometryNodeJoinGeometry", square)
         for turn in ((_QUARTER_TURN, 0, 0), (_QUARTER_TURN, 0, _QUARTER_TURN)):
-            self.feed(crossed.inputs[0], self.turned(square, turn))
-        active = self.output("GeometryNodeInputActiveCamera")
-        camera = self.add("GeometryNodeObjectInfo", active, transform_space="RELATIVE")
-        facing = self.turned(square, camera.outputs["Rotation"])
-        is_viewport = self.output("GeometryNodeIsViewport")
-        return self.output(
-            "GeometryNodeSwitch", is_viewport, facing, crossed.outputs[0], input_type="GEOMETRY"
-        )
-
-    def turned(self, geometry: Any, rotation: Any) -> Any:
-        node = self.add("GeometryNodeTransform", geometry)
-        self.feed(node.inputs["Rotation"], rotation)
-        return node.outputs[0]
+            turned = self.add("GeometryNodeTransform", square)
+            self.feed(turned.inputs["Rotation"], turn)
+            self.feed(crossed.inputs[0], turned.outputs[0])
+        return crossed.outputs[0]
 
 
 def wire_particles(material: Material) -> None:
@@ -143,7 +91,7 @@ def wire_particles(material: Material) -> None:
         _add_uvs(NodeWriter(tree), image.inputs[0])
     known, nodes = set(tree.nodes), NodeWriter(tree)
     drawn = _particle_shader(nodes, shader, adds=material.oldbones.alpha_mode == "ADD")
-    switch = nodes.add("ShaderNodeMixShader", _of_particle(nodes, _IS_PARTICLE)[2], own, drawn)
+    switch = nodes.add("ShaderNodeMixShader", _of_particle(nodes, IS_PARTICLE)[2], own, drawn)
     nodes.feed(output, switch.outputs[0])
     for node in set(tree.nodes) - known:
         node.name = PARTICLE_SWITCH if node == switch else f"{PARTICLE_SWITCH} part"
@@ -173,21 +121,20 @@ def _of_particle(nodes: NodeWriter, name: str) -> Any:
 def _particle_shader(nodes: NodeWriter, shader: Any, *, adds: bool) -> Any:
     def source(name: str) -> Any:
         socket = shader.inputs[name]
-        return socket.links[0].from_socket if socket.is_linked else socket.default_value
+        if socket.is_linked:
+            return socket.links[0].from_socket
+        return socket.default_value[:3] if socket.type == "RGBA" else socket.default_value
 
-    def mix(blend: str, first: Any, second: Any) -> Any:
-        return nodes.output("ShaderNodeMix", 1, first, second, data_type="RGBA", blend_type=blend)
-
-    colour = mix("MULTIPLY", source("Base Color"), _of_particle(nodes, _COLOUR)[0])
+    colour = nodes.vector("MULTIPLY", _of_particle(nodes, COLOUR)[0], source("Base Color"))
     if shader.inputs["Emission Strength"].default_value:
-        colour = mix("LIGHTEN", colour, source("Emission Color"))
-    # From any side, the squared cosines of three crossed pictures add up to one.
-    view = nodes.add("ShaderNodeNewGeometry").outputs
-    facing = nodes.vector("DOT_PRODUCT", view["True Normal"], view["Incoming"])
-    opacity = nodes.product(source("Alpha"), _of_particle(nodes, _OPACITY)[2], facing, facing)
+        colour = nodes.vector("MAXIMUM", colour, source("Emission Color"))
+    opacity = nodes.product(source("Alpha"), _of_particle(nodes, OPACITY)[2])
     clear = nodes.output("ShaderNodeBsdfTransparent")
     if adds:
         glow = nodes.output("ShaderNodeEmission", colour, opacity)
-        return nodes.output("ShaderNodeAddShader", glow, clear)
-    glow = nodes.output("ShaderNodeEmission", colour, 1)
-    return nodes.output("ShaderNodeMixShader", opacity, clear, glow)
+        drawn = nodes.output("ShaderNodeAddShader", glow, clear)
+    else:
+        drawn = nodes.output("ShaderNodeMixShader", opacity, clear, colour)
+    # This leaves the squared cosine, and those of three crossed pictures add up to one.
+    aslant = nodes.add("ShaderNodeLayerWeight", 0.75).outputs["Facing"]
+    return nodes.output("ShaderNodeMixShader", aslant, drawn, clear)

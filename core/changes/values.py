@@ -42,7 +42,8 @@ def _merged_rows(original: list[Any], baseline: list[Any], current: list[Any]) -
     """Rows of a table carry an `id`, so that they keep their values when reordered."""
     known = {old.get("id"): (own, old) for own, old in zip(original, baseline, strict=False)}
     known.pop(None, None)
-    return [
+    # What an earlier release did not show cannot have been deleted.
+    return original[len(baseline) :] + [
         merged_properties(*known[row["id"]], row) if row.get("id") in known else row
         for row in current
     ]

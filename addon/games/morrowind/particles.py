@@ -15,7 +15,7 @@ from ....core.scene import Material, Texture
 from ...blender.linked import link_new
 from ...blender.transaction import Transaction
 from ...build.images import Images
-from ...build.material import build_material
+from ...build.material import MaterialBuilder
 from ...build.particles import new_particle_object, show_particles
 from ...stored.declared import declared, write_values
 
@@ -77,7 +77,8 @@ class AddFlame(Operator):
             properties={DEPTH_WRITE.key: False},
         )
         with Transaction() as transaction:
-            material = build_material(glow, _Spot(GAME, Context(Path()), transaction))
+            images = _Spot(GAME, Context(Path()), transaction)
+            material = MaterialBuilder(images).build(glow, for_particles=True)
             obj = new_particle_object("Flame", material, transaction)
             obj.location = context.scene.cursor.location
             link_new(obj)

@@ -151,3 +151,74 @@ def test_another_game_gets_no_geometry_of_it(tmp_path):
     clear()
     import_file(tmp_path / "out.3ds")
     assert sum(len(mesh.polygons) for mesh in bpy.data.meshes) == 12
+
+
+def add_row(table, **cells):
+    row = getattr(system().oldbones, f"morrowind_particle_{table}").add()
+    for name, value in cells.items():
+        setattr(row, name, value)
+    return row
+
+
+def test_bombs_colliders_rotation_and_spawning_are_made_and_read_back(flame):
+    add_row("bombs", pushes=1, strength=40, weakens=2, range=7, start=0.25)
+    add_row("colliders", position=(0, 3, 4), normal=(0, 2, 0), width=8, length=6)
+    add_row("colliders", shape=1, radius=9, bounce=0.25)
+    settings = system().oldbones
+    settings.morrowind_particle_rotates, settings.morrowind_particle_spin = True, 180
+    settings.morrowind_particle_spawns, settings.morrowind_particle_spawn_count = True, 3
+    data = exported(out := flame.with_name("out.nif"))
+    (controller,) = blocks(out, nif.NiParticleSystemController)
+    board, ball = (read(out).blocks[at] for at in read(out).chain(controller.particle_collider))
+    (bomb,) = blocks(out, nif.NiParticleBomb)
+    assert (bomb.symmetry_type, bomb.decay_type, bomb.decay, bomb.start_time) == (1, 2, 7, 0.25)
+    assert (board.plane, board.x_axis, board.y_axis) == ((0, 1, 0, 3), (1, 0, 0), (0, 0, -1))
+    assert (board.width, board.height, ball.radius, ball.bounce) == (8, 6, 9, 0.25)
+    assert blocks(out, nif.NiParticleRotation)[0].speed == pytest.approx(np.pi)
+    assert (controller.spawn_on_death, controller.spawn_multiplier) == (1, 3)
+
+    clear()
+    import_file(out)
+    again = flame.with_name("again.nif")
+    assert exported(again) == data
+    settings = system().oldbones
+    settings.morrowind_particle_colliders[0].bounce = 0.75
+    differing = np.flatnonzero(np.frombuffer(exported(again), "u1") != np.frombuffer(data, "u1"))
+    assert np.ptp(differing) < 4
+    settings.morrowind_particle_colliders.clear()
+    settings.morrowind_particle_bombs.clear()
+    settings.morrowind_particle_rotates = settings.morrowind_particle_spawns = False
+    settings.morrowind_particle_spawn_count = 1
+    assert exported(again) == flame.read_bytes()
+
+
+def test_too_many_offspring_are_refused(flame):
+    system().oldbones.morrowind_particle_spawn_count = 70_000
+    with pytest.raises(FormatError, match="Offspring"):
+        export_file(flame.with_name("out.nif"))
+
+
+def heights():
+    return np.concatenate([shown(seconds)[:, 2] for seconds in (1, 1.3, 1.6)])
+
+
+@pytest.mark.parametrize("cells", [{"position": (0, 0, 2)}, {"shape": 1, "radius": 2}])
+def test_the_preview_bounces_off_a_collider(cells):
+    bpy.ops.oldbones.add_flame()
+    assert heights().max() > 4
+    add_row("colliders", **cells)
+    assert 1.8 < heights().max() < 2.01
+
+
+def test_the_preview_passes_beside_a_collider():
+    bpy.ops.oldbones.add_flame()
+    add_row("colliders", position=(3, 0, 2), width=4)
+    assert heights().max() > 4
+
+
+def test_a_bomb_scatters_the_preview_once_it_goes_off():
+    bpy.ops.oldbones.add_flame()
+    system().oldbones.morrowind_particle_stop = system().oldbones.morrowind_particle_emit_stop = 4
+    add_row("bombs", position=(-50, 0, 0), start=2, duration=0.5)
+    assert shown(1.9)[:, 0].max() < 1
+    assert shown(2.5)[:, 0].max() == pytest.approx(100 * 0.5**2 / 2, abs=1)

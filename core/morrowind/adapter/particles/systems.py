@@ -15,6 +15,7 @@ from ...properties import FLAGS, TYPE
 from ..blocks.editor import Editor
 from ..blocks.tree import chained
 from ..reshaping.draft import Draft
+from .forces import TABLES, read_tables, write_table
 
 Values = Mapping[str, Any]
 
@@ -30,6 +31,11 @@ _FIELDS = {
     "emit_stop_time": settings.EMIT_STOP,
     "start_time": settings.START,
     "stop_time": settings.STOP,
+    "spawn_generations": settings.GENERATIONS,
+    "spawn_percentage": settings.CHANCE,
+    "spawn_multiplier": settings.OFFSPRING,
+    "spawn_speed_chaos": settings.SPEED_CHAOS,
+    "spawn_direction_chaos": settings.DIRECTION_CHAOS,
 }
 _ANGLES = {
     "declination": settings.TILT,
@@ -37,13 +43,8 @@ _ANGLES = {
     "planar_angle": settings.HEADING,
     "planar_angle_variation": settings.HEADING_VARIATION,
 }
-_GRAVITY = {
-    "strength": settings.STRENGTH,
-    "force_type": settings.PULLS,
-    "direction": settings.DIRECTION,
-    "position": settings.POSITION,
-    "decay": settings.DECAY,
-}
+_SWITCHES = {"use_birth_rate": settings.HAS_RATE, "spawn_on_death": settings.SPAWNS}
+_ROTATION = settings.ROTATES, settings.SPIN, settings.RANDOM_AXIS, settings.SPIN_AXIS
 _LOOP_BITS = 0b110
 _HOLDER = {TYPE.key: "NiBSParticleNode", FLAGS.key: 0xAA}
 """It plays by itself, and its particles move along with it."""
@@ -66,9 +67,9 @@ def _modifier(document: nif.Document, controller: Any, cls: type[Any]) -> tuple[
 def read_particles(document: nif.Document, block: Any, controller: Any) -> dict[str, Any]:
     values = {each.key: getattr(controller, name) for name, each in _FIELDS.items()}
     values |= {each.key: degrees(getattr(controller, name)) for name, each in _ANGLES.items()}
+    values |= {each.key: bool(getattr(controller, name)) for name, each in _SWITCHES.items()}
     data: Any = document.blocks[block.data]
     values |= {
-        settings.HAS_RATE.key: bool(controller.use_birth_rate),
         settings.MOST.key: data.particle_count,
         settings.COLOUR.key: tuple(controller.initial_color[:3]),
         settings.LOOP.key: (controller.flags & _LOOP_BITS) >> 1,
@@ -87,11 +88,10 @@ def read_particles(document: nif.Document, block: Any, controller: Any) -> dict[
             }
             for id, (age, colour) in enumerate(keys, 1)
         ]
-    if forces := chained(document, controller.particle_modifier, nif.NiGravity):
-        values[settings.GRAVITY.key] = [
-            {"id": id} | {each.key: getattr(force, name) for name, each in _GRAVITY.items()}
-            for id, (_, force) in enumerate(forces, 1)
-        ]
+    if spin := _modifier(document, controller, nif.NiParticleRotation)[1]:
+        shown = True, degrees(spin.speed), bool(spin.random_initial_axis), spin.initial_axis
+        values |= {each.key: value for each, value in zip(_ROTATION, shown, strict=True)}
+    values.update(read_tables(document, controller))
     return values
 
 
@@ -141,15 +141,24 @@ class ParticleWriter:
                 setattr(
                     controller, name, radians(each.of(new)) if name in _ANGLES else each.of(new)
                 )
-        if self._changed(settings.HAS_RATE):
-            controller.use_birth_rate = int(settings.HAS_RATE.of(new))
+        for name, each in _SWITCHES.items():
+            if self._changed(each):
+                setattr(controller, name, int(each.of(new)))
+        for each in (settings.GENERATIONS, settings.OFFSPRING):
+            if not 0 <= each.of(new) <= settings.MAX_PARTICLES:
+                raise FormatError(
+                    f'{each.label} of "{self.label}" must be 0 to {settings.MAX_PARTICLES:,}'
+                )
         if self._changed(settings.COLOUR):
             controller.initial_color = (*settings.COLOUR.of(new), controller.initial_color[3])
         if self._changed(settings.LOOP):
             loop = settings.LOOP.of(new) << 1 & _LOOP_BITS
             controller.flags = controller.flags & ~_LOOP_BITS | loop
-        if self._changed(settings.GRAVITY):
-            self._write_gravity(settings.GRAVITY.of(new))
+        for table, chain, cls in TABLES:
+            if self._changed(table):
+                write_table(self.editor, self.number, chain, cls, table.of(new))
+        if self._changed(*_ROTATION):
+            self._write_rotation()
         if self._changed(settings.COLOURS):
             self._write_colours(settings.COLOURS.of(new))
         if self._changed(settings.GROW, settings.SHRINK):
@@ -166,16 +175,16 @@ class ParticleWriter:
             size = self._needed(nif.NiParticleGrowFade)
             size.grow_time, size.fade_time = grow, shrink
 
-    def _write_gravity(self, rows: Sequence[Values]) -> None:
-        old = chained(self.document, self.controller.particle_modifier, nif.NiGravity)
-        for number, _ in old[len(rows) :]:
-            self.editor.replace(self.controller, "particle_modifier", number, None)
-        for index, row in enumerate(rows):
-            force = old[index][1] if index < len(old) else nif.NiGravity(controller=self.number)
-            for name, each in _GRAVITY.items():
-                setattr(force, name, each.of(row))
-            if index >= len(old):
-                self.editor.append(self.controller, "particle_modifier", force)
+    def _write_rotation(self) -> None:
+        if not settings.ROTATES.of(self.new):
+            if self._changed(settings.ROTATES):
+                self.editor.remove(self.controller, "particle_modifier", nif.NiParticleRotation)
+            return
+        spin = self._needed(nif.NiParticleRotation)
+        spin.speed = radians(settings.SPIN.of(self.new))
+        spin.initial_axis = settings.SPIN_AXIS.of(self.new)
+        if self._changed(settings.ROTATES, settings.RANDOM_AXIS):
+            spin.random_initial_axis = int(settings.RANDOM_AXIS.of(self.new))
 
     def _write_colours(self, rows: Sequence[Values]) -> None:
         if not rows:
