@@ -15,7 +15,7 @@ def rotations_of(keys: msh.Table) -> Floats:
 
 
 def matrices_of(keys: msh.Table) -> Floats:
-    positions = finite(keys["position"].astype(np.float64))
+    positions = finite(keys["position"]).astype(np.float64)
     return compose(positions, rotations_of(keys), np.ones_like(positions))
 
 

@@ -19,7 +19,7 @@ _NO_BREAK_SPACE = re.compile("[\xc2\u0412]?\xa0")
 def decode(data: bytes) -> tuple[str, bool]:
     """The text, and whether a UTF-8 byte order mark came before it."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) or 0 in data[:2]:
-        raise FormatError("the file is UTF-16 or binary. Save it as ANSI or UTF-8 text")
+        raise FormatError("the file is UTF-16 or binary. Save it as ANSI or UTF-8 text", offset=0)
     return code_page.decode(data.removeprefix(codecs.BOM_UTF8)), data.startswith(codecs.BOM_UTF8)
 
 

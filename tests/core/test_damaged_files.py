@@ -5,6 +5,8 @@ import subprocess
 import sys
 
 import pytest
+from oldbones.core.context import Context
+from oldbones.core.errors import FormatError
 from oldbones.core.formats import file_type
 from support.every_format import SAMPLES, mutants, write_samples
 from support.mutations import assert_refused_or_lossless
@@ -43,6 +45,20 @@ def test_a_damaged_file_is_refused_or_written_back_the_same(name, tmp_path):
     codec = file_type(path).role.codec
     accepted = {assert_refused_or_lossless(codec, data) for data in mutants(path, COUNT)}
     assert accepted == {True, False}
+
+
+def test_damage_to_a_worlds_tree_is_reported_at_its_place_in_the_file(tmp_path):
+    path = write_samples(tmp_path) / "hut.zen"
+    role, data, offsets = file_type(path).role, path.read_bytes(), []
+    tree = role.codec.parse(data).bsp_tree
+    span = range(data.index(tree), data.index(tree) + len(tree) + 1)
+    for start in span[:-1]:
+        damaged = role.codec.parse(data[:start] + b"\x7f" + data[start + 1 :])
+        try:
+            role.adapter.to_scene(damaged, Context(path))
+        except FormatError as error:
+            offsets.append(error.offset)
+    assert offsets and set(offsets) <= set(span)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the caps are Linux's")

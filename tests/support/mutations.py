@@ -124,6 +124,7 @@ def assert_refused_or_lossless(codec_module, data):
         document = codec_module.parse(data)
     except FormatError as error:
         assert error.cause
+        assert (error.offset, error.line, error.part) != (None, None, None), error.cause
         return False
     if codec_module.serialise(document) != data:
         raise AssertionError("an accepted file was written back as other bytes")

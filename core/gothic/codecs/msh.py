@@ -44,6 +44,10 @@ class _Polygons(Kind):
     """Each is followed by its corners, which go to `Document.corners`."""
 
     def read(self, reader: Reader, record: "Document") -> Rows:
+        if record.version not in POLYGON:
+            raise reader.error(
+                f"the polygons are of version {record.version}, not of Gothic 1 or 2"
+            )
         head, count = _polygon_of(record), reader.read(U32)
         reader.expect(count, head.itemsize, "polygons")
         # Gothic 1 numbers positions with 16 bits, unless a community patch widened them.
@@ -66,7 +70,7 @@ class _Polygons(Kind):
 
 def _polygon_of(document: "Document") -> np.dtype[Any]:
     if document.version not in POLYGON:
-        raise FormatError(f"mesh version {document.version} is not of Gothic 1 or 2", offset=0)
+        raise FormatError(f"mesh version {document.version} is not of Gothic 1 or 2")
     return POLYGON[document.version]
 
 

@@ -126,7 +126,9 @@ def read_into(document: SectionFile[R], data: bytes) -> None:
         has_other_text |= bool(words)
         document.parts.append(line)
     if has_other_text and not document.sections:
-        raise FormatError(f'there is no section, such as "{document.TYPED[0]}", in this text')
+        raise FormatError(
+            f'there is no section, such as "{document.TYPED[0]}", in this text', line=1
+        )
 
 
 def _read_section(

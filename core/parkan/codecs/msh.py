@@ -232,11 +232,12 @@ def _check_size(document: Document) -> None:
     cells = nodes["slots"][nodes["slots"] != NONE]
     if len(nodes) >= NONE or sizes[cells].sum() > 3 * MAX_FACES:
         raise FormatError(
-            f"a model has under {NONE:,} nodes, which show {MAX_FACES:,} faces at most"
+            f"a model has under {NONE:,} nodes, which show {MAX_FACES:,} faces at most",
+            part="nodes",
         )
     spans = map(document.keys_of, range(len(nodes)))
     if sum(span.stop - span.start for span in spans) > MAX_KEYS:
-        raise FormatError(f"its nodes use over {MAX_KEYS:,} keys")
+        raise FormatError(f"its nodes use over {MAX_KEYS:,} keys", part="nodes")
 
 
 def serialise(document: Document) -> bytes:

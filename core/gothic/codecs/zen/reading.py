@@ -47,7 +47,7 @@ def _read_header(start: str) -> re.Match[str]:
     if binary := _BINARY.search(start.partition("END")[0]):
         kind = "binary" if binary[1].upper() == "BINARY" else "BinSafe"
         cause = f"this is a {kind} ZEN archive, which Oldbones does not open"
-        raise FormatError(f"{cause}. Save it as an ASCII archive")
+        raise FormatError(f"{cause}. Save it as an ASCII archive", offset=binary.start(1))
     if not (header := _HEADER.match(start)):
         cause = 'the header is damaged: it must end with the lines "END", "objects 0" and "END"'
         raise FormatError(cause, line=1)

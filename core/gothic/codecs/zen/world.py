@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ....binary import U8, U16, U32, Array, Bytes, Integers, Reader, write
+from ....errors import FormatError
 from .. import msh
 from ..fields import check_indices
 from .archive import Document as Archive
@@ -27,11 +28,20 @@ class World(Archive):
     version: int = 0x04090000
     mesh: msh.Document = field(default_factory=msh.Document)
     bsp_tree: bytes = b""
+    bsp_offset: int = 0
+    """Where that lay in the file, for messages."""
     rest: bytes = b""
     """The objects and the waypoints."""
 
     def drawn_polygons(self) -> Integers:
         """Those in the tree's leaves. Gothic 1 has coarser ones as well, for the distance."""
+        try:
+            return self._in_leaves()
+        except FormatError as error:
+            error.offset = self.bsp_offset + (error.offset or 0)
+            raise
+
+    def _in_leaves(self) -> Integers:
         chunks, reader = {}, Reader(self.bsp_tree)
         while reader.remaining and _NODES not in chunks:
             id = reader.read(U16)
@@ -73,7 +83,12 @@ def read_world(data: bytes) -> World | None:
     block = reader.section(reader.read(U32), "the world's mesh")
     mesh = block.read(msh.Document)
     return World(
-        opening=opening[0], version=version, mesh=mesh, bsp_tree=block.rest(), rest=reader.rest()
+        opening=opening[0],
+        version=version,
+        mesh=mesh,
+        bsp_offset=block.offset,
+        bsp_tree=block.rest(),
+        rest=reader.rest(),
     )
 
 

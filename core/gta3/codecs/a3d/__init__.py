@@ -35,7 +35,7 @@ def parse(data: bytes) -> Document:
         document = Document(read_tree(source), text.line_end(source), bom, final_line_end)
         _check(document)
     except FormatError as error:
-        line = None if error.offset is None else text.line_at(source, error.offset)
+        line = text.line_at(source, error.offset or 0)
         raise FormatError(error.cause, line=line) from None
     return document
 

@@ -128,8 +128,8 @@ def _tracks(document: msh.Document) -> dict[Target, Curve]:
     tracks = {}
     for number in filter(document.is_animated, range(len(document.nodes))):
         keys = document.keys[document.keys_of(number)]
-        times = np.maximum.accumulate(finite(keys["frame"].astype(np.float64))) / RATE
-        positions = finite(keys["position"].astype(np.float64))
+        times = np.maximum.accumulate(finite(keys["frame"]).astype(np.float64)) / RATE
+        positions = finite(keys["position"]).astype(np.float64)
         tracks[Target(number + 1, "translation")] = Curve(times, positions)
         tracks[Target(number + 1, "rotation")] = Curve(times, continuous(rotations_of(keys)))
     return tracks
