@@ -349,3 +349,23 @@ def test_damaged_scripts_are_refused_or_come_back_the_same(tmp_path):
         assert changes(path)[0] == {}
         clear()
     assert accepted > 4
+
+
+@pytest.mark.parametrize("name", ["ZS_FOOT", "ZS_TOE"])
+@pytest.mark.parametrize("parent", ["Bip01", None])
+def test_a_new_parent_that_is_taken_back_leaves_the_other_meshes_too(name, parent, tmp_path):
+    path, body, skirt = (
+        samples.beetle(tmp_path),
+        tmp_path / "Beetle_Body.asc",
+        tmp_path / "Skirt.asc",
+    )
+    skirt.write_bytes(body.read_bytes())
+    path.write_bytes(samples.MDS.replace(b"\taniEnum", b'\tregisterMesh ("Skirt.asc")\n\taniEnum'))
+    import_file(path)
+    armature().data.bones["ZS_FOOT"].name = name
+    for each in (parent, "Bip01 Leg"):
+        with editing(armature()) as bones:
+            bones[name].use_connect, bones[name].parent = False, bones.get(each or "")
+        export_file(path)
+        assert (read(skirt).node(name).parent or None) == each
+    assert skirt.read_bytes() == body.read_bytes()

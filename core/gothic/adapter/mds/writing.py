@@ -1,6 +1,7 @@
 """Edited, added and removed animations, written into an MDS and the ASC files that it names."""
 
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -155,14 +156,22 @@ class ScriptWriter:
         ]
 
     def _taken_back(self, relinked: list[int]) -> list[int]:
-        """Nodes that have their first name again, after another was saved."""
-        saved = self.sources.saved_model() if self.sources.has_saved_model() else None
+        """Nodes that have their first name and parent again, after another was saved."""
         return [
             id
-            for id, own in (own_nodes(saved) if saved else {}).items()
+            for id, (name, parent) in self._saved_links.items()
             if id in self.before.nodes and id in self.after.nodes and id not in relinked
-            if own.name != self.after.nodes[id].name
+            if name != self.after.nodes[id].name or parent != self._stored_links[id][1]
         ]
+
+    @cached_property
+    def _saved_links(self) -> dict[int, tuple[str, int]]:
+        """As the last save left them, if it changed the model's file."""
+        return _links(self.sources.saved_model() if self.sources.has_saved_model() else None)
+
+    @cached_property
+    def _stored_links(self) -> dict[int, tuple[str, int]]:
+        return _links(self.sources.get(self.sources.model()))
 
     def _relink_sources(self, relinked: list[int]) -> None:
         model = self.sources.model().upper()
@@ -205,6 +214,15 @@ class ScriptWriter:
             document.rename_node(own, writable(node.name, self.report))
         for node, own in nodes:
             parent = self.after.nodes.get(node.parent)
-            if node.parent != self.before.nodes[node.id].parent:
+            saved = self._saved_links.get(node.id)
+            was_moved = saved and saved[1] != self._stored_links[node.id][1]
+            if was_moved or node.parent != self.before.nodes[node.id].parent:
                 above = document.node(parent.name) if parent else None
                 own.parent = above.name if above and above != own else None
+
+
+def _links(document: asc.Document | None) -> dict[int, tuple[str, int]]:
+    """By id: each node's name, and the id of its parent."""
+    nodes = own_nodes(document) if document else {}
+    ids = {own.name.upper(): id for id, own in nodes.items()}
+    return {id: (own.name, ids.get((own.parent or "").upper(), 0)) for id, own in nodes.items()}
