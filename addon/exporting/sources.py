@@ -96,9 +96,6 @@ def export_to_source(scope: Scope, *, backup: bool = True, overwrite: bool = Fal
     report = Report()
     exports = _source_exports(scope, report)
     save, source = Save(exports, is_named=False), _main_source(scope)
-    is_idle = all(step.data is None and step.theirs is None for step in save.steps)
-    if is_idle and in_archive(source.path):
-        save = Save(exports[:1], is_named=True)  # Even unedited, it is new to the Mod Folder.
     mod = ModFolder(source.kind.game)
     for step in save.steps:
         if mod.holds(step.path) or in_archive(step.path):

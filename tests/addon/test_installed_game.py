@@ -101,7 +101,9 @@ def test_a_model_from_an_archive_is_saved_loose_in_the_mod_folder(morrowind, mod
     ops.open_from_game(game="morrowind", model="bow.nif")
     file_states.refresh()
     assert not file_states.current().files
-    assert not save().warnings and snapshot(mod) == {"meshes/w/bow.nif": BOW}
+    assert not save().written
+    assert not export_file(_suggested_path(None)).warnings
+    assert snapshot(mod) == {"meshes/w/bow.nif": BOW}
     versions = {BOW}
     for job in (save, lambda: export_file(_suggested_path(None)), save):
         move_a_vertex()
@@ -176,6 +178,7 @@ def test_each_file_of_a_model_keeps_its_own_path_in_the_mod(mod, tmp_path):
     text = b'Model ("Beetle")\n{\nmeshAndTree ("Beetle.ASC")\n}\n'
     archive = packed(tmp_path / "Gothic/Data/Anims.vdf", {script: text, body: SKINNED_ASC})
     import_file(archive / script)
+    assert not save().written
     move_a_vertex()
     assert save().written == [mod / body]
     assert not save().written
