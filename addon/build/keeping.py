@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 import numpy as np
-from bpy.types import Action, Object
+from bpy.types import Action, Object, PoseBone
 from mathutils import Matrix, Quaternion
 
 from ...core.scene import Curve, Floats
@@ -22,15 +22,44 @@ from ..capture.animation import curves_by_path, rate_of
 from ..capture.curves import Channels, quaternions, rotation_property
 from .curves import fill_fcurves
 
+_SHEAR = 2e-3
+"""As a share of a bone's length: what passes for the same motion."""
 
-def keep_animations(clips: Sequence[Clip], *, rewrite: bool = True) -> int:
-    """Returns how many actions it concerned. Without `rewrite` they count as right as they are."""
-    work = [
+
+def _work(clips: Sequence[Clip]) -> list[tuple[Holder, Action, dict[str, Floats]]]:
+    return [
         (holder, action, changes)
         for clip in clips
         for holder, action in clip.actions.items()
         if action and holder.is_armature and (changes := rest_changes(action, holder.owner))
     ]
+
+
+def sheared_actions(clips: Sequence[Clip]) -> list[str]:
+    """The names of those whose old motion would take a shear, which no bone can have."""
+    names = (
+        action.name
+        for holder, action, changes in _work(clips)
+        if any(_shears(*each) for each in _channels(holder, action, changes))
+    )
+    return list(dict.fromkeys(names))
+
+
+def _shears(bone: PoseBone, change: Floats, channels: dict[str, Channels]) -> bool:
+    _, rotation, scale = channels.values()
+    if not (knots := [each.knots() for each in (rotation, scale) if each.curves]):
+        return False
+    times, turn = np.unique(np.concatenate(knots)), _turn(change)
+    turns, scales = quaternions(rotation.sample(times), bone.rotation_mode), scale.sample(times)
+    turned = compose(np.zeros_like(scales), turns, np.ones_like(scales))[:, :3, :3]
+    wanted = change[:3, :3] @ (turned * scales[:, None]) @ inverse(change)[:3, :3]
+    kept = (turn @ turned @ turn.T) * (scales @ (turn**2).T)[:, None]
+    return bool(np.abs(wanted - kept).max() > _SHEAR)
+
+
+def keep_animations(clips: Sequence[Clip], *, rewrite: bool = True) -> int:
+    """Returns how many actions it concerned. Without `rewrite` they count as right as they are."""
+    work = _work(clips)
     require_local(*(each for holder, action, _ in work for each in (holder.owner.data, action)))
     # Poses and children are set right once, by the first action of each armature.
     firsts = {holder.owner: (action, changes) for holder, action, changes in reversed(work)}
@@ -108,15 +137,24 @@ def _changed_pose(pose: Matrix, change: Floats) -> Matrix:
     return Matrix(changed.tolist())
 
 
-def _rewrite(holder: Holder, action: Action, changes: dict[str, Floats]) -> None:
+def _channels(
+    holder: Holder, action: Action, changes: dict[str, Floats]
+) -> Iterator[tuple[PoseBone, Floats, dict[str, Channels]]]:
+    """Each changed bone with its location, rotation and scale, by their properties' names."""
     paths, rate = curves_by_path(action, holder), rate_of(action)
-    maker = CurveMaker(action, holder.owner)
     for name, change in changes.items():
         bone, prefix = holder.owner.pose.bones[name], bone_prefix(name)
         channels = {
             each: Channels(paths.get(prefix + each, {}), getattr(bone, each)[:], action, rate)
             for each in ("location", rotation_property(bone.rotation_mode), "scale")
         }
+        yield bone, change, channels
+
+
+def _rewrite(holder: Holder, action: Action, changes: dict[str, Floats]) -> None:
+    maker, rate = CurveMaker(action, holder.owner), rate_of(action)
+    for bone, change, channels in _channels(holder, action, changes):
+        name, prefix = bone.name, bone_prefix(bone.name)
         curves = _changed_curves(bone.rotation_mode, change, *channels.values())
         for (path, old), curve in zip(channels.items(), curves, strict=True):
             if curve is not None:

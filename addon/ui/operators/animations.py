@@ -13,7 +13,7 @@ from ....core.scene import Marker
 from ...animation.rest_pose import remember_new_actions
 from ...animation.switching import clip_to_edit, current_clip, delete_clip, model_of, new_clip
 from ...blender.linked import is_local
-from ...build.keeping import keep_animations
+from ...build.keeping import keep_animations, sheared_actions
 from ...capture.animation import rate_of
 from ...stored.markers import add_marker, read_marker
 from ..active_model import actions_by_name, active_clips, forget, overview
@@ -96,16 +96,41 @@ class KeepAnimations(ReportsErrors, Operator):
             description="Turn off to accept the animations as they look now",
             default=True,
             options={"SKIP_SAVE"},
-        )
+        ),
+        "without_shear": BoolProperty(
+            name="Without Shear",
+            description="Go on where the old motion sheared the mesh, which bones cannot do",
+            options={"SKIP_SAVE", "HIDDEN"},
+        ),
     }
 
     @classmethod
     def description(cls, context: Any, properties: Any) -> str:
         return "" if properties.rewrite else "Accept the animations as they look now"
 
-    def run(self, context: Any) -> None:
+    def _loss(self, context: Any) -> str:
         for obj in context.objects_in_mode:
             obj.update_from_editmode()
+        names = sheared_actions(active_clips()) if self.rewrite and not self.without_shear else []
+        if not names:
+            return ""
+        return (
+            f'"{names[0]}"{f" and {len(names) - 1} more" if names[1:] else ""} cannot look as '
+            "before: an uneven scale sheared the mesh, which bones cannot do. To keep the exact "
+            "motion, undo the edit of the rest pose"
+        )
+
+    def invoke(self, context: Any, event: Any) -> set[str]:
+        if not (loss := self._loss(context)) or bpy.app.background:
+            return self.execute(context)
+        self.without_shear = True
+        return context.window_manager.invoke_confirm(
+            self, event, message=loss, confirm_text="Keep Without Shear", icon="WARNING"
+        )
+
+    def run(self, context: Any) -> None:
+        if loss := self._loss(context):
+            raise FormatError(f"{loss}. To go on, pass without_shear=True")
         count = keep_animations(active_clips(), rewrite=self.rewrite)
         self.report({"INFO"}, f"Kept {counted(count, 'action')}")
         forget()

@@ -308,10 +308,28 @@ def test_keep_animations_after_an_uneven_apply_scale():
     wanted = seen_vertices(0.5)
     activate(rig, body)
     bpy.ops.object.transform_apply()
-    seen_vertices(1)
-    bpy.ops.oldbones.keep_animations()
+    untouched = seen_vertices(1)
+    with pytest.raises(RuntimeError, match="cannot look as before"):
+        bpy.ops.oldbones.keep_animations()
+    assert np.array_equal(untouched, seen_vertices(1))
+    bpy.ops.oldbones.keep_animations(without_shear=True)
     assert np.abs(wanted - seen_vertices(0.5)).max() < 2e-3
     seen_vertices(1)
     middle = rig.pose.bones["middle"]
     assert (*middle.location, *middle.scale) == pytest.approx((0, 0, 0, 1, 1, 1), abs=1e-4)
     assert middle.rotation_quaternion.w == pytest.approx(0.8)
+
+
+@pytest.mark.parametrize(("roll", "shears"), [(np.pi / 2, False), (0.7, True)])
+def test_keep_animations_refuses_a_stretch_that_a_new_roll_would_shear(roll, shears):
+    rig, _ = tentacle()
+    key(rig.pose.bones["middle"], "scale", {0: (1, 1, 1), 24: (3, 1, 1)})
+    wanted = seen_vertices(1)
+    with editing(rig) as bones:
+        bones["middle"].roll += roll
+    if shears:
+        with pytest.raises(RuntimeError, match="shear"):
+            bpy.ops.oldbones.keep_animations()
+    else:
+        bpy.ops.oldbones.keep_animations()
+        assert np.abs(wanted - seen_vertices(1)).max() < 2e-3
