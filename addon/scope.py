@@ -16,10 +16,11 @@ from ..core.report import Report
 from .blender.objects import (
     SHAPED_TYPES,
     armature_of,
-    cutters_of,
+    cuts_of,
     is_drawn_solid,
     is_stamp,
     objects_in,
+    only_cuts,
     selected_objects,
 )
 from .blender.versions import fcurves
@@ -85,6 +86,24 @@ class Scope:
         if others := [obj for obj in self.left_out if obj not in selected and obj not in taken]:
             report.note(f"Left out, as neither mesh, empty nor armature: {_names(others)}")
         self.report_unseen(report)
+        self._report_solid_cutters(report)
+
+    def _report_solid_cutters(self, report: Report) -> None:
+        """Blender draws them, so the user may have meant the other."""
+        own = [obj for obj in (*self.objects, *self.unseen) if not obj.oldbones.source]
+        cuts = (cut for obj in (self.objects if own else ()) for cut in cuts_of(obj))
+        cutters = {cutter for cutter, modifier in cuts if modifier.show_viewport}
+        solid = [obj for obj in dict.fromkeys(own) if obj in cutters and is_drawn_solid(obj)]
+        if left := [obj for obj in solid if obj in self.unseen]:
+            report.warn(
+                f"Taken for Boolean cutters, and left out: {_names(left)}. To export one as well, "
+                "make a copy of it with Alt+D"
+            )
+        if kept := [obj for obj in solid if obj not in left]:
+            report.warn(
+                f"Boolean cutters with a material of their own are exported: {_names(kept)}. "
+                "To leave one out, display it as Wire"
+            )
 
     def report_unseen(self, report: Report) -> None:
         if unseen := [obj for obj in self.unseen if not is_stamp(obj)]:
@@ -269,8 +288,8 @@ def _draws(obj: Object) -> bool:
 def _unseen(objects: list[Object]) -> set[Object]:
     """The user's own shapes that are no part of the picture."""
     own = [obj for obj in objects if not obj.oldbones.source and _draws(obj)]
-    cuts = [(cutter, obj) for obj in (objects if own else ()) for cutter in cutters_of(obj)]
-    cutters = {cutter for cutter, obj in cuts if cutter and _only_cuts(cutter, obj)}
+    cuts = [cut for obj in (objects if own else ()) for cut in cuts_of(obj)]
+    cutters = {cutter for cutter, modifier in cuts if only_cuts(cutter, modifier)}
     return {
         obj
         for obj in own
@@ -278,12 +297,6 @@ def _unseen(objects: list[Object]) -> set[Object]:
         or obj in cutters
         or (obj.hide_render and not _hides_by_keys(obj) and not _serves_the_game(obj))
     }
-
-
-def _only_cuts(cutter: Object, obj: Object) -> bool:
-    """A solid one may be a part too, such as a pillar in its wall. That has a material as well."""
-    is_bare = obj.active_material is not None and cutter.active_material is None
-    return is_bare or not is_drawn_solid(cutter)
 
 
 def _hides_by_keys(obj: Object) -> bool:

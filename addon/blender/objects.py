@@ -1,7 +1,7 @@
 """Finding objects."""
 
 import bpy
-from bpy.types import Collection, Object
+from bpy.types import BooleanModifier, Collection, Object
 
 SHAPED_TYPES = {"MESH", "CURVE", "SURFACE", "FONT"}
 
@@ -24,15 +24,28 @@ def objects_in(collection: Collection) -> list[Object]:
     return list(dict.fromkeys(obj for each in inner for obj in each.objects))
 
 
-def cutters_of(obj: Object) -> list[Object]:
+def cuts_of(obj: Object) -> list[tuple[Object, BooleanModifier]]:
     """The operands of its Boolean modifiers."""
-    cutters = []
+    cuts = []
     for modifier in obj.modifiers:
         if modifier.type == "BOOLEAN" and modifier.operand_type == "OBJECT":
-            cutters.append(modifier.object)
+            cuts += [(modifier.object, modifier)] if modifier.object else []
         elif modifier.type == "BOOLEAN" and modifier.collection:
-            cutters += objects_in(modifier.collection)
-    return cutters
+            cuts += [(each, modifier) for each in objects_in(modifier.collection) if each != obj]
+    return cuts
+
+
+def only_cuts(cutter: Object, modifier: BooleanModifier) -> bool:
+    """A solid one is a part too, such as a pillar in its wall, if it has a look of its own."""
+    if not is_drawn_solid(cutter):
+        return True
+    if not modifier.show_viewport:
+        return False
+    # After a union the mesh holds the operand already, and an intersection lies inside it.
+    if modifier.operation != "DIFFERENCE" or modifier.material_mode == "TRANSFER":
+        return True
+    shared = {None, *(slot.material for slot in modifier.id_data.material_slots)}
+    return all(slot.material in shared for slot in cutter.material_slots)
 
 
 def is_drawn_solid(obj: Object) -> bool:

@@ -117,6 +117,7 @@ def test_unrendered_objects_and_cutters_are_left_out_and_named(tmp_path):
     wall.scale = (3, 3, 0.5)
     sketch.hide_render, cutter.display_type, shy.hide_viewport = True, "WIRE", True
     shy.parent = sketch
+    pillar.data.materials.append(bpy.data.materials.new("Marble"))
     for each in (cutter, pillar):
         wall.modifiers.new("Cut", "BOOLEAN").object = each
     names, said = names_in_file(tmp_path / "a.nif")
@@ -190,12 +191,26 @@ def test_custom_normals_reach_the_file(way, tmp_path):
     assert np.abs(data.normals - (0, 0.6, 0.8)).max() < 0.02
 
 
-@pytest.mark.parametrize("is_a_part", [False, True])
-def test_a_solid_cutter_of_a_finished_mesh_needs_a_material_to_stay(is_a_part, tmp_path):
+@pytest.mark.parametrize(
+    ("material", "settings", "is_a_part"),
+    [
+        (None, {}, False),
+        ("Stone", {}, False),
+        ("Marble", {}, True),
+        ("Marble", {"material_mode": "TRANSFER"}, False),
+        ("Marble", {"operation": "UNION"}, False),
+        ("Marble", {"operation": "INTERSECT"}, False),
+    ],
+)
+def test_a_solid_cutter_stays_only_with_a_look_of_its_own(material, settings, is_a_part, tmp_path):
     wall, block = cube("Wall"), cube("Block")
     wall.scale = (3, 3, 0.5)
-    wall.modifiers.new("Cut", "BOOLEAN").object = block
-    for obj in (wall, block) if is_a_part else (wall,):
-        obj.data.materials.append(bpy.data.materials.new("Stone"))
+    modifier = wall.modifiers.new("Cut", "BOOLEAN")
+    for name, value in {"object": block, **settings}.items():
+        setattr(modifier, name, value)
+    materials = {name: bpy.data.materials.new(name) for name in ("Stone", "Marble")}
+    wall.data.materials.append(materials["Stone"])
+    block.data.materials.append(materials.get(material))
     names, said = names_in_file(tmp_path / "a.nif")
-    assert ("Block" in names, '"Block"' in said) == (is_a_part, not is_a_part)
+    assert any(name.startswith("Block") for name in names) == is_a_part
+    assert ('are exported: "Block"' if is_a_part else 'left out: "Block"') in said
