@@ -66,6 +66,9 @@ def capture_material(source: bpy.types.Material, id: int, origin: int) -> Materi
         if surface.alpha.threshold is not None:
             material.alpha_threshold = surface.alpha.threshold
             material.alpha_test = material.alpha_mode != "CLIP"
+    elif stored.alpha_mode != "ADD" and _shaded_alpha(surface) == "OPAQUE":
+        # Import wired the image's alpha, so the user has cut that link.
+        material.alpha_mode = "OPAQUE" if stored.id and "base" in textures else stored.alpha_mode
     return material
 
 

@@ -15,10 +15,13 @@ from ...core.scene import Material, Mesh
 from ...core.scene.arrays import rows_differ
 from ...core.scene.material import TextureSlot
 from ...core.scene.uvs import Sources, fitted, made_sets, uv_motions, whole_mapping
-from ..capture.material import mappings_at_this_frame
+from ..capture.material import images_by_role, mappings_at_this_frame
+from ..capture.shader import ShaderReader
+from ..stored.images import still_of
 from .textures import TextureWriter
 
 _BASE_ONLY = {"base": TextureSlot()}
+_LABELS = {"alpha_mode": "Alpha setting", "two_sided": "Two-Sided setting"}
 _SLACK = 1e-4
 
 
@@ -27,6 +30,8 @@ def fit_materials(changes: Changes, kind: FileType, context: Context) -> None:
     before, after, report = changes.before, changes.after, context.report
     slots = kind.role.texture_slots
     if slots is not None and not slots:
+        for material in after.materials.values():
+            _report_lacking(material, changes.was(material), kind.role.lacks, report)
         return
     writer = TextureWriter(kind.game, context)
     meshes = dict.fromkeys(node.mesh for node in after.nodes.values() if node.mesh)
@@ -40,6 +45,9 @@ def fit_materials(changes: Changes, kind: FileType, context: Context) -> None:
         material = _clamped(material, old, report)
         material = material if kind.role.moves_materials else _standing_still(material)
         material, new_sets[id] = _fitted(material, old, slots, motions.get(id, {}), report)
+        _report_lacking(material, changes.was(material), kind.role.lacks, report)
+        if "alpha_mode" in kind.role.lacks and old.alpha_mode != material.alpha_mode == "OPAQUE":
+            material = _without_alpha(material, writer)
         for role in material.textures.keys() & (slots or _BASE_ONLY).keys():
             material.textures[role] = writer.brought_along(material.textures[role], material.label)
         after.materials[id] = material
@@ -79,6 +87,32 @@ def _fitted(
             material.label,
         )
     return replace(material, textures=textures), sources
+
+
+def _report_lacking(
+    material: Material, old: Material | None, lacks: tuple[str, ...], report: Report
+) -> None:
+    if old is None or old is material:
+        return
+    lost = [name for name in lacks if getattr(material, name) != getattr(old, name)]
+    # Alpha that comes with an image or an opacity goes into those.
+    has_alpha = material.textures != old.textures or material.opacity != old.opacity
+    if "alpha_mode" in lost and material.alpha_mode in ("OPAQUE", *("BLEND", "CLIP") * has_alpha):
+        lost.remove("alpha_mode")
+    if lost:
+        names = ", ".join(_LABELS.get(name, name) for name in lost)
+        report.warn(
+            f'This format cannot hold the new {names} of "{material.label}"', material.label
+        )
+
+
+def _without_alpha(material: Material, writer: TextureWriter) -> Material:
+    source = bpy.data.materials.get(material.label)
+    shown = images_by_role(ShaderReader(source)).get("base") if source else None
+    if shown is None or "base" not in material.textures:
+        return material
+    base = writer.opaque_copy(material.textures["base"], still_of(shown.node.image))
+    return replace(material, textures=material.textures | {"base": base})
 
 
 def _standing_still(material: Material) -> Material:

@@ -12,13 +12,14 @@ from bpy.types import Image
 from ...core.context import Context
 from ...core.errors import FormatError, about_file
 from ...core.files.disk import read_bytes
+from ...core.files.plan import UNSEEN
 from ...core.files.saving import digest
 from ...core.formats import code_of
 from ...core.game.declaration import Game
 from ...core.scene import Texture
 from ...core.scene.colours import to_srgb
 from ...core.scene.image_files import WRITERS, OutgoingImage, TextureTarget, is_modern_dds
-from ...core.scene.images import Pixels, check_size, power_of_two, resized
+from ...core.scene.images import Pixels, check_size, has_alpha, power_of_two, resized
 from ..stored import images
 from ..stored.history import key_of
 from ..stored.names import without_suffix
@@ -53,7 +54,7 @@ class TextureWriter:
         is_sequence = any(each.path and not each.image for each in texture.frames[:1])
         frames = tuple(self.brought_along(each, material) for each in texture.frames)
         texture = replace(texture, frames=frames) if frames else texture
-        if texture.name and not texture.image:
+        if (texture.name or texture.pixels) and not texture.image:
             return texture
         if texture.image and not is_sequence:
             image = next(each for each in bpy.data.images if each.name_full == texture.image)
@@ -67,6 +68,18 @@ class TextureWriter:
         finally:
             self._names.pop(image, None)
             bpy.data.images.remove(image)
+
+    def opaque_copy(self, texture: Texture, image: Image) -> Texture:
+        """For a game that sees through any alpha. Other materials may still need the original."""
+        if not image.size[0] or not has_alpha(pixels := pixels_of(image)):
+            return texture
+        pixels[..., 3] = 255
+        path = Path(f"{PureWindowsPath(without_suffix(image.name)).stem}_opaque.tga")
+        copy = replace(texture, name="", path=path.name, image="", repainted=False)
+        if self.code.texture_target is None:
+            return replace(copy, pixels=lambda: pixels)
+        self._write(target := self._target(OutgoingImage(path)), pixels)
+        return replace(copy, name=target.name)
 
     def _with_image(self, texture: Texture, image: Image, material: str) -> Texture:
         source = _source_of(material)
@@ -143,7 +156,9 @@ class TextureWriter:
                 if not images.is_stamped(image):
                     images.restamp(image)
                 return target.name
-            if image.is_dirty or images.is_stamped(image):
+            if image.is_dirty and not images.is_stamped(image):
+                self.context.originals[path] = UNSEEN
+            elif images.is_stamped(image):
                 is_known = images.is_as_loaded(image, path)
                 self.context.originals[path] = digest(read_bytes(path) if is_known else b"")
         sides = image.size[:]

@@ -109,6 +109,9 @@ def restamp(image: Image) -> str | None:
         return None
     if image.get(_STAMP) != (now := _stamp(file_of(image))):
         image[_STAMP] = now
+        if bpy.app.background:
+            # No timer runs here, so the pixels may be of an older file. Blender reads them anew.
+            image.buffers_free()
     return now.partition(" ")[2]
 
 

@@ -26,6 +26,9 @@ def merged_material(own: Material, old: Material, new: Material) -> Material:
     if _ALL_VALUES(new) == _ALL_VALUES(old):  # Most materials are not edited.
         own.label = new.label
         return own
+    if own.alpha_mode == new.alpha_mode:
+        # Import may have taken it from a texture, which export does not read again.
+        own.alpha_mode = old.alpha_mode
     textures = {role: each for role, each in own.textures.items() if role not in old.textures}
     for role, texture in new.textures.items():
         known = role in own.textures and role in old.textures

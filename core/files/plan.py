@@ -19,6 +19,9 @@ Merge = Callable[[bytes | None, bytes, bytes, bool], bytes | None]
 IntoArchive = Callable[[bytes | None, Mapping[str, bytes]], bytes]
 """Takes an archive, or None where there is none yet, and the entries that it is to get."""
 
+UNSEEN = "unseen"
+"""In place of a digest, for a file that Blender read without our noticing."""
+
 
 @dataclass(frozen=True)
 class Known:
@@ -98,7 +101,9 @@ def _step(output: Output, path: Path) -> Step:
         return replace(step, data=ours)
     if output.merge and theirs and (merged := _merged(step, output.merge, theirs, is_as_known)):
         return merged
-    if changed:
+    if known and known.digest == UNSEEN:
+        cause = "it may have changed on disk since Blender read it (Image > Save settles that)"
+    elif changed:
         cause = "it has changed on disk" + " and in Blender" * is_edited
     else:
         cause = "" if output.is_named or is_as_known else "another file of this name is there"

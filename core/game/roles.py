@@ -36,6 +36,9 @@ class Role(Generic[D]):
     texture_slots: Mapping[str, TextureSlot] | None = None
     """By role. Export fits new materials into them. None stands for a base texture, and leaves
     other roles to the adapter; an empty one is for a format that holds no materials."""
+    lacks: tuple[str, ...] = ()
+    """The settings of a Material that it has no field for. Without `alpha_mode`, the game goes by
+    the texture's own alpha."""
     animation_files: Callable[[Context], list[Path]] | None = None
     """Those that are opened with a model."""
     animation_path: Callable[[Path, str, Path | None], Path | None] | None = None

@@ -1,6 +1,7 @@
 """The code of each of Gothic's formats."""
 
 from ..game.roles import AnimationRole, GameCode, ImageRole, ModelRole
+from ..scene.material import DRAWING_SETTINGS
 from . import texture_targets, textures
 from .adapter import asc as asc_adapter
 from .adapter import man as man_adapter
@@ -40,6 +41,7 @@ CODE = GameCode(
             asc_adapter,
             asc_checks,
             texture_slots=texture_targets.SOURCE_SLOTS,
+            lacks=DRAWING_SETTINGS,
             is_text=True,
             animated=True,
             has_morphs=True,
@@ -50,6 +52,7 @@ CODE = GameCode(
             mds_adapter,
             mds_checks,
             texture_slots=texture_targets.SOURCE_SLOTS,
+            lacks=DRAWING_SETTINGS,
             is_text=True,
             animated=True,
             has_text_keys=True,
@@ -60,6 +63,7 @@ CODE = GameCode(
             mms_adapter,
             mms_checks,
             texture_slots=texture_targets.SOURCE_SLOTS,
+            lacks=DRAWING_SETTINGS,
             is_text=True,
             animated=True,
             has_morphs=True,
@@ -70,12 +74,17 @@ CODE = GameCode(
             three_ds_checks,
             differences=chunk_differences,
             texture_slots=texture_targets.SOURCE_SLOTS,
+            lacks=DRAWING_SETTINGS,
         ),
         ".msh": ModelRole(
             msh, msh_adapter, msh_checks, texture_slots=texture_targets.COMPILED_SLOTS
         ),
         ".mrm": ModelRole(
-            mrm, mrm_adapter, mrm_checks, texture_slots=texture_targets.COMPILED_SLOTS
+            mrm,
+            mrm_adapter,
+            mrm_checks,
+            texture_slots=texture_targets.COMPILED_SLOTS,
+            lacks=("wireframe",),
         ),
         ".mdh": ModelRole(
             mdh,
@@ -89,6 +98,7 @@ CODE = GameCode(
             mdm_adapter,
             mdm_checks,
             texture_slots=texture_targets.COMPILED_SLOTS,
+            lacks=("wireframe",),
             faces_plus_y=True,
             animation_files=animation_files,
             animation_path=borrowed_animation_path,
@@ -98,6 +108,7 @@ CODE = GameCode(
             mdl_adapter,
             mdl_checks,
             texture_slots=texture_targets.COMPILED_SLOTS,
+            lacks=("wireframe",),
             faces_plus_y=True,
             animation_files=animation_files,
             animation_path=animation_path,
@@ -108,6 +119,7 @@ CODE = GameCode(
             mmb_adapter,
             mmb_checks,
             texture_slots=texture_targets.COMPILED_SLOTS,
+            lacks=("wireframe",),
             animated=True,
             has_morphs=True,
         ),

@@ -1,7 +1,7 @@
 """The code of each of GTA III's formats."""
 
 from ..game.roles import GameCode, ModelRole
-from ..scene.material import TextureSlot
+from ..scene.material import DRAWING_SETTINGS, TextureSlot
 from . import textures
 from .adapter import a3d as a3d_adapter
 from .adapter import col as col_adapter
@@ -27,17 +27,30 @@ _SLOTS = {"base": TextureSlot()}
 
 CODE = GameCode(
     {
-        ".a3d": ModelRole(a3d, a3d_adapter, a3d_checks, is_text=True),
+        ".a3d": ModelRole(a3d, a3d_adapter, a3d_checks, is_text=True, lacks=DRAWING_SETTINGS),
         ".ide": ModelRole(ide, ide_adapter, ide_checks, is_text=True, merge=ide_merging.merge),
-        ".ipl": ModelRole(ipl, ipl_adapter, ipl_checks, is_text=True, merge=ipl_merging.merge),
+        ".ipl": ModelRole(
+            ipl,
+            ipl_adapter,
+            ipl_checks,
+            is_text=True,
+            merge=ipl_merging.merge,
+            lacks=DRAWING_SETTINGS,
+        ),
         ".col": ModelRole(col, col_adapter, col_checks, merge=col_merging.merge),
         ".dff": ModelRole(
-            dff, dff_adapter, dff_checks, texture_slots=_SLOTS, differences=of_models
+            dff,
+            dff_adapter,
+            dff_checks,
+            texture_slots=_SLOTS,
+            lacks=DRAWING_SETTINGS,
+            differences=of_models,
         ),
         ".txd": ModelRole(
             txd,
             txd_adapter,
             txd_checks,
+            lacks=DRAWING_SETTINGS,
             merge=txd_merging.merge,
             differences=of_dictionaries,
             image_files=image_files,

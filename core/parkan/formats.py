@@ -1,6 +1,7 @@
 """The code of each of Parkan's formats."""
 
 from ..game.roles import GameCode, LibraryRole, ModelRole, SlotsRole
+from ..scene.material import DRAWING_SETTINGS
 from . import textures
 from .adapter import msh as msh_adapter
 from .adapter import nres as nres_adapter
@@ -13,7 +14,14 @@ from .library import describe_archive, describe_table
 
 CODE = GameCode(
     {
-        ".msh": ModelRole(msh, msh_adapter, msh_checks, animated=True, texture_slots={}),
+        ".msh": ModelRole(
+            msh,
+            msh_adapter,
+            msh_checks,
+            animated=True,
+            texture_slots={},
+            lacks=(*DRAWING_SETTINGS, "opacity", "colour", "emission"),
+        ),
         ".wea": SlotsRole(wear, wear_adapter, wear_checks, is_text=True, describe=describe_table),
         ".lib": LibraryRole(
             nres,

@@ -8,6 +8,8 @@ from .images import Pixels
 
 AlphaMode = Literal["OPAQUE", "BLEND", "CLIP", "ADD"]
 
+DRAWING_SETTINGS = ("alpha_mode", "two_sided", "wireframe")
+
 DECALS = ("decal", "decal 2", "decal 3", "decal 4")
 """The roles of textures that lie over the others where their alpha says."""
 

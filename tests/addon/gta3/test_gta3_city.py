@@ -232,3 +232,14 @@ def test_reloading_a_map_replaces_its_collections_and_lights(dock):
     bpy.ops.oldbones.reload()
     assert (len(bpy.data.collections), len(bpy.data.objects), len(bpy.data.lights)) == counts
     assert "dock Collision" in bpy.data.collections and not named("pier_box").visible_get()
+
+
+def test_a_building_that_is_made_opaque_gets_a_texture_without_alpha(tmp_path):
+    textured_cube("shed", (1, 0, 0, 0)).active_material.oldbones.alpha_mode = "BLEND"
+    for mode in ("BLEND", "AUTO"):
+        export_file(tmp_path / "yard.ipl")
+        clear()
+        import_file(tmp_path / "yard.ipl")
+        settings = named("shed").active_material.oldbones
+        assert settings.alpha_mode == mode
+        settings.alpha_mode = "OPAQUE"

@@ -172,3 +172,30 @@ def test_emission_which_a_dff_cannot_hold_is_named(van):
     shader = bpy.data.materials["Logo"].node_tree.nodes["Principled BSDF"]
     shader.inputs["Emission Color"].default_value = 1, 0, 0, 1
     assert export_file(van).warnings == ['A DFF cannot hold the emission of "Logo"']
+
+
+@pytest.mark.parametrize("is_unlinked", [False, True])
+def test_a_material_that_is_made_opaque_gets_a_texture_without_alpha(van, is_unlinked):
+    before, material = pictures(van), bpy.data.materials["Logo"]
+    if is_unlinked:
+        material.node_tree.links.remove(image_node("Logo").outputs["Alpha"].links[0])
+    else:
+        material.oldbones.alpha_mode = "OPAQUE"
+    assert not export_file(van, compress_textures=False).warnings
+    after = pictures(van)
+    copy = after.pop("Logo_opaque")
+    assert (copy[..., 3] == 255).all() and tuple(copy[0, 0]) == RED
+    assert all(np.array_equal(after[name], before[name]) for name in before)
+    clear()
+    import_file(van)
+    assert not image_node("Logo_opaque").outputs["Alpha"].is_linked
+
+
+def test_a_texture_of_a_txd_alone_is_made_opaque_in_place(blender, tmp_path):
+    import_file(path := samples.write_van(tmp_path).with_suffix(".txd"))
+    names = pictures(path).keys()
+    for material in bpy.data.materials:
+        material.oldbones.alpha_mode = "OPAQUE"
+    export_file(path)
+    assert pictures(path).keys() == names
+    assert all((each[..., 3] == 255).all() for each in pictures(path).values())

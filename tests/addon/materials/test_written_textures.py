@@ -15,6 +15,7 @@ from oldbones.core.errors import ConflictError
 from PIL import Image
 from support.blender import clear, meshes
 from support.command import files_under
+from support.every_format import write_samples
 from support.shaders import BLUE, GREEN, Wiring, paint, picture, saved_picture, shown_images
 
 pytestmark = pytest.mark.usefixtures("blender")
@@ -241,3 +242,37 @@ def test_paint_goes_with_a_model_that_is_saved_in_another_mod(model, texture, is
         (written,) = (each for each in files_under(new) if each.lower() == texture.lower())
         assert colour_of(new / written) == tuple(255 * each for each in colour)
     assert colour_of(old / texture) == (255, 0, 0, 255)
+
+
+@pytest.mark.parametrize("is_noticed_late", [False, True])
+def test_paint_in_a_script_spares_an_outside_change(is_noticed_late, tmp_path):
+    image = saved_picture(texture := tmp_path / "mod/textures/oak.tga")
+    image.pixels[0]
+    Image.new("RGB", (8, 8), "white").save(texture)
+    if is_noticed_late:
+        watch_images()
+    image.pixels[:4] = GREEN
+    with nullcontext() if is_noticed_late else pytest.raises(ConflictError, match="Image > Save"):
+        exported_with(image, tmp_path / "mod/meshes/a.nif")
+    assert colour_of(texture) == (255, 255, 255, 255)
+    image.save()
+    assert export_file(tmp_path / "mod/meshes/a.nif").written
+
+
+def test_a_3ds_material_that_is_made_opaque_gets_a_texture_without_alpha(tmp_path):
+    exported_with(picture("leaf", (0, 1, 0, 0)), path := tmp_path / "a.3ds")
+    reopened(path)
+    meshes()[0].active_material.oldbones.alpha_mode = "OPAQUE"
+    export_file(path)
+    assert colour_of(reopened(path).filepath) == (0, 255, 0, 255)
+    assert colour_of(tmp_path / "textures/a_leaf.tga")[3] == 0
+
+
+@pytest.mark.parametrize(
+    "name", ["imp.pkmdl", "van.dff", "beetle.asc", "stones.3ds", "rock.mrm", "walker.msh"]
+)
+def test_an_edited_setting_that_the_format_lacks_is_named(name, tmp_path):
+    import_file(path := write_samples(tmp_path) / name)
+    for material in bpy.data.materials:
+        material.oldbones.wireframe = True
+    assert any("cannot hold the new wireframe" in each for each in export_file(path).warnings)
