@@ -1,4 +1,4 @@
-"""For `diff`: the formats whose Documents would mislead if is_asciid field by field."""
+"""For `diff`: the formats whose Documents would mislead if compared field by field."""
 
 import re
 from collections import Counter

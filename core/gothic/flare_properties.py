@@ -1,6 +1,7 @@
 """The fields of a lens flare effect, and how each of its flares looks."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from ..scene.properties import Property, Section
@@ -50,18 +51,13 @@ POSITION_SCALE = Property(
 
 
 def _look(row: Mapping[str, Any]) -> Sprite:
-    texture, size, opacity = TEXTURE.of(row), SIZE.of(row), ALPHA.of(row) / 255
+    kind = TYPE.of(row)
+    size = SIZE.of(row) * (GLOW_WIDTH if kind == GLOW else SHARE_OF_PICTURE)
+    sprite = Sprite(TEXTURE.of(row), size, ALPHA.of(row) / 255, on_lens=kind != GLOW)
+    if kind not in (CORONA, GLOW):
+        return replace(sprite, towards_centre=POSITION_SCALE.of(row))
     fade = RANGE_MIN.of(row), RANGE_MIN.of(row) + FADE_LENGTH
-    if TYPE.of(row) == GLOW:
-        return Sprite(
-            texture, size * GLOW_WIDTH, opacity, tinted=True, fade=fade, far_fade=FADE_LENGTH
-        )
-    size *= SHARE_OF_PICTURE
-    if TYPE.of(row) == CORONA:
-        return Sprite(
-            texture, size, opacity, on_lens=True, tinted=True, fade=fade, far_fade=FADE_LENGTH
-        )
-    return Sprite(texture, size, opacity, on_lens=True, towards_centre=POSITION_SCALE.of(row))
+    return replace(sprite, tinted=True, fade=fade, far_fade=FADE_LENGTH)
 
 
 FLARES = SpriteTable(

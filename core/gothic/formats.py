@@ -1,5 +1,9 @@
 """The code of each of Gothic's formats."""
 
+from functools import partial
+from typing import Any
+
+from ..game.protocols import Adapter, Checks, Codec, D
 from ..game.roles import AnimationRole, GameCode, ImageRole, ModelRole
 from ..scene.material import DRAWING_SETTINGS
 from . import texture_targets, textures
@@ -34,58 +38,36 @@ from .checks import zen as zen_checks
 from .codecs import asc, man, mdh, mdl, mdm, mds, mmb, mms, mrm, msh, tex, three_ds, zen
 from .differences import chunk_differences, zen_differences
 
+
+def _source(codec: Codec[D], adapter: Adapter[D], checks: Checks[D], **more: Any) -> ModelRole[D]:
+    """What a modder gives to the game's compiler."""
+    slots = texture_targets.SOURCE_SLOTS
+    return ModelRole(codec, adapter, checks, texture_slots=slots, lacks=DRAWING_SETTINGS, **more)
+
+
+def _compiled(codec: Codec[D], adapter: Adapter[D], checks: Checks[D], **more: Any) -> ModelRole[D]:
+    """What the compiler makes of it, and takes edits."""
+    slots = texture_targets.COMPILED_SLOTS
+    return ModelRole(codec, adapter, checks, texture_slots=slots, lacks=("wireframe",), **more)
+
+
+_animated_text = partial(_source, is_text=True, animated=True)
+_figure = partial(_compiled, faces_plus_y=True, animation_files=animation_files)
+
 CODE = GameCode(
     {
-        ".asc": ModelRole(
-            asc,
-            asc_adapter,
-            asc_checks,
-            texture_slots=texture_targets.SOURCE_SLOTS,
-            lacks=DRAWING_SETTINGS,
-            is_text=True,
-            animated=True,
-            has_morphs=True,
-            animation_path=borrowed_animation_path,
+        ".asc": _animated_text(
+            asc, asc_adapter, asc_checks, has_morphs=True, animation_path=borrowed_animation_path
         ),
-        ".mds": ModelRole(
-            mds,
-            mds_adapter,
-            mds_checks,
-            texture_slots=texture_targets.SOURCE_SLOTS,
-            lacks=DRAWING_SETTINGS,
-            is_text=True,
-            animated=True,
-            has_text_keys=True,
-            animation_path=borrowed_animation_path,
+        ".mds": _animated_text(
+            mds, mds_adapter, mds_checks, has_text_keys=True, animation_path=borrowed_animation_path
         ),
-        ".mms": ModelRole(
-            mms,
-            mms_adapter,
-            mms_checks,
-            texture_slots=texture_targets.SOURCE_SLOTS,
-            lacks=DRAWING_SETTINGS,
-            is_text=True,
-            animated=True,
-            has_morphs=True,
-        ),
-        ".3ds": ModelRole(
-            three_ds,
-            three_ds_adapter,
-            three_ds_checks,
-            differences=chunk_differences,
-            texture_slots=texture_targets.SOURCE_SLOTS,
-            lacks=DRAWING_SETTINGS,
-        ),
+        ".mms": _animated_text(mms, mms_adapter, mms_checks, has_morphs=True),
+        ".3ds": _source(three_ds, three_ds_adapter, three_ds_checks, differences=chunk_differences),
         ".msh": ModelRole(
             msh, msh_adapter, msh_checks, texture_slots=texture_targets.COMPILED_SLOTS
         ),
-        ".mrm": ModelRole(
-            mrm,
-            mrm_adapter,
-            mrm_checks,
-            texture_slots=texture_targets.COMPILED_SLOTS,
-            lacks=("wireframe",),
-        ),
+        ".mrm": _compiled(mrm, mrm_adapter, mrm_checks),
         ".mdh": ModelRole(
             mdh,
             mdh_adapter,
@@ -93,36 +75,10 @@ CODE = GameCode(
             animation_files=animation_files,
             animation_path=animation_path,
         ),
-        ".mdm": ModelRole(
-            mdm,
-            mdm_adapter,
-            mdm_checks,
-            texture_slots=texture_targets.COMPILED_SLOTS,
-            lacks=("wireframe",),
-            faces_plus_y=True,
-            animation_files=animation_files,
-            animation_path=borrowed_animation_path,
-        ),
-        ".mdl": ModelRole(
-            mdl,
-            mdl_adapter,
-            mdl_checks,
-            texture_slots=texture_targets.COMPILED_SLOTS,
-            lacks=("wireframe",),
-            faces_plus_y=True,
-            animation_files=animation_files,
-            animation_path=animation_path,
-        ),
+        ".mdm": _figure(mdm, mdm_adapter, mdm_checks, animation_path=borrowed_animation_path),
+        ".mdl": _figure(mdl, mdl_adapter, mdl_checks, animation_path=animation_path),
         ".man": AnimationRole(man, man_adapter, man_checks, faces_plus_y=True),
-        ".mmb": ModelRole(
-            mmb,
-            mmb_adapter,
-            mmb_checks,
-            texture_slots=texture_targets.COMPILED_SLOTS,
-            lacks=("wireframe",),
-            animated=True,
-            has_morphs=True,
-        ),
+        ".mmb": _compiled(mmb, mmb_adapter, mmb_checks, animated=True, has_morphs=True),
         ".tex": ImageRole(tex, tex_adapter, tex_checks, tex.to_image_file),
         ".zen": ModelRole(zen, zen_adapter, zen_checks, is_text=True, differences=zen_differences),
     },

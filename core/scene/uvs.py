@@ -28,6 +28,12 @@ Sources = dict[int, Source]
 """By the set that is to be made."""
 
 
+def upside_down(uvs: Floats) -> Floats:
+    """Between a Scene's UVs and those whose v runs upwards."""
+    with np.errstate(invalid="ignore"):
+        return uvs * (1, -1) + (0, 1)
+
+
 def matrix_of(mapping: tuple[float, ...] | None) -> Floats:
     return np.eye(3) if mapping is None else np.array([*mapping, 0, 0, 1]).reshape(3, 3)
 

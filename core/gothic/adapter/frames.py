@@ -38,6 +38,11 @@ def frame_range(animation: Animation, fps: float) -> tuple[int, int]:
     return floor(start * fps + 0.01), ceil(max(start, end) * fps - 0.01)
 
 
+def is_retimed(new: Animation, old: Animation) -> bool:
+    """Whether a compiled file has to sample it again."""
+    return new.tracks is not old.tracks or (new.rate, new.span) != (old.rate, old.span)
+
+
 def frame_times(animation: Animation, each: int) -> tuple[Floats, float]:
     """The times at which a compiled file samples an edited animation, and their rate."""
     rate = playable_rate(animation.rate or USUAL_FPS)
@@ -53,6 +58,13 @@ def in_turn(node: int, morphs: Sequence[str], times: Floats) -> dict[Target, Cur
         keys = np.arange(max(index - 1, 0), min(index + 2, len(times)))
         tracks[Target(node, "morph", name)] = Curve(times[keys], (keys == index)[:, None] * 1.0)
     return tracks
+
+
+def add_played(points: Floats, offsets: Floats, weight: Curve, times: Floats) -> None:
+    """Add a morph to [times, vertices, 3]. Most show in only a few frames."""
+    weights = weight.sample(times)[:, 0]
+    frames = np.flatnonzero(weights)
+    points[frames] += weights[frames, None, None] * offsets
 
 
 def unplayed_morphs(node: Node, changes: Changes) -> list[Animation]:

@@ -20,7 +20,15 @@ from .compiled.axes import bounded, swapped
 from .compiled.edits import check_same_parts, imported
 from .compiled.materials import MaterialList
 from .compiled.mesh import MeshEdit, apply_mesh, set_vertex_normals, shifted, to_mesh
-from .frames import check_size, frame_times, in_turn, playable_rate, unplayed_morphs
+from .frames import (
+    add_played,
+    check_size,
+    frame_times,
+    in_turn,
+    is_retimed,
+    playable_rate,
+    unplayed_morphs,
+)
 
 _MESH = 1
 _MILLISECONDS = 1000
@@ -103,9 +111,7 @@ def _applied(
     stored.layer = LAYER.of(new.properties)
     if new.markers or any(target.channel != "morph" for target in new.tracks):
         report.warn(f'"{new.name}": an MMB holds the keys of shape keys alone')
-    retimed = (
-        old is None or new.tracks is not old.tracks or (new.rate, new.span) != (old.rate, old.span)
-    )
+    retimed = old is None or is_retimed(new, old)
     if retimed or edit.matrix is not None or edit.new.morphs is not edit.old.morphs:
         times, rate = frame_times(new, len(edit.moved))
         if retimed:
@@ -118,9 +124,7 @@ def _blended(animation: Animation, edit: MeshEdit, times: Floats) -> Floats:
     offsets = np.zeros((len(times), len(edit.moved), 3))
     for morph in edit.new.morphs:
         if curve := animation.tracks.get(Target(_MESH, "morph", morph.name)):
-            weights = curve.sample(times)[:, 0]
-            frames = np.flatnonzero(weights)
-            offsets[frames] += weights[frames, None, None] * bounded(morph.offsets)
+            add_played(offsets, bounded(morph.offsets), curve, times)
     return swapped(offsets if edit.matrix is None else offsets @ edit.matrix[:3, :3].T)
 
 
@@ -166,9 +170,8 @@ def _set_samples(stored: mmb.Animation, offsets: Floats) -> None:
     frames, count, _ = offsets.shape
     if frames == len(stored.samples):
         old = _offsets(stored, count)
-        offsets = np.where(
-            np.abs(offsets - bounded(old)) > _SAME_OFFSET, offsets.astype("<f4"), old
-        )
+        differs = np.abs(offsets - bounded(old)) > _SAME_OFFSET
+        offsets = np.where(differs, offsets.astype("<f4"), old)
     moving = np.flatnonzero(rows_differ(offsets.swapaxes(0, 1), np.zeros(1), _SAME_OFFSET))
     if len(np.setdiff1d(moving, stored.vertices)):
         stored.vertices = np.union1d(moving, stored.vertices).astype(np.uint32)

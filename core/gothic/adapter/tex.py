@@ -5,15 +5,13 @@ import numpy as np
 from ...changes import Changes
 from ...context import Context
 from ...errors import FormatError
-from ...scene import Material, Mesh, Node, Scene, Texture
+from ...scene import Material, Node, Scene, Texture
+from ...scene.slots import swatch
 from ..codecs.tex import Document
 from ..texture_names import game_name
 
 _ID = 1
 _LONGER_SIDE = 100.0
-_CORNERS = np.array([(-0.5, 0, 0), (0.5, 0, 0), (0.5, 0, 1), (-0.5, 0, 1)])
-_UVS = np.array([(0.0, 1.0), (1.0, 1.0), (1.0, 0.0), (0.0, 0.0)])
-_TRIANGLES = np.array([(0, 1, 2), (0, 2, 3)])
 _OPAQUE_FORMATS = ("B8G8R8", "R8G8B8", "R5G6B5", "DXT1")
 _THE_WAY = "Save the image as a TGA under _work/Data/Textures, and the game compiles it"
 
@@ -23,9 +21,8 @@ def to_scene(document: Document, context: Context) -> Scene:
     material = scene.materials[_ID] = Material(_ID, scene.name, two_sided=True)
     material.alpha_mode = "OPAQUE" if document.format in _OPAQUE_FORMATS else "BLEND"
     material.textures["base"] = Texture(game_name(context.path.name))
-    size = np.array([document.width, 0, document.height])
-    positions = _CORNERS * size * _LONGER_SIDE / size.max()
-    mesh = Mesh(positions, _TRIANGLES, uvs=[_UVS[_TRIANGLES.ravel()]], materials=[_ID])
+    mesh, size = swatch([_ID]), np.array([document.width, 0, document.height])
+    mesh.positions = (mesh.positions - (0.5, 0, 0)) * size * _LONGER_SIDE / size.max()
     scene.add(Node(_ID, scene.name, "mesh", mesh=mesh))
     return scene
 

@@ -13,6 +13,7 @@ from ...context import Context
 from ...errors import FormatError
 from ...report import Report
 from ...scene import Floats, Node, Scene
+from ...scene.transforms import affine
 from ...text import shown
 from ..codecs import zen
 from ..flare_properties import FLARES, TEXTURE
@@ -55,9 +56,7 @@ def to_scene(document: zen.Document, context: Context) -> Scene:
 
 def _place(index: int, count: int) -> Floats:
     row, column = divmod(index, ceil(sqrt(count)))
-    matrix = np.eye(4)
-    matrix[:3, 3] = _SPACING * column, 0, _SPACING * (row + 1)
-    return matrix
+    return affine(np.eye(3), _SPACING * np.array([column, 0, row + 1]))
 
 
 def apply(changes: Changes, document: zen.Document | None, context: Context) -> zen.Document:
@@ -70,11 +69,9 @@ def apply(changes: Changes, document: zen.Document | None, context: Context) -> 
     if document is None and not nodes:
         raise FormatError("there is no lens flare to export. Use Add > Gothic Lens Flare")
     document = document or zen.Document()
+    why = "it is no lens flare" if holds_flares else "this archive is not one of lens flares"
     for node in changes.after.nodes.values():
         if node.kind != "bone" and not (node.kind == "sprites" and holds_flares):
-            why = (
-                "it is no lens flare" if holds_flares else "this archive is not one of lens flares"
-            )
             report.warn(f'"{node.label or node.name}" is left out: {why}', node.name)
     old = dict(enumerate(zen.effects(document), 1))
     if holds_flares and (old or nodes):

@@ -16,8 +16,7 @@ _OUTDOOR_PORTAL = re.compile(r"PN?:(.*)", re.IGNORECASE | re.DOTALL)
 
 def check(document: three_ds.Document, context: Context) -> Findings:
     meshes = document.meshes
-    lists = [each for _, mesh in meshes for each in mesh.faces.all(three_ds.MaterialFaces)]
-    used = {each.name.upper() for each in lists if len(each.faces)}
+    used = {each.name.upper() for each in document.material_faces if len(each.faces)}
     if not any(len(mesh.faces.faces) for _, mesh in meshes):
         yield FILE.warning("it has no faces, so the game has nothing to show", "Add a mesh")
     for name in rules.repeated(own.name.upper() for own in document.materials):

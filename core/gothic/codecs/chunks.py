@@ -4,7 +4,7 @@ import copy
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cache
-from typing import Any, ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, Self
 
 from ...binary import U16, U32, Bytes, Derived, Kind, Reader, Record, stored_fields, write
 from ...errors import FormatError
@@ -14,8 +14,6 @@ MAX_CHUNKS = 1000
 
 _HEADER_BYTES = 6
 _CONTENT = Bytes(U32)
-
-R = TypeVar("R", bound="Chunked")
 
 
 @dataclass(frozen=True)
@@ -50,6 +48,18 @@ class Chunked(Record):
     @cache
     def layout(cls) -> Kind:
         return _ChunkLayout(cls)
+
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Self:
+        reader = Reader(data)
+        document = reader.read(cls)
+        document.trailing = reader.rest()
+        return document
+
+    def to_bytes(self) -> bytes:
+        out = bytearray()
+        write(out, type(self), self)
+        return bytes(out + self.trailing)
 
 
 def read_fields(reader: Reader, record: Record, names: Iterable[str] | None = None) -> None:
@@ -162,16 +172,3 @@ class _ChunkLayout(Kind):
             elif not chunk.only_with or getattr(value, chunk.only_with):
                 order.insert(place, StoredChunk(chunk.id, b""))
         return order
-
-
-def parse_chunked(cls: type[R], data: bytes) -> R:
-    reader = Reader(data)
-    document = reader.read(cls)
-    document.trailing = reader.rest()
-    return document
-
-
-def serialise_chunked(document: Chunked) -> bytes:
-    out = bytearray()
-    write(out, type(document), document)
-    return bytes(out + document.trailing)

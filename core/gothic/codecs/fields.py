@@ -1,6 +1,5 @@
 """Small parts that several compiled formats hold: texts, boxes and the note of a source file."""
 
-import math
 from copy import copy
 from dataclasses import field
 from typing import Annotated, Any, Self
@@ -123,8 +122,3 @@ def check_indices(indices: ArrayLike, count: int, user: str, used: str, part: st
     if len(outside):
         cause = f"{user} refers to {used} {outside[0]:,}, but there are only {count:,}"
         raise FormatError(cause, part=part or None)
-
-
-def finite(number: float) -> float | None:
-    """A number that JSON can hold."""
-    return number if math.isfinite(number) else None

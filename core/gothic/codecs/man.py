@@ -1,6 +1,7 @@
 """MAN: one animation of a hierarchy, evenly sampled, in 16-bit numbers."""
 
 from dataclasses import field
+from math import isfinite
 from typing import Annotated
 
 import numpy as np
@@ -8,8 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from ...binary import F32, U16, U32, Array, Count, Integers, ListOf, Record, Rows, Vector4, empty
 from ...errors import FormatError
-from .chunks import Chunk, Chunked, parse_chunked, serialise_chunked
-from .fields import Box, Line, Source, finite
+from .chunks import Chunk, Chunked
+from .fields import Box, Line, Source
 
 MAX_FRAMES = 1_000_000
 SAMPLE = np.dtype([("rotation", "<u2", 3), ("position", "<u2", 3)])
@@ -112,11 +113,7 @@ def set_positions(document: Document, points: ArrayLike) -> None:
         document.samples["position"] = np.rint((values - low) / step).clip(0, _LARGEST)
 
 
-def parse(data: bytes) -> Document:
-    return parse_chunked(Document, data)
-
-
-serialise = serialise_chunked
+parse, serialise = Document.from_bytes, Document.to_bytes
 
 
 def summarise(document: Document) -> dict[str, object]:
@@ -124,7 +121,7 @@ def summarise(document: Document) -> dict[str, object]:
         "name": document.name,
         "frames": len(document.samples),
         "nodes": len(document.nodes),
-        "fps": finite(document.fps),
+        "fps": document.fps if isfinite(document.fps) else None,
         "layer": document.layer,
         "next": document.next_animation,
         "events": len(document.events),

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ...binary import I16, U16, U32, ListOf, Matrix4, Record, Vector3
 from ...errors import FormatError
 from ...text import code_page, shown
-from .chunks import Chunk, Chunked, parse_chunked, serialise_chunked
+from .chunks import Chunk, Chunked
 from .fields import ORIGIN, Box, Line, Source
 
 NO_PARENT = -1
@@ -68,11 +68,7 @@ def checksum_of(node_names: Iterable[str]) -> int:
     return zlib.crc32(code_page.encode("".join(node_names), code_page.WINDOWS_1252))
 
 
-def parse(data: bytes) -> Document:
-    return parse_chunked(Document, data)
-
-
-serialise = serialise_chunked
+parse, serialise = Document.from_bytes, Document.to_bytes
 
 
 def summarise(document: Document) -> dict[str, object]:

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from ...binary import U16, U32, Count, ListOf
 from . import mrm
-from .chunks import Chunk, Chunked, parse_chunked, serialise_chunked
+from .chunks import Chunk, Chunked
 from .fields import Line, Source
 from .skin import Skin
 
@@ -37,11 +37,7 @@ class Document(Chunked):
     skins: Annotated[list[Skin], ListOf(Skin, count="skin_count")] = field(default_factory=list)
 
 
-def parse(data: bytes) -> Document:
-    return parse_chunked(Document, data)
-
-
-serialise = serialise_chunked
+parse, serialise = Document.from_bytes, Document.to_bytes
 
 
 def summarise(document: Document) -> dict[str, object]:

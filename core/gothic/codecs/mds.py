@@ -12,6 +12,7 @@ from .script import (
     STRING,
     Definition,
     Event,
+    Opening,
     Script,
     Statement,
     Value,
@@ -27,9 +28,8 @@ _ATTACH = switch("ATTACH", '"ATTACH"')
 _EMPTY_SLOT = switch("EMPTY_SLOT", "EMTPY_SLOT")
 
 
-class Model(Statement):
+class Model(Opening):
     KEYWORD = "Model"
-    name = Value(STRING, "")
 
 
 class MeshAndTree(Statement):
@@ -224,14 +224,6 @@ class Document(Script):
     )
 
     @property
-    def name(self) -> str:
-        return self.all(Model)[0].name
-
-    @name.setter
-    def name(self, name: str) -> None:
-        self.all(Model)[0].name = name
-
-    @property
     def skeleton(self) -> MeshAndTree | None:
         return self.first(MeshAndTree)
 
@@ -256,12 +248,7 @@ class Document(Script):
         return self.insert_after([Animation, AniEnum], statement)
 
 
-def parse(data: bytes) -> Document:
-    return Document.from_bytes(data)
-
-
-def serialise(document: Document) -> bytes:
-    return document.to_bytes()
+parse, serialise = Document.from_bytes, Document.to_bytes
 
 
 def summarise(document: Document) -> dict[str, object]:

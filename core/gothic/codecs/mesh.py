@@ -181,9 +181,7 @@ class Mesh(Record):
             "triangles": sum(len(submesh.triangles) for submesh in self.submeshes),
             "textures": [material.texture for material in materials],
         }
-        if details := [
-            material.detail_texture for material in materials if material.detail_texture
-        ]:
+        if details := [each.detail_texture for each in materials if each.detail_texture]:
             facts["detail_textures"] = details
         return facts
 

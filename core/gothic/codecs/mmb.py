@@ -6,7 +6,7 @@ from typing import Annotated
 from ...binary import F32, I32, U8, U16, U32, Array, Count, Floats, Integers, ListOf, Record, empty
 from ...errors import FormatError
 from ...text import shown
-from .chunks import Chunk, Chunked, parse_chunked, serialise_chunked
+from .chunks import Chunk, Chunked
 from .fields import Line, Source, check_indices
 from .mesh import AFTER_MESH, GAME_OF_VERSION, MESH_CHUNK, Mesh
 
@@ -66,11 +66,7 @@ class Document(Chunked):
             check_indices(animation.vertices, len(self.mesh.positions), user, "vertex")
 
 
-def parse(data: bytes) -> Document:
-    return parse_chunked(Document, data)
-
-
-serialise = serialise_chunked
+parse, serialise = Document.from_bytes, Document.to_bytes
 
 
 def summarise(document: Document) -> dict[str, object]:

@@ -2,12 +2,22 @@
 
 from dataclasses import dataclass, field
 
-from .script import FLAGS, INTEGER, NUMBER, STRING, Definition, Script, Statement, Value, labelled
+from .script import (
+    FLAGS,
+    INTEGER,
+    NUMBER,
+    STRING,
+    Definition,
+    Opening,
+    Script,
+    Statement,
+    Value,
+    labelled,
+)
 
 
-class MorphMesh(Statement):
+class MorphMesh(Opening):
     KEYWORD = "morphMesh"
-    name = Value(STRING, "")
 
 
 class MorphRef(Statement):
@@ -41,14 +51,6 @@ class Document(Script):
     KINDS = (MorphMesh, MorphRef, MorphAni)
 
     @property
-    def name(self) -> str:
-        return self.all(MorphMesh)[0].name
-
-    @name.setter
-    def name(self, name: str) -> None:
-        self.all(MorphMesh)[0].name = name
-
-    @property
     def reference(self) -> str:
         """The ASC file with the mesh at rest; empty if the script names none."""
         found = self.first(MorphRef)
@@ -66,12 +68,7 @@ class Document(Script):
         return self.insert_after([MorphAni, MorphRef, MorphMesh], animation)
 
 
-def parse(data: bytes) -> Document:
-    return Document.from_bytes(data)
-
-
-def serialise(document: Document) -> bytes:
-    return document.to_bytes()
+parse, serialise = Document.from_bytes, Document.to_bytes
 
 
 def summarise(document: Document) -> dict[str, object]:

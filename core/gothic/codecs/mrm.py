@@ -2,7 +2,7 @@
 
 from dataclasses import field
 
-from .chunks import Chunk, Chunked, parse_chunked, serialise_chunked
+from .chunks import Chunk, Chunked
 from .mesh import AFTER_MESH, GAME_OF_VERSION, MESH_CHUNK, Mesh
 
 
@@ -13,11 +13,7 @@ class Document(Chunked):
     mesh: Mesh = field(default_factory=Mesh)
 
 
-def parse(data: bytes) -> Document:
-    return parse_chunked(Document, data)
-
-
-serialise = serialise_chunked
+parse, serialise = Document.from_bytes, Document.to_bytes
 
 
 def summarise(document: Document) -> dict[str, object]:

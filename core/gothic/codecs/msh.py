@@ -8,7 +8,7 @@ import numpy as np
 from ...binary import U16, U32, Array, Floats, Integers, Kind, Reader, Rows, empty, write
 from ...binary.arrays import converted
 from ...errors import FormatError
-from .chunks import Chunk, Chunked, parse_chunked, serialise_chunked
+from .chunks import Chunk, Chunked
 from .counted_rows import head_bytes, interleaved
 from .fields import Box, OrientedBox, Source, check_indices
 from .materials import Archive, Material, read_materials, write_materials
@@ -125,11 +125,7 @@ class Document(Chunked):
         return np.maximum(np.asarray(self.polygons["corners"], np.int64) - 2, 0)
 
 
-def parse(data: bytes) -> Document:
-    return parse_chunked(Document, data)
-
-
-serialise = serialise_chunked
+parse, serialise = Document.from_bytes, Document.to_bytes
 
 
 def summarise(document: Document) -> dict[str, object]:

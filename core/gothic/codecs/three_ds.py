@@ -276,6 +276,10 @@ class Document(Chunk):
         objects = (self.first(Editor) or Editor()).all(Object)
         return [(each, mesh) for each in objects if (mesh := each.first(Mesh))]
 
+    @property
+    def material_faces(self) -> list[MaterialFaces]:
+        return [each for _, mesh in self.meshes for each in mesh.faces.all(MaterialFaces)]
+
 
 def parse(data: bytes) -> Document:
     if not data.startswith(b"MM"):

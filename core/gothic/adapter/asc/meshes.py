@@ -9,6 +9,7 @@ from ....scene import Floats, Ints, Mesh
 from ....scene.arrays import finite, first_equal_row, rows_differ, unit
 from ....scene.mesh import face_normals
 from ....scene.transforms import determinant, inverse, transform_normals, transform_points
+from ....scene.uvs import upside_down
 from ...codecs import asc
 from ..smoothing import has_own_normals, is_reshaded, smoothed_normals, smoothing_groups
 
@@ -30,10 +31,6 @@ def _by_face(values: Floats, world: Floats) -> Floats:
     return _wound(values.reshape(-1, 3, values.shape[1]), world)
 
 
-def _upside_down(uvs: Floats) -> Floats:
-    return uvs * (1, -1) + (0, 1)
-
-
 def read_mesh(own: asc.Mesh, world: Floats, slots: list[int]) -> Mesh:
     positions = finite(transform_points(inverse(world), finite(own.vertices)))
     mesh = Mesh(positions, _wound(own.faces, world).astype(np.int32), materials=slots)
@@ -46,7 +43,7 @@ def read_mesh(own: asc.Mesh, world: Floats, slots: list[int]) -> Mesh:
     elif groups.any():
         mesh.normals = smoothed_normals(positions, mesh.triangles, groups)
     if len(own.uvs) and len(own.uv_faces):
-        mesh.uvs = [_upside_down(own.uvs)[_wound(own.uv_faces, world).ravel()]]
+        mesh.uvs = [upside_down(own.uvs)[_wound(own.uv_faces, world).ravel()]]
     if len(own.colours) and len(own.colour_faces):
         opaque = np.pad(own.colours, ((0, 0), (0, 1)), constant_values=1)
         mesh.colours = opaque[_wound(own.colour_faces, world).ravel()]
@@ -123,7 +120,7 @@ def _write_corners(own: asc.Mesh, new: Mesh, old: Mesh | None, world: Floats) ->
     old_uv = old.uvs[0] if old and old.uvs else None
     if new.uvs and new.uvs[0] is not old_uv:
         table = None if old_uv is None else (own.uvs, own.uv_faces)
-        own.uvs, own.uv_faces = _indexed(_by_face(_upside_down(new.uvs[0]), world), table)
+        own.uvs, own.uv_faces = _indexed(_by_face(upside_down(new.uvs[0]), world), table)
     elif not new.uvs and (old is None or old.uvs):
         own.remove_uvs()
     old_colours = old.colours if old else None

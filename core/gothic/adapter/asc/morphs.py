@@ -3,7 +3,7 @@
 import numpy as np
 
 from ....scene import Animation, Curve, Floats, Node, Target
-from ..frames import check_size
+from ..frames import add_played, check_size
 
 MAX_FRAME_VERTICES = 20_000_000
 """Frames times vertices."""
@@ -23,7 +23,5 @@ def morphed(node: Node, animation: Animation | None, times: Floats, worlds: Floa
     check_size(len(times), len(rest), MAX_FRAME_VERTICES)
     points = np.tile(rest.astype(np.float64), (len(times), 1, 1))
     for offsets, curve in morph_tracks(node, animation):
-        weights = curve.sample(times)[:, 0]
-        active = np.flatnonzero(weights)
-        points[active] += weights[active, None, None] * offsets
+        add_played(points, offsets, curve, times)
     return points @ worlds[..., :3, :3].swapaxes(-1, -2) + worlds[..., None, :3, 3]

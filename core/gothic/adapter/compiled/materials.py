@@ -64,10 +64,8 @@ def apply_materials(
     for submesh, old_id, new_id in zip(mesh.submeshes, old, new, strict=True):
         before, after = edit.before.materials[old_id], edit.after.materials.get(new_id)
         if after is None:
-            cause = (
-                f'the faces of "{before.name}" have no material now, but a compiled mesh needs one'
-            )
-            raise FormatError(f"{cause}. Give them one")
+            cause = f'the faces of "{before.name}" have no material now'
+            raise FormatError(f"{cause}, but a compiled mesh needs one. Give them one")
         if after is not before:
             _apply(submesh.material, before, after, report)
             if after.alpha_mode != before.alpha_mode:

@@ -77,10 +77,9 @@ def apply_mesh(stored: codec.Mesh, changes: Changes, id: int, report: Report) ->
     if (old.skin is None) != (new.skin is None) and (new.skin or len(old.positions)):
         raise NeedsSourceError(f"{quoted(node)} would have to gain or lose its weights")
     apply_materials(stored, old.materials, _submesh_materials(node, old, new), changes, report)
-    matrix = displacement(changes, id)
-    positions = (
-        new.positions if matrix is None else transform_points(matrix, bounded(new.positions))
-    )
+    positions = new.positions
+    if (matrix := displacement(changes, id)) is not None:
+        positions = transform_points(matrix, bounded(positions))
     none = np.zeros(len(positions), bool)
     edit = MeshEdit(node, old, new, matrix, positions, none, none.copy(), copied)
     if positions is not old.positions:

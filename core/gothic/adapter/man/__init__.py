@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -21,7 +22,7 @@ from ...folders import compiled_file
 from ..compiled.axes import bounded, swapped
 from ..compiled.edits import NeedsSourceError, quoted
 from ..compiled.hierarchy import candidates, hierarchy_in, mismatch
-from ..frames import check_size, frame_times, playable_rate
+from ..frames import check_size, frame_times, is_retimed, playable_rate
 from .rig import Rig, rig_for
 
 _ID = 1
@@ -36,22 +37,16 @@ def fit(document: Document, model: Scene) -> float:
 
 def model_file(document: Document, context: Context) -> Path | None:
     """The model that the file is named after, or else any with its hierarchy."""
-    stem = context.path.stem.partition("-")[0]
+    stem, checksum = context.path.stem.partition("-")[0], document.checksum
     own = compiled_file(context, f"{stem}.mdl", f"{stem}.mdh")
-    others = candidates(context, document.checksum, document.source.path)
-    for paths in (filter(None, [own]), others):
-        for path in paths:
-            with suppress(FormatError):
-                if hierarchy_in(path, document.checksum, context):
-                    meshes = path.suffix.lower() == ".mdh" and compiled_file(
-                        context, f"{path.stem}.mdm"
-                    )
-                    return meshes or path
+    for path in chain(filter(None, [own]), candidates(context, checksum, document.source.path)):
+        with suppress(FormatError):
+            if hierarchy_in(path, checksum, context):
+                is_bare = path.suffix.lower() == ".mdh"
+                return (is_bare and compiled_file(context, f"{path.stem}.mdm")) or path
     if own and own.suffix.lower() == ".mdh":
-        cause = mismatch(
-            own, context.read(own, by_extension(mdh=mdh.parse)).checksum, document.checksum
-        )
-        context.report.warn(f"{context.path.name}: {cause}")
+        found = context.read(own, by_extension(mdh=mdh.parse)).checksum
+        context.report.warn(f"{context.path.name}: {mismatch(own, found, checksum)}")
     return own
 
 
@@ -111,7 +106,7 @@ def apply(changes: Changes, document: Document | None, context: Context) -> Docu
         document.layer = LAYER.of(new.properties)
         document.next_animation = NEXT.of(new.properties)
     start = 0.0
-    if new.tracks is not old.tracks or new.rate != old.rate or new.span != old.span:
+    if is_retimed(new, old):
         start = _apply_samples(document, changes, replace(new, markers=[]), context.report)
     if new.markers is not old.markers:
         _apply_events(document, old, new, start, context.report)

@@ -78,7 +78,5 @@ def rig_for(checksum: int, model: Scene) -> Rig | None:
     widest, keys = ways[-1]
     by_name = dict(zip(widest.names, keys, strict=True))
     ids = [by_name.get(name, 0) for name in HUMANS.names]
-    has_bones = all(
-        id or name.startswith("ZS_") for id, name in zip(ids, HUMANS.names, strict=True)
-    )
+    has_bones = all(name in by_name or name.startswith("ZS_") for name in HUMANS.names)
     return Rig(model, HUMANS, ids) if has_bones else None

@@ -22,12 +22,8 @@ _ROOM = re.compile(r"S:[^_]*_(?=.)")
 def material_ids(document: three_ds.Document) -> dict[str, int]:
     """By upper-case name. Those that faces name but the file lacks come last."""
     names = [each.name for each in document.materials]
-    names += [each.name for each in _face_lists(document)]
+    names += [each.name for each in document.material_faces]
     return {name: id for id, name in enumerate(dict.fromkeys(map(str.upper, names)), 1)}
-
-
-def _face_lists(document: three_ds.Document) -> list[three_ds.MaterialFaces]:
-    return [each for _, mesh in document.meshes for each in mesh.faces.all(three_ds.MaterialFaces)]
 
 
 def _by_id(document: three_ds.Document, ids: Mapping[str, int]) -> dict[int, three_ds.Material]:
@@ -83,7 +79,7 @@ class MaterialWriter:
                 self._names[id] = unique(self.after[id].name, self._taken, self.report)
                 own.ensure(three_ds.MaterialName).name = self._names[id]
             self._write(own, self.after[id], self.before[id])
-        for faces in _face_lists(self.document) if renamed else ():
+        for faces in self.document.material_faces if renamed else ():
             if (id := self._ids[faces.name.upper()]) in renamed:
                 faces.name = self._names[id]
 

@@ -10,6 +10,7 @@ from ....scene import Floats, Ints, Mesh
 from ....scene.arrays import finite
 from ....scene.flatten import along_longest_side, transformed
 from ....scene.splitting import Split, split_at_seams
+from ....scene.uvs import upside_down
 from ...codecs import three_ds
 from ...codecs.three_ds import MAX_ROWS
 from ..smoothing import (
@@ -28,18 +29,13 @@ USUAL_SMOOTH_ANGLE = 60.0
 _UV_NOISE = 2e-7
 
 
-def _upside_down(uvs: Floats) -> Floats:
-    with np.errstate(invalid="ignore"):
-        return uvs * (1, -1) + (0, 1)
-
-
 def read_mesh(own: three_ds.Mesh, material_ids: Mapping[str, int]) -> Mesh:
     mesh = Mesh(own.positions, own.faces.faces[:, :3].astype(np.int32))
     count = len(mesh.triangles)
     if not count:
         return mesh
     if (uvs := own.first(three_ds.UVs)) and len(uvs.uvs) >= len(mesh.positions):
-        mesh.uvs = [_upside_down(uvs.uvs)[mesh.triangles.ravel()]]
+        mesh.uvs = [upside_down(uvs.uvs)[mesh.triangles.ravel()]]
     points = finite(mesh.positions)
     if (smoothing := own.smoothing) and len(smoothing.groups) >= count:
         groups = smoothing.groups[:count].astype(np.int64)
@@ -90,7 +86,7 @@ def _edit_uvs(own: three_ds.Mesh, new: Mesh, old: Mesh, split: Split) -> None:
     if not new.uvs:
         own.discard(three_ds.UVs)
         return
-    table, uvs = own.ensure(three_ds.UVs), _upside_down(split.gather(new.uvs[0]))
+    table, uvs = own.ensure(three_ds.UVs), upside_down(split.gather(new.uvs[0]))
     if old.uvs:
         edited = np.abs(finite(new.uvs[0]) - finite(old.uvs[0])) > _UV_NOISE
         uvs = np.where(split.gather(edited), uvs, table.uvs[: len(uvs)])
@@ -114,7 +110,7 @@ def write_mesh(own: three_ds.Mesh, mesh: Mesh, materials: MaterialWriter) -> Non
     own.ensure(three_ds.Vertices).positions = mesh.positions[split.vertices]
     own.discard(three_ds.UVs)
     if mesh.uvs:
-        own.ensure(three_ds.UVs).uvs = _upside_down(split.gather(mesh.uvs[0]))
+        own.ensure(three_ds.UVs).uvs = upside_down(split.gather(mesh.uvs[0]))
     flags = np.full(len(split.triangles), three_ds.ALL_EDGES_VISIBLE)
     own.ensure(three_ds.Faces).faces = np.column_stack([split.triangles, flags])
     _write_materials(own, mesh, materials)

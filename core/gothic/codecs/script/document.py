@@ -9,7 +9,7 @@ from ....errors import FormatError
 from ....text import decode, encode, line_end
 from ....text.spacing import first_indent, indent_of
 from .reading import read_statements
-from .statement import Definition, Statement
+from .statement import Definition, Opening, Statement
 
 S = TypeVar("S", bound=Statement)
 
@@ -74,6 +74,14 @@ class Script:
             for part in (statement, *statement.block):
                 if part.FIELDS:
                     part.values()
+
+    @property
+    def name(self) -> str:
+        return self.all(Opening)[0].name
+
+    @name.setter
+    def name(self, name: str) -> None:
+        self.all(Opening)[0].name = name
 
     def all(self, kind: type[S]) -> tuple[S, ...]:
         return tuple(statement for statement in self.statements if isinstance(statement, kind))

@@ -223,6 +223,12 @@ class Value(Generic[T]):
         statement.insert_argument(index, word)
 
 
+class Opening(Statement):
+    """The statement with which a script starts."""
+
+    name = Value(STRING, "")
+
+
 class Definition(Statement):
     """A statement that defines an animation, and may be followed by its events."""
 
