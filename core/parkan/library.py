@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from itertools import starmap
 from pathlib import Path
 from typing import Literal, Self
-from weakref import WeakKeyDictionary
 
 from ..context import Context
 from ..errors import FormatError, about_file, about_part
@@ -80,12 +80,16 @@ class Library:
     def near(cls, context: Context) -> Self:
         """The libraries closest to a file: beside it, in a folder above, or in the game."""
         lookup, files = context.lookup, LAYOUT.files(context)
-        in_game = (each.loose for each in files.installations)
-        folders = files.in_order(context.path.resolve().parents, in_game)
+
+        def opened(name: str, kind: bytes) -> LibraryFile:
+            in_game = (each.loose for each in files.installations)
+            folders = files.in_order(context.path.resolve().parents, in_game)
+            path = lookup.first_file(folders, [name])
+            # Textures.lib is large, and a run over a folder asks for it with every table.
+            return lookup.once((LibraryFile, name, path), lambda: LibraryFile(path, kind, lookup))
+
         kinds = (MATERIALS, nres.MAT0), (TEXTURES, nres.TEXM), (LIGHTMAPS, nres.TEXM)
-        return cls(
-            *(LibraryFile(lookup.first_file(folders, [name]), kind, lookup) for name, kind in kinds)
-        )
+        return lookup.once((Library.near, files), lambda: cls(*starmap(opened, kinds)))
 
     def material(self, name: str) -> Resolved | None:
         """What the game would use for that name; None only when there are no materials."""
@@ -150,19 +154,9 @@ class Library:
         }
 
 
-_open_libraries: WeakKeyDictionary[Lookup, Library] = WeakKeyDictionary()
-
-
-def library_of(context: Context) -> Library:
-    """The libraries of an import, read once for all its materials and textures."""
-    if context.lookup not in _open_libraries:
-        _open_libraries[context.lookup] = Library.near(context)
-    return _open_libraries[context.lookup]
-
-
 def describe_table(document: wear.Document, context: Context) -> dict[str, object]:
     """Each row's handle, and what it resolves to in the libraries beside or above the file."""
-    library = library_of(context)
+    library = Library.near(context)
     return {**library.describe(), **library.describe_table(document)}
 
 
@@ -170,5 +164,5 @@ def describe_archive(document: nres.Document, context: Context) -> dict[str, obj
     """The archive's WEAR tables, resolved against the libraries beside or above the file."""
     if not document.tables:
         return {}
-    library = library_of(context)
+    library = Library.near(context)
     return {**library.describe(), "tables": library.describe_entries(document.tables)}

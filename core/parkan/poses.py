@@ -28,9 +28,8 @@ def rest_matrices(document: msh.Document) -> Floats:
 def posed_points(document: msh.Document) -> Floats:
     """The vertices of the intact model at its best level of detail, at rest."""
     world, points = {msh.NONE: IDENTITY}, [np.zeros((0, 3))]
-    for number, (node, local) in enumerate(
-        zip(document.nodes, rest_matrices(document), strict=True)
-    ):
+    for number, local in enumerate(rest_matrices(document)):
+        node = document.nodes[number]
         world[number] = world[int(node["parent"])] @ local
         if (slot := node["slots"][0, 0]) != msh.NONE:
             points.append(transform_points(world[number], slot_points(document, slot)))
@@ -38,5 +37,5 @@ def posed_points(document: msh.Document) -> Floats:
 
 
 def slot_points(document: msh.Document, slot: int) -> Floats:
-    triangles = document.triangles(*document.faces_of(document.batches_of(slot)))
+    triangles = document.triangles(*document.faces_in(slot))
     return finite(document.positions[np.unique(triangles)]).astype(np.float64)

@@ -8,7 +8,7 @@ from ...scene import AlphaMode, Material, Texture
 from ...scene.colours import linear_colour
 from ...text import shown
 from ..codecs import mat0, texm
-from ..library import DEFAULT_MATERIAL, MATERIALS, Library, Resolved, library_of
+from ..library import DEFAULT_MATERIAL, MATERIALS, Library, Resolved
 
 _ALPHA_MODES: dict[str | None, AlphaMode] = {"blend": "BLEND", "add": "ADD"}
 _HUE_STEP = 0.618
@@ -36,7 +36,7 @@ def named_materials(names: list[str], context: Context) -> dict[int, Material]:
 
 def _library(context: Context) -> Library | None:
     try:
-        library = library_of(context)
+        library = Library.near(context)
     except FormatError as error:
         context.report.warn(f"The materials are shown as plain colours: {error}")
         return None

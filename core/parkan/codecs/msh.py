@@ -134,9 +134,9 @@ class Document(Record):
         first = self.frame_keys[self.nodes["first_frame"][node]] if self.is_animated(node) else last
         return slice(min(int(first), last), last + 1)
 
-    def batches_of(self, slot: int) -> slice:
+    def faces_in(self, slot: int) -> tuple[Ints, Ints]:
         first = int(self.slots["first_batch"][slot])
-        return slice(first, first + int(self.slots["batch_count"][slot]))
+        return self.faces_of(slice(first, first + int(self.slots["batch_count"][slot])))
 
     def faces_of(self, batches: slice) -> tuple[Ints, Ints]:
         """The numbers of the batches' triangles, and the batch of each."""
@@ -217,9 +217,8 @@ def _check_references(document: Document) -> None:
     _require(is_apart, "batch", "its triangles are also another's")
     faces, owners = document.faces_of(slice(None))
     has_vertices = np.ones(len(batches), bool)
-    has_vertices[
-        owners[document.triangles(faces, owners).max(axis=1) >= len(document.positions)]
-    ] = 0
+    is_beyond = document.triangles(faces, owners).max(axis=1) >= len(document.positions)
+    has_vertices[owners[is_beyond]] = False
     _require(has_vertices, "batch", "its vertices are missing")
 
 

@@ -4,6 +4,7 @@ import pytest
 from oldbones import core
 from oldbones.core.context import Context
 from oldbones.core.errors import FormatError
+from oldbones.core.files.lookup import Lookup
 from oldbones.core.parkan.codecs import mat0, texm, wear
 from oldbones.core.parkan.library import Library, describe_archive, describe_table
 from support import parkan_samples as samples
@@ -36,6 +37,16 @@ def test_the_closest_library_wins(tmp_path):
     closer = samples.archive(("CLOSE", b"MAT0", samples.material()))
     path.with_name("material.lib").write_bytes(closer)
     assert Library.near(Context(path)).material("Wall").name == "CLOSE"
+
+
+def test_a_run_over_folders_reads_each_library_once_and_takes_the_closest(tmp_path):
+    path, lookup = samples.install(tmp_path), Lookup()
+    path.with_name("material.lib").write_bytes(
+        samples.archive(("CLOSE", b"MAT0", samples.material()))
+    )
+    inner, outer = (Library.near(Context(at, lookup=lookup)) for at in (path, tmp_path / "a.wea"))
+    assert inner.textures is outer.textures
+    assert (inner.material("Wall").name, outer.material("Wall").name) == ("CLOSE", "WALL")
 
 
 def test_info_gives_each_rows_handle_and_what_it_resolves_to(tmp_path):

@@ -11,7 +11,7 @@ from ....scene.arrays import rows_differ, unit
 from ....scene.splitting import split_where_different
 from ...codecs import msh
 from ...poses import slot_points
-from .model_scene import uv_streams
+from .reading import uv_streams
 
 Edits = Mapping[int, tuple[str, Mesh, Mesh]]
 """By slot: its name for messages, the file's mesh and the edited one."""
@@ -28,7 +28,7 @@ def apply_vertices(document: msh.Document, edits: Edits, report: Report) -> None
     streams = [name for name in msh.VERTEX_STREAMS if len(getattr(document, name)) == count]
     wanted = {name: getattr(document, name)[corners] for name in streams}
     for slot, (label, old, mesh) in edits.items():
-        rows = row_of_face[document.faces_of(document.batches_of(slot))[0]]
+        rows = row_of_face[document.faces_in(slot)[0]]
         own = (3 * rows[:, None] + np.arange(3)).ravel()
         wanted["positions"][own] = mesh.positions[mesh.triangles.ravel()]
         if mesh.normals is not None and old.normals is not None:
@@ -47,12 +47,11 @@ def apply_vertices(document: msh.Document, edits: Edits, report: Report) -> None
     for name in streams:
         setattr(document, name, split.gather(wanted[name], getattr(document, name))[order])
     if len(order) > count:
-        _renumber(
-            document, split.vertices[order], np.argsort(order)[split.triangles], faces, owners
-        )
+        renumbered = np.argsort(order)[split.triangles]
+        _renumber(document, split.vertices[order], renumbered, faces, owners)
     _turn_faces(document, faces[moved], wanted["positions"].reshape(-1, 3, 3)[moved])
     for slot in edits:
-        if moved[row_of_face[document.faces_of(document.batches_of(slot))[0]]].any():
+        if moved[row_of_face[document.faces_in(slot)[0]]].any():
             _fit_slot(document, slot)
 
 
@@ -107,7 +106,7 @@ def apply_materials(document: msh.Document, rows: Mapping[int, Ints]) -> None:
     by_face = np.zeros(len(document.indices) // 3, np.int64)
     by_face[faces] = batches["material"][owners]
     for slot, own in rows.items():
-        by_face[document.faces_of(document.batches_of(slot))[0]] = own
+        by_face[document.faces_in(slot)[0]] = own
     materials = by_face[faces]
     starts = np.flatnonzero(np.diff(owners, prepend=-1) | np.diff(materials, prepend=-1))
     pieces = np.maximum(np.bincount(owners[starts], minlength=len(batches)), 1)

@@ -12,7 +12,7 @@ from ....scene.flatten import Joint, curves_of
 from ....scene.transforms import conjugate, continuous, decompose, rotations_differ
 from ...codecs import msh
 from ...poses import rotations_of
-from .model_scene import RATE, TIMELINE
+from .reading import RATE, TIMELINE
 
 _NEAR = 1e-2
 """In frames."""

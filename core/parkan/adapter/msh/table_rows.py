@@ -10,7 +10,7 @@ from ....text import code_page
 from ...codecs import wear
 from ...model_table import find_table, is_in_new_library
 from ..table import one_word
-from .model_scene import MAX_ROWS, TABLE, table_of
+from .reading import MAX_ROWS, TABLE, table_of
 
 
 class TableRows:

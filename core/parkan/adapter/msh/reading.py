@@ -36,9 +36,8 @@ def to_scene(document: msh.Document, context: Context) -> Scene:
     rows = max(rows, int(document.batches["material"].max(initial=0)) + 1)
     scene.materials = _materials(document, table or wear.Document(), rows, context)
     meshes: dict[int, Mesh] = {}
-    for number, (stored, matrix) in enumerate(
-        zip(document.nodes, rest_matrices(document), strict=True)
-    ):
+    for number, matrix in enumerate(rest_matrices(document)):
+        stored = document.nodes[number]
         parent = 0 if stored["parent"] == msh.NONE else int(stored["parent"]) + 1
         name = document.name_of(number) or f"Node {number}"
         node = scene.add(Node(number + 1, name, parent=parent, matrix=matrix))
@@ -94,7 +93,7 @@ def _slot_node(owner: Node, place: int, mesh: Mesh) -> Node:
 
 def _mesh(document: msh.Document, slot: int, rows: int) -> Mesh:
     """Its material slots are the table's rows, and then those that it has with the light map."""
-    faces, owners = document.faces_of(document.batches_of(slot))
+    faces, owners = document.faces_in(slot)
     corners, count = document.triangles(faces, owners).ravel(), len(document.positions)
     vertices, triangles = np.unique(corners, return_inverse=True)
     slots = document.batches["material"][owners].astype(np.int32)

@@ -15,7 +15,7 @@ from ...poses import posed_points
 from ...properties import DAMAGE_STAGE, LEVEL_OF_DETAIL
 from . import geometry
 from .keys import apply_keys, timeline_of
-from .model_scene import IDS_A_SLOT
+from .reading import IDS_A_SLOT
 from .table_rows import TableRows
 
 _SAME_FACES = "An MSH keeps its faces: only positions, UVs, normals, materials and keys are saved"
@@ -71,9 +71,8 @@ def _rest_matrices(skeleton: list[Joint]) -> dict[int, Floats]:
     """In the world, without the scale that the user may have given them."""
     world: dict[int, Floats] = {}
     for joint in skeleton:
-        world[joint.node.id] = (
-            world[joint.parent.node.id] if joint.parent else IDENTITY
-        ) @ joint.rest()
+        above = world[joint.parent.node.id] if joint.parent else IDENTITY
+        world[joint.node.id] = above @ joint.rest()
     return world
 
 
