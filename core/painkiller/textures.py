@@ -20,6 +20,11 @@ def is_texture(name: str) -> bool:
     return name.lower() not in ("", NO_TEXTURE)
 
 
+def material_name(texture: str) -> str:
+    """The files name no materials, so each is called after its texture."""
+    return texture.replace("\\", "/").rpartition("/")[2].partition(".")[0] or NO_TEXTURE
+
+
 def folder_for(model: Path) -> str:
     """Where, in the game, the textures that a file names without a folder belong."""
     if model.suffix.lower() == ".pkmdl":

@@ -11,9 +11,9 @@ from ..codecs import dat
 from ..codecs.directory import Entry
 from ..properties import BARRIER
 from .levels import volumes
-from .levels.level_scene import VOLUME_TYPES, level_scene
 from .levels.meshes import MeshWriter
 from .levels.parts import Part, parts
+from .levels.reading import VOLUME_TYPES, level_scene
 
 _VOLUMES = {kind: shape for shape, kind in VOLUME_TYPES.items()}
 _CLASS_NAMES: dict[type, str] = {shape: name for name, shape in dat.CLASSES.items()}
@@ -67,11 +67,8 @@ def _shapes(part: Part, writer: MeshWriter[dat.Mesh], report: Report) -> list[da
     old = part.old_mesh if is_own else None
     if old and part.mesh.positions is old.positions and part.mesh.in_file_order:
         return [volume]
-    return [
-        volumes.edited(
-            volume, part.mesh if old else replace(part.mesh, in_file_order=False), report
-        )
-    ]
+    shown = part.mesh if old else replace(part.mesh, in_file_order=False)
+    return [volumes.edited(volume, shown, report)]
 
 
 def _rename(document: dat.Document, objects: list[dat.Object]) -> None:

@@ -8,9 +8,9 @@ from ...errors import FormatError
 from ...scene import Scene
 from ..codecs import mpk
 from ..installation import LAYOUT
-from .levels.level_scene import level_scene
 from .levels.meshes import MeshWriter
 from .levels.parts import parts
+from .levels.reading import level_scene
 
 
 def to_scene(document: mpk.Document, context: Context) -> Scene:

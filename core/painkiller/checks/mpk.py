@@ -15,14 +15,10 @@ def check(document: mpk.Document, context: Context) -> Findings:
         part = Part("mesh", mesh.name)
         names = [layer.texture for run in mesh.runs for layer in run.layers]
         yield from check_mesh(part, mesh, names, context)
-        yield from check_shape(
-            part, type_by_name(mesh.name), mesh.vertices["position"], mesh.indices
-        )
+        points = mesh.vertices["position"]
+        yield from check_shape(part, type_by_name(mesh.name), points, mesh.indices)
         yield from _layers(part, mesh)
-        for noun, count in (
-            ("vertices", len(mesh.vertices)),
-            ("triangles", len(mesh.indices) // 3),
-        ):
+        for noun, count in (("vertices", len(points)), ("triangles", len(mesh.indices) // 3)):
             if count > mpk.MAX_COUNT:
                 yield part.error(f"{count:,} {noun}; the limit is {mpk.MAX_COUNT:,}", "Split it")
 

@@ -139,17 +139,17 @@ def serialise(document: Document) -> bytes:
     )
 
 
+def _triangle_count(mesh: Mesh) -> int:
+    in_runs = sum(run.triangle_count for run in mesh.runs)
+    return in_runs if len(mesh.strip) else len(mesh.indices) // 3
+
+
 def summarise(document: Document) -> dict[str, object]:
     meshes = document.meshes
     runs = [run for mesh in meshes for run in mesh.runs]
     return summary(
         [item.shape.name for item in document.objects],
         meshes,
-        sum(
-            sum(run.triangle_count for run in mesh.runs)
-            if len(mesh.strip)
-            else len(mesh.indices) // 3
-            for mesh in meshes
-        ),
+        sum(map(_triangle_count, meshes)),
         [*(run.texture for run in runs), *(mesh.light_map for mesh in meshes)],
     )

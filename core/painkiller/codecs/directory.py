@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import field, replace
+from itertools import count
 from typing import TypeVar
 
 from ...binary import U32, ListOf, Reader, Record, write
@@ -21,32 +22,47 @@ class Entry(Record):
     offset: U32 = 0
 
 
-class Listed(Record):
-    """An object's place in the file.
+class Placed(Record):
+    """What a file finds by its offset.
 
-    `trailing` lies between the object and the next, `size_excess` is how much the directory's size
-    exceeds the object's own, and objects are stored in the order of their `rank`.
+    Objects are stored in the order of their `rank`, and `trailing` lies between one and the next.
     """
 
-    entry: Entry = field(default_factory=Entry)
     trailing: bytes = b""
-    size_excess: int = 0
     rank: int = 0
 
 
+class Listed(Placed):
+    """`size_excess` is how much the directory's size exceeds the object's own."""
+
+    entry: Entry = field(default_factory=Entry)
+    size_excess: int = 0
+
+
+P = TypeVar("P", bound=Placed)
 L = TypeVar("L", bound=Listed)
 
 _NAMES = ListOf(Name, noun="names")
 _DIRECTORY = ListOf(Entry, noun="objects")
 
 
-def read_gap(reader: Reader, offset: int) -> bytes:
-    """What lies before the object that starts at `offset`."""
-    if offset < reader.offset:
-        raise reader.error(f"an object starts at byte {offset:,}, inside what precedes it")
-    if offset > reader.end:
-        raise reader.error(f"an object starts at byte {offset:,}, past the end of the file")
-    return reader.take(offset - reader.offset)
+def read_placed(
+    reader: Reader, offsets: list[int], read: Callable[[int], P]
+) -> tuple[list[P], bytes]:
+    """The object that `read` gives for each row of `offsets`, and the padding before the first."""
+    objects, gaps = {}, []
+    for rank, (offset, row) in enumerate(sorted(zip(offsets, count()))):
+        if offset < reader.offset:
+            raise reader.error(f"an object starts at byte {offset:,}, inside what precedes it")
+        if offset > reader.end:
+            raise reader.error(f"an object starts at byte {offset:,}, past the end of the file")
+        gaps.append(reader.take(offset - reader.offset))
+        objects[row] = read(row)
+        objects[row].rank = rank
+    gaps.append(reader.rest())
+    for item, gap in zip(objects.values(), gaps[1:], strict=True):
+        item.trailing = gap
+    return [objects[row] for row in range(len(offsets))], gaps[0]
 
 
 def parse(
@@ -55,16 +71,13 @@ def parse(
     """The names, the objects in the directory's order, and the padding that follows it."""
     reader = Reader(data)
     names, entries = reader.read(_NAMES), reader.read(_DIRECTORY)
-    objects, gaps = {}, []
-    for rank, (row, entry) in enumerate(sorted(enumerate(entries), key=lambda p: p[1].offset)):
-        gaps.append(read_gap(reader, entry.offset))
-        item = objects[row] = read(reader, entry, names)
-        item.entry, item.rank = entry, rank
-        item.size_excess = entry.size - (reader.offset - entry.offset)
-    gaps.append(reader.rest())
-    for item, gap in zip(objects.values(), gaps[1:], strict=True):
-        item.trailing = gap
-    return names, [objects[row] for row in range(len(entries))], gaps[0]
+
+    def listed(row: int) -> L:
+        item = read(reader, entry := entries[row], names)
+        item.entry, item.size_excess = entry, entry.size - (reader.offset - entry.offset)
+        return item
+
+    return names, *read_placed(reader, [entry.offset for entry in entries], listed)
 
 
 def serialise(

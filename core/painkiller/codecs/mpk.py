@@ -22,7 +22,7 @@ from ...binary import (
     write,
 )
 from ...errors import FormatError
-from .directory import read_gap
+from .directory import Placed, read_placed
 from .names import Name
 from .pkmdl import IDENTITY
 from .world_mesh import NO_BOX, ONE_UV_SET, TWO_UV_SETS, Box, summary
@@ -75,8 +75,8 @@ def vertex_type(mesh: "Mesh") -> np.dtype[Any]:
     return _VARIANT_VERTEX if _is_variant(mesh) else TWO_UV_SETS
 
 
-class Mesh(Record):
-    """Triangles are clockwise. `trailing` follows it, and meshes are stored by their `rank`."""
+class Mesh(Placed):
+    """Triangles are clockwise."""
 
     noun = "mesh"
 
@@ -90,8 +90,6 @@ class Mesh(Record):
     indices: Annotated[Integers, Array("<u2")] = empty("<u2")
     unknown: Annotated[U32, When(_is_variant)] = 0
     runs: Annotated[list[Run], ListOf(Run)] = field(default_factory=list)
-    trailing: bytes = b""
-    rank: int = 0
 
     def check(self) -> None:
         if self.magic not in (MAGIC, VARIANT_MAGIC):
@@ -116,16 +114,9 @@ def parse(data: bytes) -> Document:
     table = len(data) - 8 - 4 * count
     if table < 0:
         raise end.error(f"{count:,} meshes declared in {len(data):,} bytes", len(data) - 8)
-    offsets = np.frombuffer(data, "<u4", count, table)
-    reader, meshes, gaps = Reader(data, 0, table), {}, []
-    for rank, row in enumerate(np.argsort(offsets, kind="stable")):
-        gaps.append(read_gap(reader, int(offsets[row])))
-        meshes[row] = reader.read(Mesh)
-        meshes[row].rank = rank
-    gaps.append(reader.rest())
-    for mesh, gap in zip(meshes.values(), gaps[1:], strict=True):
-        mesh.trailing = gap
-    return Document(meshes=[meshes[row] for row in sorted(meshes)], padding=gaps[0])
+    offsets, reader = np.frombuffer(data, "<u4", count, table).tolist(), Reader(data, 0, table)
+    meshes, padding = read_placed(reader, offsets, lambda _: reader.read(Mesh))
+    return Document(meshes=meshes, padding=padding)
 
 
 def serialise(document: Document) -> bytes:

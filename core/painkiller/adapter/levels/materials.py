@@ -7,7 +7,7 @@ from ....report import Report
 from ....scene import AlphaMode, Material, Texture
 from ...codecs import dat, mpk
 from ...codecs.world_mesh import uv_sets_of
-from ...textures import NO_TEXTURE, is_texture, name_for
+from ...textures import NO_TEXTURE, is_texture, material_name, name_for
 
 Stored = mpk.Mesh | dat.Mesh
 
@@ -68,10 +68,10 @@ class FileMaterials:
             layers = ((layer.texture, layer.offset, layer.tiling) for layer in run.layers)
             id = self._ids.setdefault((*layers, *textures, *look), len(self._ids) + 1)
             if id not in self.runs:
-                name = run.colour.texture.replace("\\", "/").rpartition("/")[2].partition(".")[0]
+                name = material_name(run.colour.texture)
                 self.runs[id] = run
                 self.materials[id] = Material(
-                    id, name or NO_TEXTURE, alpha_mode=look[0], two_sided=look[1], textures=textures
+                    id, name, alpha_mode=look[0], two_sided=look[1], textures=textures
                 )
             ids.append(id)
         return ids

@@ -19,7 +19,6 @@ from ...codecs.world_mesh import normals_of
 from ...properties import MESH
 from ...textures import is_texture
 from .geometry import with_flat_normals, with_vertices
-from .level_scene import StoredObject, slots_of_runs
 from .materials import (
     TWO_SIDED_WORD,
     FileMaterials,
@@ -31,6 +30,7 @@ from .materials import (
     runs_of,
 )
 from .parts import Part
+from .reading import StoredObject, slots_of_runs
 from .volumes import REVERSED
 
 M = TypeVar("M", mpk.Mesh, dat.Mesh)
@@ -185,9 +185,8 @@ class MeshWriter(Generic[M]):
             record.strip = record.strip[:0]
         runs, first = [], 0
         for slot in slots:
-            run = self._run(mesh.material_in(slot))
-            count, layer = int(counts[slot]), replace(run.light_map, texture=light_map)
-            runs.append(replace(run, first_index=first, triangle_count=count, light_map=layer))
+            run, count = _lit(self._run(mesh.material_in(slot)), light_map), int(counts[slot])
+            runs.append(replace(run, first_index=first, triangle_count=count))
             first += 3 * count
         return _with_runs(record, runs, light_map)
 
@@ -204,8 +203,9 @@ def _with_runs(record: M, runs: list[mpk.Run], light_map: str) -> M:
             for run in runs
         ]
     else:
-        lit = [
-            replace(run, light_map=replace(run.light_map, texture=light_map)) for run in runs[:1]
-        ]
-        record.runs = lit + runs[1:]
+        record.runs = [_lit(run, light_map) for run in runs[:1]] + runs[1:]
     return record
+
+
+def _lit(run: mpk.Run, light_map: str) -> mpk.Run:
+    return replace(run, light_map=replace(run.light_map, texture=light_map))

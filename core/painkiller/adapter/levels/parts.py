@@ -10,7 +10,7 @@ from ....scene import Mesh, Node
 from ....scene.flatten import reduced, transformed
 from ....text import TakenNames
 from ...properties import MESH, TYPE, type_by_name
-from .level_scene import StoredObject
+from .reading import StoredObject
 
 
 @dataclass(eq=False)

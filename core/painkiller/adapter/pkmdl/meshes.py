@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ...binary import Rows
-from ...changes import Changes
-from ...report import Report
-from ...scene import Ints, Mesh, Node
-from ...scene.flatten import pieces, reduced
-from ...scene.splitting import Split
-from ..codecs import pkmdl
-from ..textures import NO_TEXTURE, is_texture, name_for
-from .axes import vectors_to_file
-from .tangents import Surface, carried
+from ....binary import Rows
+from ....changes import Changes
+from ....report import Report
+from ....scene import Ints, Mesh, Node
+from ....scene.flatten import pieces, reduced
+from ....scene.splitting import Split
+from ...codecs import pkmdl
+from ...textures import NO_TEXTURE, is_texture, name_for
+from ..axes import vectors_to_file
+from ..tangents import Surface, carried
 from .weights import influences
 
 

@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from ...context import Context
-from ...errors import FormatError
-from ...scene import Ints, Material, Mesh, Node, Scene, Skin, Texture
-from ..codecs import pkmdl
-from ..textures import NO_TEXTURE, is_texture
-from .axes import matrices_to_scene, vectors_to_scene
-from .strips import strip_faces
+from ....context import Context
+from ....errors import FormatError
+from ....scene import Ints, Material, Mesh, Node, Scene, Skin, Texture
+from ...codecs import pkmdl
+from ...textures import is_texture, material_name
+from ..axes import matrices_to_scene, vectors_to_scene
+from ..strips import strip_faces
 
 # A node's id says which model of the file it is in, and which bone or mesh of that.
 IDS_A_MODEL = 1 << 20
@@ -44,8 +44,7 @@ def to_scene(document: pkmdl.Document, context: Context) -> Scene:
 def _material(id: int, texture: str, normal_map: str) -> Material:
     names = {"base": texture, "normal": normal_map}
     textures = {role: Texture(name) for role, name in names.items() if is_texture(name)}
-    last_part = texture.replace("\\", "/").rpartition("/")[2]
-    return Material(id, last_part.partition(".")[0] or NO_TEXTURE, textures=textures)
+    return Material(id, material_name(texture), textures=textures)
 
 
 def _mesh(stored: pkmdl.Mesh, first_bone: int) -> Mesh:

@@ -6,19 +6,19 @@ from pathlib import Path
 
 import numpy as np
 
-from ...changes import Changes
-from ...context import Context, Edit
-from ...errors import FormatError
-from ...scene import Mesh, Node, Scene, Skin
-from ...scene.flatten import Joint, curves_of, transformed
-from ..codecs import pkmdl
-from ..installation import LAYOUT
-from . import ani
-from .axes import matrices_to_file
+from ....changes import Changes
+from ....context import Context, Edit
+from ....errors import FormatError
+from ....scene import Mesh, Node, Scene, Skin
+from ....scene.flatten import Joint, curves_of, transformed
+from ...codecs import pkmdl
+from ...installation import LAYOUT
+from .. import ani
+from ..axes import matrices_to_file
+from ..skeleton import game_joints, joint_names
 from .meshes import MeshWriter, Shape
-from .model_scene import FIRST_BONE, FIRST_MESH, IDS_A_MODEL
-from .model_scene import to_scene as to_scene
-from .skeleton import game_joints, joint_names
+from .reading import FIRST_BONE, FIRST_MESH, IDS_A_MODEL
+from .reading import to_scene as to_scene
 from .weights import STILL, bone_indices, fitted_skin
 
 _NOT_IN_A_FILE_NAME = re.compile(r'[\x00-\x1f<>:"/\\|?*]')

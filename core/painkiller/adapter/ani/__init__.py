@@ -5,20 +5,20 @@ from pathlib import Path
 
 import numpy as np
 
-from ...changes import Changes
-from ...context import Context
-from ...errors import FormatError
-from ...scene import Animation, Curve, Floats, Scene, Target
-from ...scene.animation import TRANSFORM_CHANNELS, even_rate
-from ...scene.arrays import finite
-from ...scene.flatten import Joint, curves_of
-from ...scene.transforms import continuous, decompose
-from ...text import listed
-from ..codecs import ani, pkmdl
-from ..installation import LAYOUT
+from ....changes import Changes
+from ....context import Context
+from ....errors import FormatError
+from ....scene import Animation, Curve, Floats, Scene, Target
+from ....scene.animation import TRANSFORM_CHANNELS, even_rate
+from ....scene.arrays import finite
+from ....scene.flatten import Joint, curves_of
+from ....scene.transforms import continuous, decompose
+from ....text import listed
+from ...codecs import ani, pkmdl
+from ...installation import LAYOUT
+from ..axes import matrices_to_scene
+from ..skeleton import game_joints, joint_names
 from . import tracks
-from .axes import matrices_to_scene
-from .skeleton import game_joints, joint_names
 
 ANIMATION = 1
 ADDED_ROOT = "ROOOT"
@@ -158,9 +158,8 @@ def _edited(
         is_retimed = animation.span != old.span or animation.extent()[0] < min(old.extent()[0], 0)
     unwritten = {joint.node.id: joint for joint in names}
     written = []
-    for track, node in zip(
-        document.tracks, _nodes_of_tracks(document, changes.before), strict=True
-    ):
+    nodes = _nodes_of_tracks(document, changes.before)
+    for track, node in zip(document.tracks, nodes, strict=True):
         keys = track.keys
         if joint := unwritten.pop(node, None):
             if (is_retimed and len(keys) > 1) or not tracks.is_unedited(joint, old, animation):

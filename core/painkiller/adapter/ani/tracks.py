@@ -4,16 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...binary import Rows
-from ...errors import FormatError
-from ...scene import Animation, Curve, Floats, Target
-from ...scene.animation import TRANSFORM_CHANNELS, even_rate
-from ...scene.arrays import finite, rows_differ
-from ...scene.fitting import MAX_KEYS, as_linear
-from ...scene.flatten import Joint, curves_of
-from ...scene.transforms import angle_between, normalised, rotations_differ
-from ..codecs import ani
-from .axes import matrices_to_file
+from ....binary import Rows
+from ....errors import FormatError
+from ....scene import Animation, Curve, Floats, Target
+from ....scene.animation import TRANSFORM_CHANNELS, even_rate
+from ....scene.arrays import finite, rows_differ
+from ....scene.fitting import MAX_KEYS, as_linear
+from ....scene.flatten import Joint, curves_of
+from ....scene.transforms import angle_between, normalised, rotations_differ
+from ...codecs import ani
+from ..axes import matrices_to_file
 
 _USUAL_RATE = 24
 _MISSED_TURN, _MISSED_SHARE = np.radians(10), 0.1

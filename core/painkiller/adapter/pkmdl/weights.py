@@ -4,9 +4,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ...report import Report
-from ...scene import Ints, Node, Skin
-from ..codecs.pkmdl import Influences
+from ....report import Report
+from ....scene import Ints, Node, Skin
+from ...codecs.pkmdl import Influences
 
 STILL = np.iinfo(np.int32).max
 """Stands for the bone that takes what follows no bone, until the skeleton is settled."""
