@@ -1,8 +1,4 @@
-"""The `oldbones` command.
-
-A command is a module of this package with `add_arguments(parser)` and `run(arguments) -> int`.
-It prints results to stdout, and may raise FormatError (status 1) or UsageError (status 2).
-"""
+"""The `oldbones` command: its parser, and what its `commands` share."""
 
 import argparse
 import errno
@@ -84,7 +80,7 @@ def _parser(words: Sequence[str]) -> argparse.ArgumentParser:
     for name, purpose in COMMANDS.items():
         command = commands.add_parser(name, help=purpose, description=purpose)
         if name in words[:1]:  # Only the command that runs is loaded.
-            module = import_module(f".{name}", __package__)
+            module = import_module(f".commands.{name}", __package__)
             module.add_arguments(command)
             command.add_argument(
                 "--encoding",

@@ -18,7 +18,7 @@ from ...addon.capture.scene import Capture
 from ...addon.scope import choose_scope
 from ...core.report import Report
 from ...core.scene.clips import with_one_timeline
-from ..gltf_animation import AnimationWriter
+from .gltf_animation import AnimationWriter
 from .materials import drop_extra_layers
 from .opening import call
 

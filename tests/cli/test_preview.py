@@ -1,5 +1,6 @@
 import numpy as np
-from oldbones.cli import main, preview
+from oldbones.cli import main
+from oldbones.cli.commands import preview
 from oldbones.core import write
 from support import painkiller_samples
 from support.command import files_under, needs_blender, oldbones, picture, red_skin, square

@@ -3,10 +3,10 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..core.errors import FormatError
-from ..core.files.packing import extract
-from ..core.report import counted
-from .console import FINE, printable, say
+from ...core.errors import FormatError
+from ...core.files.packing import extract
+from ...core.report import counted
+from ..console import FINE, printable, say
 from .ls import add_pattern, archive_at, matching, rows_of
 
 

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import numpy as np
 
-from ..core.formats import FILE_TYPES, possible_types
-from ..core.scene.images import Pixels
-from .batch import Batch
-from .console import UsageError
-from .flags import add_flags, number, settings_of
-from .inputs import expand, with_wildcards
-from .outputs import write_results
-from .tasks import INTERCHANGE, PICTURE, Outcome, Task
+from ...core.formats import FILE_TYPES, possible_types
+from ...core.scene.images import Pixels
+from ..batch import Batch
+from ..console import UsageError
+from ..flags import add_flags, number, settings_of
+from ..inputs import expand, with_wildcards
+from ..outputs import write_results
+from ..tasks import INTERCHANGE, PICTURE, Outcome, Task
 
 TILES_PER_SHEET = 100
 _ONE_ROW = 5

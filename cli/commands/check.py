@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
-from ..core.archives import WRITERS, open_archive
-from ..core.checking import check_file
-from ..core.context import Context
-from ..core.errors import FormatError
-from ..core.files.lookup import Lookup
-from ..core.formats import FILE_TYPES, is_foreign, possible_types
-from ..core.report import Finding, counted
-from .console import FAILED, FINE, print_json, printable, say
-from .flags import add_data_flag
-from .inputs import expand, is_folder, with_wildcards
+from ...core.archives import WRITERS, open_archive
+from ...core.checking import check_file
+from ...core.context import Context
+from ...core.errors import FormatError
+from ...core.files.lookup import Lookup
+from ...core.formats import FILE_TYPES, is_foreign, possible_types
+from ...core.report import Finding, counted
+from ..console import FAILED, FINE, print_json, printable, say
+from ..flags import add_data_flag
+from ..inputs import expand, is_folder, with_wildcards
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -4,10 +4,10 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..core.archives import WRITERS
-from ..core.files.packing import files_to_pack, pack
-from ..core.report import counted
-from .console import FINE, UsageError, printable, say
+from ...core.archives import WRITERS
+from ...core.files.packing import files_to_pack, pack
+from ...core.report import counted
+from ..console import FINE, UsageError, printable, say
 
 
 def add_arguments(parser: ArgumentParser) -> None:

@@ -8,12 +8,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from posixpath import splitext
 
-from ..core.archives import open_archive
-from ..core.context import Context
-from ..core.errors import about_file
-from ..core.formats import file_type, read
-from .console import FINE, UsageError, print_json, printable
-from .inputs import is_folder
+from ...core.archives import open_archive
+from ...core.context import Context
+from ...core.errors import about_file
+from ...core.formats import file_type, read
+from ..console import FINE, UsageError, print_json, printable
+from ..inputs import is_folder
 
 _LONGEST_LIST = 40
 _LINE_WIDTH = 80

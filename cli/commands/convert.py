@@ -4,13 +4,13 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from ..core.formats import FILE_TYPES, GAMES
-from .batch import Batch
-from .console import UsageError
-from .flags import add_flags, number, settings_of
-from .inputs import Input, expand, is_folder, with_wildcards
-from .outputs import Writer, plan_targets
-from .tasks import INTERCHANGE, PICTURE, Task
+from ...core.formats import FILE_TYPES, GAMES
+from ..batch import Batch
+from ..console import UsageError
+from ..flags import add_flags, number, settings_of
+from ..inputs import Input, expand, is_folder, with_wildcards
+from ..outputs import Writer, plan_targets
+from ..tasks import INTERCHANGE, PICTURE, Task
 
 _TARGETS = (*INTERCHANGE, PICTURE, *FILE_TYPES)
 

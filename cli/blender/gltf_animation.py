@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from ..core.report import Report
-from ..core.scene import Animation, Channel, Curve, Floats, Scene
-from ..core.scene.animation import TRANSFORM_CHANNELS
-from ..core.scene.arrays import unit
-from ..core.scene.fitting import fit_linear
-from ..core.scene.spaces import Space, spaces
-from ..core.scene.transforms import IDENTITY, continuous, decompose
+from ...core.report import Report
+from ...core.scene import Animation, Channel, Curve, Floats, Scene
+from ...core.scene.animation import TRANSFORM_CHANNELS
+from ...core.scene.arrays import unit
+from ...core.scene.fitting import fit_linear
+from ...core.scene.spaces import Space, spaces
+from ...core.scene.transforms import IDENTITY, continuous, decompose
 
 _FROM_Y_UP = np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]])
 """Blender's exporter turns the axes of objects by this, but not those of bones."""

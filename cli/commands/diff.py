@@ -4,11 +4,11 @@ import argparse
 from dataclasses import asdict
 from pathlib import Path
 
-from ..core.diff import Difference, differences
-from ..core.errors import FormatError
-from ..core.files.disk import read_bytes
-from ..core.formats import parse
-from .console import FAILED, FINE, UsageError, print_json
+from ...core.diff import Difference, differences
+from ...core.errors import FormatError
+from ...core.files.disk import read_bytes
+from ...core.formats import parse
+from ..console import FAILED, FINE, UsageError, print_json
 
 _GIT_UNMERGED, _GIT_CHANGED, _GIT_RENAMED = 1, 7, 9
 """How many arguments git gives to a diff command."""

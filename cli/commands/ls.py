@@ -6,14 +6,14 @@ from collections.abc import Iterable
 from fnmatch import translate
 from pathlib import Path
 
-from ..core.archives import READERS, open_archive
-from ..core.archives.archive import Archive
-from ..core.errors import FormatError, about_file
-from ..core.files.disk import split_at_archive
-from ..core.files.installation import GameFiles, Mount
-from ..core.files.lookup import Lookup, parts_of
-from ..core.installations import game_at, layout_of
-from .console import FINE, print_json, printable, say
+from ...core.archives import READERS, open_archive
+from ...core.archives.archive import Archive
+from ...core.errors import FormatError, about_file
+from ...core.files.disk import split_at_archive
+from ...core.files.installation import GameFiles, Mount
+from ...core.files.lookup import Lookup, parts_of
+from ...core.installations import game_at, layout_of
+from ..console import FINE, print_json, printable, say
 
 
 def add_pattern(parser: ArgumentParser) -> None:
