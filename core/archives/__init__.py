@@ -32,12 +32,7 @@ def files_of(path: Path) -> tuple[Path, ...]:
 
 def doubts_about(path: Path, names: Iterable[str]) -> list[str]:
     """What a game may get wrong in an archive of these files."""
-    pairs = bsa.clashes(names) if WRITERS[path.suffix.lower()] is bsa.write else []
-    return [
-        f'Morrowind cannot tell "{first}" from "{second}" by their hashes, though OpenMW can. '
-        f"Rename one. Pairs like this: {len(pairs):,}"
-        for first, second in pairs[:1]
-    ]
+    return bsa.doubts(names) if WRITERS[path.suffix.lower()] is bsa.write else []
 
 
 def open_archive(path: Path) -> Archive:

@@ -82,6 +82,15 @@ def clashes(names: Iterable[str]) -> list[tuple[str, str]]:
     return [(first, name) for first, name in pairs if first != name]
 
 
+def doubts(names: Iterable[str]) -> list[str]:
+    pairs = clashes(names)
+    return [
+        f'Morrowind cannot tell "{first}" from "{second}" by their hashes, though OpenMW can. '
+        f"Rename one. Pairs like this: {len(pairs):,}"
+        for first, second in pairs[:1]
+    ]
+
+
 def write(members: Sequence[Member], stream: BinaryIO) -> None:
     spelled = ((_spelled(member.name), member) for member in members)
     rows = sorted(((name_hash(name), name, each) for name, each in spelled), key=itemgetter(0))
