@@ -48,6 +48,18 @@ LAYOUT = FolderLayout(
 )
 
 
+def own_folder(context: Context) -> Path:
+    """The one that holds the context's file."""
+    return LAYOUT.files(context).folder or context.path.parent
+
+
+def beside(context: Context, extension: str) -> Path:
+    """The context's file with another extension, spelled as on disk."""
+    path = context.path
+    spelled = path.with_suffix(extension.upper() if path.suffix.isupper() else extension)
+    return context.lookup.place(own_folder(context), spelled.name)
+
+
 def load_lists(context: Context) -> list[Path]:
     """default.dat and gta3.dat, as the game reads them. A mod's own replaces the game's."""
     files = LAYOUT.files(context)
@@ -55,7 +67,7 @@ def load_lists(context: Context) -> list[Path]:
     return [path for path in (files.find(DEFAULT_LIST), main) if path]
 
 
-def listed(context: Context, *keywords: str) -> list[tuple[dat.Line, Path | None]]:
+def dat_lines(context: Context, *keywords: str) -> list[tuple[dat.Line, Path | None]]:
     """The lists' lines with these keywords, in their order, each with its file if that is there."""
     files = LAYOUT.files(context)
     lines = (line for path in load_lists(context) for line in dat.lines(context.lookup.read(path)))
@@ -66,21 +78,20 @@ def loaded(context: Context, extension: str) -> list[Path]:
     """The IDE, IPL or COL files that the game loads, as far as they are there."""
 
     def find() -> list[Path]:
-        return [path for _, path in listed(context, KEYWORDS[extension]) if path]
+        return [path for _, path in dat_lines(context, KEYWORDS[extension]) if path]
 
     return context.lookup.once((loaded, extension, id(LAYOUT.files(context))), find)
 
 
 def tables(context: Context, extension: str) -> list[Path]:
     """Those, then the others beside the context's file. In both, the nearest come first."""
-    own, games = context.path.absolute(), loaded(context, extension)
-    folder = LAYOUT.files(context).folder or own.parent
-    beside = context.lookup.ending_with(folder, extension)[:MAX_NEIGHBOURS]
+    own, folder, games = context.path, own_folder(context), loaded(context, extension)
+    near = context.lookup.ending_with(folder, extension)[:MAX_NEIGHBOURS]
 
     def remoteness(path: Path) -> tuple[bool, ...]:
         return path not in games, path.stem.lower() != own.stem.lower(), path.parent != folder
 
-    return sorted(dict.fromkeys([*games, *beside]), key=remoteness)
+    return sorted(dict.fromkeys([*games, *near]), key=remoteness)
 
 
 def copies(context: Context, file_name: str) -> Iterator[Path]:
@@ -97,5 +108,5 @@ def copies(context: Context, file_name: str) -> Iterator[Path]:
 
 
 def _named_loose_files(context: Context) -> dict[str, Path]:
-    lines = listed(context, *_LOOSE_KEYWORDS)
+    lines = dat_lines(context, *_LOOSE_KEYWORDS)
     return {parts_of(line.path)[-1].lower(): path for line, path in lines if path}

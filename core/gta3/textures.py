@@ -113,7 +113,7 @@ def _others(context: Context) -> list[Path]:
 def _definitions(context: Context) -> dict[str, str]:
     """Each model's TXD. Parsing all the game's IDE files for that would take seconds."""
     folder, lookup = context.path.parent, context.lookup
-    listed = [path for _, path in installation.listed(context, "IDE") if path]
+    listed = [path for _, path in installation.dat_lines(context, "IDE") if path]
     beside = lookup.ending_with(folder.parent if lookup.is_file(folder) else folder, ".ide")
     rows = (row for path in (*listed, *beside) for row in _DEFINITION.findall(lookup.read(path)))
     return {code_page.decode(model).lower(): code_page.decode(name) for model, name in rows}

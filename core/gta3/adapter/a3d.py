@@ -26,7 +26,7 @@ def to_scene(document: a3d.Document, context: Context) -> Scene:
     builder = SceneBuilder(context.path.stem, len(components))
     places = _in_parents(matrices(components), parents)
     meshes: dict[Hashable, Mesh] = {}
-    for index, (component, parent) in enumerate(zip(components, parents, strict=True)):
+    for component, parent, place in zip(components, parents, places, strict=True):
         name = component.name
         shapes = [
             _shape(builder, shape, (name.lower(), at), meshes)
@@ -34,7 +34,7 @@ def to_scene(document: a3d.Document, context: Context) -> Scene:
         ]
         properties = read_rows(component.attributes, OBJECT_ROWS)
         properties |= Bounds.stated_by(component).properties
-        node = builder.add_component(index, name, properties, shapes, places[index])
+        node = builder.add_component(name, properties, shapes, place)
         if parent is not None:
             node.parent = parent + 1
     if city.shows_city(context):

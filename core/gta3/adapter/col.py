@@ -15,8 +15,8 @@ def to_scene(document: col.Document, context: Context) -> Scene:
     models = document.models
     builder = SceneBuilder(context.path.stem, len(models))
     rows = zip(models, bounds_of(models), shapes_of(models, builder), strict=True)
-    for index, (model, bounds, shapes) in enumerate(rows):
-        builder.add_component(index, model.name, bounds.properties, shapes)
+    for model, bounds, shapes in rows:
+        builder.add_component(model.name, bounds.properties, shapes)
     return builder.scene
 
 

@@ -15,10 +15,10 @@ from .rows.attributes import read_definition
 def to_scene(document: ide.Document, context: Context) -> Scene:
     definitions = document.definitions
     builder = SceneBuilder(context.path.stem, len(definitions))
-    for index, definition in enumerate(definitions):
-        builder.add_component(index, definition.model, read_definition(definition))
+    for definition in definitions:
+        builder.add_component(definition.model, read_definition(definition))
     if city.shows_city(context):
-        city.add_lights(builder, [document], list(builder.scene.nodes.values()))
+        city.add_lights(builder, [document])
     return builder.scene
 
 

@@ -41,13 +41,11 @@ def to_scene(document: ipl.Document, context: Context) -> Scene:
         own = [replace(shape, mesh=copy(shape.mesh)) for shape in shapes[name]]
         return properties | bounds[name].properties, own
 
-    for index, (instance, world) in enumerate(zip(instances, matrices(instances), strict=True)):
+    for instance, world in zip(instances, matrices(instances), strict=True):
         properties, own = model(instance.model.lower(), instance.id)
-        builder.add_component(index, instance.model, properties, own, world)
+        builder.add_component(instance.model, properties, own, world)
     if city.shows_city(context):
-        city.add_lights(
-            builder, lists, [node for node in builder.scene.nodes.values() if not node.parent]
-        )
+        city.add_lights(builder, lists)
         city.add_zones(builder, document)
         city.add_models(builder, [instance.model for instance in instances], context)
     return builder.scene

@@ -33,10 +33,8 @@ def check(document: dff.Document, context: Context) -> Findings:
         yield FILE.warning(f"two bones have the id {id}", "Give one another Bone Id")
     frames = {atomic.data.geometry: atomic.data.frame for atomic in reversed(clump.atomics)}
     for number, frame in sorted(frames.items()):
-        part, geometry = (
-            Part("mesh", names[frame] or str(frame)),
-            clump.geometry_list.geometries[number],
-        )
+        part = Part("mesh", names[frame] or str(frame))
+        geometry = clump.geometry_list.geometries[number]
         yield from _geometry(part, geometry)
         if skin := plugin_of(geometry.extension, Skin):
             yield from _skin(part, skin, layout.skin_of(number) is not None)
@@ -80,12 +78,9 @@ def _geometry(part: Part, geometry: dff.Geometry) -> Findings:
             *centre, radius = target.sphere
             reach = np.linalg.norm(target.positions - centre, axis=1).max()
             if reach > 1.05 * radius + 0.01:
-                message = (
-                    f"it reaches {reach:.3g} from the centre of a bounding sphere of {radius:.3g}"
-                )
-                yield part.note(
-                    message, "Move a vertex and export it, if it vanishes at the screen's edge"
-                )
+                sphere = f"a bounding sphere of {radius:.3g}"
+                remedy = "Move a vertex and export it, if it vanishes at the screen's edge"
+                yield part.note(f"it reaches {reach:.3g} from the centre of {sphere}", remedy)
 
 
 def _skin(part: Part, skin: Skin, has_bones: bool) -> Findings:

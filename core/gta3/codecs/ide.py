@@ -96,9 +96,7 @@ class Document(SectionFile[Definition]):
 
 
 def parse(data: bytes) -> Document:
-    document = Document()
-    read_into(document, data)
-    return document
+    return read_into(Document(), data)
 
 
 def summarise(document: Document) -> dict[str, object]:

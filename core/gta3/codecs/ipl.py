@@ -59,9 +59,7 @@ class Document(SectionFile[Instance]):
 def parse(data: bytes) -> Document:
     if data.startswith(b"bnry"):
         raise FormatError("this is a binary IPL of San Andreas; only GTA III's text is opened")
-    document = Document()
-    read_into(document, data)
-    return document
+    return read_into(Document(), data)
 
 
 def summarise(document: Document) -> dict[str, object]:

@@ -6,20 +6,14 @@ from collections.abc import Sequence
 from ...errors import FormatError
 from ...text import parse_float
 from ...text.words import Value, respell
+from .sections import comment_start
 
 _WORD = re.compile(r'("[^"]*"|[^\t-\r ,]+)')
-_COMMENT = re.compile(r"(?<![^ \t,])(?:#|//)|\Z")
-
-
-def _cut(row: str) -> tuple[str, str]:
-    comment = _COMMENT.search(row)
-    assert comment is not None
-    return row[: comment.start()], row[comment.start() :]
 
 
 def values_of(row: str) -> tuple[Value, ...]:
     """Numbers and words. A comment has none."""
-    return tuple(map(_value, _WORD.findall(_cut(row)[0])))
+    return tuple(map(_value, _WORD.findall(row[: comment_start(row)])))
 
 
 def _value(word: str) -> Value:
@@ -29,7 +23,7 @@ def _value(word: str) -> Value:
         return word
 
 
-def spelled(values: Sequence[Value], like: str = "0, 0") -> str:
+def spelled(values: Sequence[Value], like: str) -> str:
     """The row `like` with these values. Those that are right already keep their spelling."""
-    row, comment = _cut(like)
-    return respell(row, _WORD, values, lambda new, _: new) + comment
+    cut = comment_start(like)
+    return respell(like[:cut], _WORD, values, lambda new, _: new) + like[cut:]

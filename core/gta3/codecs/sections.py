@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import ClassVar, Generic, Protocol, TypeVar
+from typing import Any, ClassVar, Generic, Protocol, TypeVar
 
 from ... import text
 from ...errors import FormatError
@@ -96,18 +96,21 @@ class SectionFile(Generic[R]):
         return dict(+counts)
 
 
-def _comment_start(line: str) -> int:
+F = TypeVar("F", bound=SectionFile[Any])
+
+
+def comment_start(line: str) -> int:
     found = _COMMENT.search(line)
     return found.start() if found else len(line)
 
 
 def _words(line: str, number: int | None = None) -> list[str]:
-    row = line[: _comment_start(line)]
+    row = line[: comment_start(line)]
     text.refuse_no_break_space(row, line=number)
     return _WORD.findall(row)
 
 
-def read_into(document: SectionFile[R], data: bytes) -> None:
+def read_into(document: F, data: bytes) -> F:
     source, document.bom, document.final_line_end = open_text(data)
     document.line_end = text.line_end(source)
     if text.count_lines(source) > MAX_LINES:
@@ -126,9 +129,9 @@ def read_into(document: SectionFile[R], data: bytes) -> None:
         has_other_text |= bool(words)
         document.parts.append(line)
     if has_other_text and not document.sections:
-        raise FormatError(
-            f'there is no section, such as "{document.TYPED[0]}", in this text', line=1
-        )
+        cause = f'there is no section, such as "{document.TYPED[0]}", in this text'
+        raise FormatError(cause, line=1)
+    return document
 
 
 def _read_section(
@@ -187,11 +190,10 @@ def _template(section: Section[R]) -> str:
 
 def _spell(columns: list[Value], line: str) -> str:
     with suppress(ValueError):  # Nearly all rows are unedited.
-        if [
-            type(value)(word) for value, word in zip(columns, _words(line), strict=True)
-        ] == columns:
+        said = [type(value)(word) for value, word in zip(columns, _words(line), strict=True)]
+        if said == columns:
             return line
-    cut = _comment_start(line)
+    cut = comment_start(line)
     return respell(line[:cut], _WORD, columns, _spell_name) + line[cut:]
 
 

@@ -20,7 +20,7 @@ from ..district.models import NO_COMPONENT, District
 from ..district.placements import Placement, Shape
 from ..rows.attributes import OBJECT_ROWS, SHAPE_ROWS, Values, read_rows, write_rows
 from ..rows.names import SUFFIX, for_a3d, for_row, is_twin
-from ..rows.rounding import settled, tidy, vector
+from ..rows.rounding import rounded, settled, vector
 
 _BLOCKS = {"mesh": a3d.ColMesh, "box": a3d.ColBox, "sphere": a3d.ColSphere}
 
@@ -189,10 +189,8 @@ def _write_mesh(block: a3d.ColMesh, shape: Shape) -> list[a3d.Shape]:
     vertices, faces = block.vertices, block.faces
     if shape.reshaped:
         _move(block, shape.matrix[:3, 3])
-        vertices, faces = (
-            _settled_rows(vertices, geometry.offsets_of(shape)),
-            geometry.faces_of(shape),
-        )
+        vertices = _settled_rows(vertices, geometry.offsets_of(shape))
+        faces = geometry.faces_of(shape)
     blocks = [block, *(block.copy() for _ in range(len(groups) - 1))]
     for each, (surface, members) in zip(blocks, groups.items(), strict=True):
         part = _part(vertices, faces[members]) if len(groups) > 1 else (vertices, faces)
@@ -211,7 +209,7 @@ def _settled_rows(old: Floats, new: Floats) -> Floats:
     with np.errstate(over="ignore"):
         known = {row.tobytes(): at for at, row in enumerate(old.astype(np.float32))}
         found = np.array([known.get(row.tobytes(), -1) for row in new.astype(np.float32)], np.intp)
-    rows = tidy(new)
+    rows = rounded(new)
     rows[found >= 0] = old[found[found >= 0]]
     return rows
 

@@ -11,7 +11,7 @@ from ....errors import FormatError
 from ....text import listed
 from ...codecs import a3d, col, ide, ipl
 from ...codecs.sections import SectionFile
-from ...installation import loaded
+from ...installation import beside, loaded
 from ...properties import ALL_THREE
 from ..district.models import NO_COMPONENT, District, Model
 from ..district.placements import Placement
@@ -21,8 +21,8 @@ from .col import save_collision
 from .ide import save_definitions
 from .ids import assign_ids
 from .ipl import write_instances
-from .library import write_collision, write_definitions
-from .tables import Tables, beside
+from .records import write_collision, write_definitions
+from .tables import Tables
 from .visible_models import write_models
 
 _KINDS = {ide.Document: ".ide", col.Document: ".col", ipl.Document: ".ipl", a3d.Document: ".a3d"}
@@ -94,7 +94,7 @@ class Compiler:
         return self.source_kind in (".ide", ".col")
 
     def _is_wanted_beside_a_lone_file(self, kind: str) -> bool:
-        path = beside(self.context.path, kind, self.context)
+        path = beside(self.context, kind)
         if self.all_three and not self.context.lookup.is_file(path):
             return True
         if kind != ".ipl":
@@ -115,7 +115,7 @@ class Compiler:
 
     def _files(self, kind: str) -> dict[Path, Any]:
         context, district = self.context, self.district
-        path = context.path if kind == self.kind else beside(context.path, kind, context)
+        path = context.path if kind == self.kind else beside(context, kind)
         if kind == ".ipl":
             return {path: write_instances(district, self._ids, lambda: self._tables(".ide").placed)}
         if kind == self.source_kind == ".ide":
@@ -144,11 +144,8 @@ class Compiler:
     @cached_property
     def _ids(self) -> dict[Model, int]:
         district = self.district
-        models = (
-            district.own_models()
-            if self.source_kind == ".ide" and self.kind != ".ipl"
-            else district.models
-        )
+        is_saving_an_ide = self.source_kind == ".ide" and self.kind != ".ipl"
+        models = district.own_models() if is_saving_an_ide else district.models
         ids = assign_ids(models, self._tables(".ide"))
         return {model: ids[model] for model in models}
 

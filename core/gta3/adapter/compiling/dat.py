@@ -5,8 +5,7 @@ from pathlib import Path
 from ....context import Context
 from ....files.saving import digest
 from ...codecs import dat
-from ...installation import KEYWORDS, LAYOUT, MAIN_LISTS, load_lists, loaded
-from .tables import beside
+from ...installation import KEYWORDS, LAYOUT, MAIN_LISTS, beside, load_lists, loaded
 
 
 def home(context: Context) -> tuple[Path, Path] | None:
@@ -24,7 +23,7 @@ def list_new_files(context: Context, *, may_be_new: bool) -> None:
         return
     (top, main), lookup = found, context.lookup
     written = {path.name.lower() for path in (context.path, *context.outputs)}
-    own = {each: beside(context.path, each, context) for each in KEYWORDS}
+    own = {each: beside(context, each) for each in KEYWORDS}
     new = [
         each for each, at in own.items() if at.name.lower() in written and not lookup.is_file(at)
     ]

@@ -10,10 +10,11 @@ from ....game.rules import neighbour
 from ....text import listed
 from ... import installation
 from ...codecs import ide
+from ...installation import beside
 from ...properties import FIRST_ID, ID, IDS_FROM, LAST_ID
 from ..district.models import Model
 from ..reading.companions import parse
-from .tables import Tables, beside
+from .tables import Tables
 
 DEFAULT_FIRST_ID = 4000
 _LOWEST_ID = 200
@@ -76,7 +77,7 @@ def assign_ids(models: list[Model], tables: Tables) -> dict[Model, int]:
 
 def _refuse_if_placed_elsewhere(ids: dict[str, int], context: Context) -> None:
     """Another district that places a model by its old id would crash the game."""
-    own = beside(context.path, ".ipl", context)
+    own = beside(context, ".ipl")
     for path in installation.loaded(context, ".ipl") if ids else ():
         document = None if path == own else neighbour(context, path, parse)
         for row in document.instances if document else ():
@@ -106,7 +107,7 @@ def _free_ids(start: int, taken: set[int], lowest: int) -> Iterator[int]:
 
 def _lowest(context: Context, games: list[ide.Document]) -> int:
     """The ids below a mod's belong to the game, so without the game's IDEs none counts as free."""
-    lines = installation.listed(context, "IDE")
+    lines = installation.dat_lines(context, "IDE")
     if lines and all(path for _, path in lines):
         return _LOWEST_ID
     ids = [row.id for each in games for row in each.definitions] if lines else []

@@ -86,9 +86,8 @@ def _write_zones(document: ipl.Document, district: District) -> None:
             )
         row = old[zone.was.id][2] if zone.was else None
         if zone.edited or row is None:
-            row = zone_row(
-                geometry.box_of(zone) if zone.reshaped else None, zone.node.properties, row
-            )
+            corners = geometry.box_of(zone) if zone.reshaped else None
+            row = zone_row(corners, zone.node.properties, row)
         if zone.was and zone.was.id == zone.node.id:
             section, at, _ = old[zone.was.id]
             section.rows[at] = row

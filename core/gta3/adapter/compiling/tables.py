@@ -6,11 +6,10 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from ....context import Context
 from ....files.saving import digest
 from ....game.rules import neighbour
 from ...codecs import col, effects, ide, ipl
-from ...installation import LAYOUT, loaded, tables
+from ...installation import beside, loaded, own_folder, tables
 from ..district.models import District
 from ..reading.companions import Found, named_records, parse, search, stored_companions
 
@@ -36,8 +35,8 @@ class Tables:
         self.context = context = district.context
         self.extension = extension
         self.named = named
-        self.folder = LAYOUT.files(context).folder or context.path.parent
-        self.own_path = context.path if named else beside(context.path, extension, context)
+        self.folder = own_folder(context)
+        self.own_path = context.path if named else beside(context, extension)
         self.imported = self._imported()
 
     def _imported(self) -> list[Table]:
@@ -85,12 +84,12 @@ class Tables:
                 _gather(tables[-1].document, each.document, each.names - known)
             else:
                 tables.append(Table(each.path, each.document, original=digest(each.data)))
-        near = (
-            each for each in tables if each.path == self.own_path or each.path.parent == self.folder
-        )
-        main = next((each for each in near if not self.named or each.path == self.own_path), None)
+        main = next(filter(self._takes_new_models, tables), None)
         main = main or Table(self.own_path, _DOCUMENTS[self.extension]())
         return [main, *(each for each in tables if each is not main)]
+
+    def _takes_new_models(self, table: Table) -> bool:
+        return table.path == self.own_path or (table.path.parent == self.folder and not self.named)
 
     def _is_own(self, path: Path) -> bool:
         return path.parent == self.folder and path.name.lower() == self.own_path.name.lower()
@@ -108,21 +107,18 @@ class Tables:
             names = names | placed  # They tell which file is the district's.
         found = search([path for path in paths if path in games or path in own], names, context)
         missing = (names & placed).difference(*(each.names for each in found))
-        is_district = context.lookup.is_file(beside(context.path, ".ide", context))
+        is_district = context.lookup.is_file(beside(context, ".ide"))
         # Outside an installation, a district that is there already may keep its models next door.
         if missing and is_district and not (own and self.extension == ".col"):
-            found += search(
-                [path for path in paths if path not in (*games, *own)], missing, context
-            )
+            others = [path for path in paths if path not in (*games, *own)]
+            found += search(others, missing, context)
         return [each._replace(names=each.names & self._names) for each in found]
 
     @cached_property
     def placed(self) -> tuple[ipl.Instance, ...]:
         """The rows of the district's IPL, as it lies on disk."""
-        path = beside(self.context.path, ".ipl", self.context)
-        document = (
-            neighbour(self.context, path, parse) if self.context.lookup.is_file(path) else None
-        )
+        path = beside(self.context, ".ipl")
+        document = self.context.lookup.is_file(path) and neighbour(self.context, path, parse)
         return document.instances if document else ()
 
     def records(self) -> dict[str, tuple[Table, Any]]:
@@ -132,12 +128,6 @@ class Tables:
             for name, record in named_records(table.document):
                 found.setdefault(name, (table, record))
         return found
-
-
-def beside(path: Path, extension: str, context: Context) -> Path:
-    """The file of that name with another extension, spelled as on disk."""
-    spelled = path.with_suffix(extension.upper() if path.suffix.isupper() else extension)
-    return context.lookup.place(LAYOUT.files(context).folder or path.parent, spelled.name)
 
 
 def _gather(target: Any, source: Any, names: Set[str]) -> None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ....changes import Changes
+from ....context import Context
 from ....errors import FormatError, about_file
 from ....scene import Material, Mesh, Node, NodeKind, Scene
 from ....scene.flatten import transformed
@@ -60,18 +61,16 @@ def _write_textures(models: list[Model], file_name: str, district: District) -> 
         for base in bases.values()
     ):
         return {id: txd_export.own_name(base) for id, base in bases.items()}
-    path = textures.find_file(file_name, context) or _beside(file_name, district)
+    path = textures.find_file(file_name, context) or _beside(file_name, context)
     with about_file(path):
         return txd_export.write(materials, path, context)
 
 
-def _beside(file_name: str, district: District) -> Path:
-    context = district.context
-    folder = installation.LAYOUT.files(context).folder or context.path.parent
+def _beside(file_name: str, context: Context) -> Path:
     # A model's name is text, and must not lead out of the folder.
     if any(letter in file_name for letter in '\\/:*?"<>|'):
         raise FormatError(f"no file can be named {shown(file_name)}. Rename the model or its TXD")
-    return context.lookup.place(folder, file_name)
+    return context.lookup.place(installation.own_folder(context), file_name)
 
 
 def _write_dff(model: Model, names: dict[int, str], district: District) -> bool:
@@ -82,12 +81,11 @@ def _write_dff(model: Model, names: dict[int, str], district: District) -> bool:
         old_name = without_suffix(old_name)
     stored = source.companions.get(companion_key(old_name)) if lead.old.parts else None
     file_name = f"{model.name}.dff"
-    path = _beside(file_name, district)
+    path = _beside(file_name, context)
     if stored and not lead.renamed:
         in_place = source.path is not None and source.path.parent == path.parent
-        path = (
-            stored[0] if in_place or stored[0] in installation.copies(context, file_name) else path
-        )
+        if in_place or stored[0] in installation.copies(context, file_name):
+            path = stored[0]
     own = replace(context, path=path, replaying=True)
     with about_file(path):
         document = parse(stored[1], stored[0]) if stored else None
@@ -115,10 +113,8 @@ class _Edit:
             self.scene_ids |= zip(node.mesh.materials, was.mesh.materials, strict=True)
             # The map's arrays, by which the DFF's adapter tells what has not changed.
             node.mesh = replace(was.mesh, materials=node.mesh.materials, skin=node.mesh.skin)
-        self.after = Scene(
-            name, dict(before.nodes), {id: self._material(id) for id in self.scene_ids}
-        )
-        self.after.materials = before.materials | self.after.materials
+        materials = before.materials | {id: self._material(id) for id in self.scene_ids}
+        self.after = Scene(name, dict(before.nodes), materials)
         meshes: dict[Node, list[Mesh]] = {node: [] for node in sources.values()}
         main = next(iter(meshes), None) or Node(-1, name, "mesh")
         spaces = {
@@ -129,21 +125,16 @@ class _Edit:
             # The game draws one mesh for each level, so new parts join the first.
             source = sources.pop(part.was) if part.was and part.was in sources else None
             home = source or main
-            mesh = transformed(
-                self._mesh(part, source), inverse(spaces.get(home, IDENTITY)) @ part.matrix
-            )
-            meshes.setdefault(home, []).append(mesh)
+            matrix = inverse(spaces.get(home, IDENTITY)) @ part.matrix
+            meshes.setdefault(home, []).append(transformed(self._mesh(part, source), matrix))
         for node, own in meshes.items():
             kind: NodeKind = "mesh" if own else "empty"
             self.after.add(replace(node, kind=kind, mesh=joined(own) if own else None))
 
     def _mesh(self, part: Shape, source: Node | None) -> Mesh:
         mesh, old = part.mesh, source.mesh if source else None
-        if (
-            old
-            and old.skin
-            and (not mesh.in_file_order or len(mesh.positions) != len(old.positions))
-        ):
+        lines_up = old and mesh.in_file_order and len(mesh.positions) == len(old.positions)
+        if old and old.skin and not lines_up:
             raise FormatError(f'"{part.label}" has bones. Open its DFF to change its faces')
         if old and part.was and part.was.mesh and mesh.materials == part.was.mesh.materials:
             slots = old.materials

@@ -30,6 +30,8 @@ class Finder:
         self.zones: list[Shape] = []
         """With their matrices in the world."""
         self._old = _contents(changes.before)
+        self._surfaces_before = _Surfaces(changes.before)
+        self._surfaces_now = _Surfaces(changes.after)
         self._spaces: dict[int, tuple[Placement | None, Floats]] = {0: (None, IDENTITY)}
         """For each node, the component that it is in and its matrix there."""
         self._variants: dict[str, dict[Hashable, int]] = defaultdict(dict)
@@ -57,11 +59,7 @@ class Finder:
             self._abandoned[node.id] = node
         elif use == MODEL:
             self._spaces[node.id] = self._component(node, was, owner, matrix), IDENTITY
-        elif (
-            node.kind in ("mesh", "box")
-            and _is_faceless(node)
-            and not (was and node.mesh is was.mesh)
-        ):
+        elif _has_lost_its_faces(node, was):
             self._faceless.append(node.label or node.name)
         elif use == ZONE:
             world = matrix if owner is None else owner.world @ matrix
@@ -136,14 +134,6 @@ class Finder:
             )
             shape = Shape(node, was, matrix, surfaces, at_home, repainted)
             owner.shapes.append(geometry.as_the_game_holds_it(shape, self.report))
-
-    @cached_property
-    def _surfaces_now(self) -> "_Surfaces":
-        return _Surfaces(self.changes.after)
-
-    @cached_property
-    def _surfaces_before(self) -> "_Surfaces":
-        return _Surfaces(self.changes.before)
 
     def _restyled(self, node: Node, was: Node | None) -> bool:
         if was is None or node.mesh is None or node.mesh is not was.mesh:
@@ -256,6 +246,11 @@ def _old_id(placement: Placement | None) -> int | None:
 
 def _is_faceless(node: Node) -> bool:
     return not (node.mesh and len(node.mesh.triangles))
+
+
+def _has_lost_its_faces(node: Node, was: Node | None) -> bool:
+    is_as_in_file = was and node.mesh is was.mesh
+    return node.kind in ("mesh", "box") and _is_faceless(node) and not is_as_in_file
 
 
 class _Surfaces:

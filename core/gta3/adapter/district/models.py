@@ -114,10 +114,8 @@ def _left_its_shapes(placement: Placement, old: Pose) -> bool:
     shape, world = shapes[0], matrices([old])[0]
     if shape.was is None or np.abs(world - placement.world).max() <= _UNMOVED:
         return False
-    then, now = (
-        _corner(shape.was, world @ shape.was.matrix),
-        _corner(shape.node, placement.world @ shape.matrix),
-    )
+    then = _corner(shape.was, world @ shape.was.matrix)
+    now = _corner(shape.node, placement.world @ shape.matrix)
     return bool(np.abs(then - now).max() <= _UNMOVED)
 
 

@@ -133,7 +133,10 @@ class Placement:
 
     def _edited(self, shapes: list[Shape], old: list[Node]) -> bool:
         # What was duplicated without its children is one more placement of the model.
-        return _differ(shapes, old) if shapes or self.is_original else False
+        if not (shapes or self.is_original):
+            return False
+        kept = [shape.was.id for shape in shapes if shape.was and not shape.edited]
+        return len(kept) != len(shapes) or sorted(kept) != [node.id for node in old]
 
 
 def facts(shape: Shape) -> dict[str, Hashable]:
@@ -172,13 +175,7 @@ def edits_of(shapes: list[Shape], old: list[Node]) -> set[Hashable]:
             edits.add(signature(shape))
         elif shape.edited:
             matrix = old[at].matrix if shape.moved else shape.matrix
-            before = _facts(
-                old[at], matrix, None if shape.repainted and shape.surfaces else shape.surfaces
-            )
+            surfaces = None if shape.repainted and shape.surfaces else shape.surfaces
+            before = _facts(old[at], matrix, surfaces)
             edits |= {(at, *fact) for fact in facts(shape).items() - before.items()}
     return edits | {(at, "deleted") for at in places.values()}
-
-
-def _differ(shapes: list[Shape], old: list[Node]) -> bool:
-    now = [shape.was.id for shape in shapes if shape.was and not shape.edited]
-    return len(now) != len(shapes) or sorted(now) != [node.id for node in old]

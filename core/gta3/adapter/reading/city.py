@@ -1,7 +1,7 @@
 """What a map shows besides its collision: visible models, lights, cull zones and LOD twins."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -31,9 +31,7 @@ def shows_city(context: Context) -> bool:
     return not context.replaying or VISIBLE_MODELS.key in context.options
 
 
-def add_lights(
-    builder: SceneBuilder, documents: Sequence[ide.Document], nodes: Iterable[Node]
-) -> None:
+def add_lights(builder: SceneBuilder, documents: Sequence[ide.Document]) -> None:
     rows: dict[str, list[str]] = {}
     for document in reversed(documents):
         by_id = effects.rows_by_owner(document, "2dfx")
@@ -46,7 +44,7 @@ def add_lights(
         own = filter(is_light, rows.get(name.lower(), []))
         return [read_light(row, f"{name}_light{number}") for number, row in enumerate(own, 1)]
 
-    for node in nodes:
+    for node in builder.components:
         for light in lights(node.name):
             builder.add(light, node.id).collection = LIGHTS
 
@@ -62,16 +60,14 @@ def add_zones(builder: SceneBuilder, document: ipl.Document) -> None:
 
 def add_models(builder: SceneBuilder, names: Sequence[str], context: Context) -> None:
     """`names` has each component's model."""
-    scene = builder.scene
-    components = [scene.nodes[id] for id in range(1, len(names) + 1)]
+    scene, components = builder.scene, list(builder.components)
     for node in scene.nodes.values():
         if node.id > len(names) and not node.collection:
             node.collection = COLLISION
     models, is_textured = VisibleModels(scene, context), False
+    is_wanted = VISIBLE_MODELS.of(context.options)
     for node, name in zip(components, names, strict=True):
-        if VISIBLE_MODELS.of(context.options) and (
-            parts := models.parts(name, TXD.of(node.properties))
-        ):
+        if is_wanted and (parts := models.parts(name, TXD.of(node.properties))):
             _add_parts(builder, node, parts)
             is_textured = is_textured or not is_lod(name)
     models.report()

@@ -19,9 +19,10 @@ from ...shapes import COMPONENT_SIZE, Surface, reversed_faces
 class SceneBuilder:
     """A file's records are the nodes 1, 2, ..., and their shapes follow in the file's order."""
 
-    def __init__(self, name: str, components: int) -> None:
+    def __init__(self, name: str, component_count: int) -> None:
         self.scene = Scene(name)
-        self._last_id = components
+        self.components: list[Node] = []
+        self._last_id = component_count
         self._materials: dict[Surface, int] = {}
 
     def check_room(self, shapes: int) -> None:
@@ -30,7 +31,6 @@ class SceneBuilder:
 
     def add_component(
         self,
-        index: int,
         name: str,
         properties: dict[str, Any],
         shapes: Sequence[Node] = (),
@@ -38,15 +38,14 @@ class SceneBuilder:
     ) -> Node:
         """The same `shapes` may be given for many components, which then share their meshes."""
         self.check_room(len(shapes))
-        nodes, parent = self.scene.nodes, index + 1
-        nodes[parent] = Node(
-            parent, name, matrix=matrix, radius=COMPONENT_SIZE, properties=properties
-        )
+        nodes, parent = self.scene.nodes, len(self.components) + 1
+        component = Node(parent, name, matrix=matrix, radius=COMPONENT_SIZE, properties=properties)
+        self.components.append(self.scene.add(component))
         for id, shape in enumerate(shapes, self._last_id + 1):
             node = nodes[id] = Node(id, shape.name, shape.kind, parent, shape.matrix)
             node.mesh, node.radius, node.properties = shape.mesh, shape.radius, shape.properties
         self._last_id += len(shapes)
-        return nodes[parent]
+        return component
 
     def add(self, node: Node, parent: int = 0) -> Node:
         """A copy of the node, under the next id."""

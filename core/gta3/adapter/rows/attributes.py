@@ -7,7 +7,7 @@ from ....scene.properties import Property
 from ... import properties as declared
 from ...codecs.a3d.fields import View
 from ...codecs.ide import Definition
-from .rounding import tidy
+from .rounding import rounded
 
 Values = Mapping[str, Any]
 
@@ -46,7 +46,7 @@ def read_rows(attributes: Values, rows: Mapping[str, Property]) -> dict[str, Any
 def write_rows(part: View, rows: Mapping[str, Property], old: Values, new: Values) -> None:
     for name, each in rows.items():
         if (value := each.of(new)) != each.of(old):
-            part.attributes[name] = float(tidy(value)) if isinstance(value, float) else value
+            part.attributes[name] = float(rounded(value)) if isinstance(value, float) else value
 
 
 def read_definition(definition: Definition) -> dict[str, Any]:
@@ -78,4 +78,4 @@ def distances_of(values: Values, old: tuple[float, ...]) -> tuple[float, ...]:
     if distances == [*old, 0, 0][: len(distances)]:
         return old
     used = [distances[0], *filter(None, distances[1:])]
-    return tuple(far if far in old else float(tidy(far)) for far in used)
+    return tuple(far if far in old else float(rounded(far)) for far in used)

@@ -37,11 +37,8 @@ class ArrayKind:
             text.refuse_no_break_space(row, offset=start)
             raise FormatError(f"a {self.key} row needs {self.wanted}", offset=start)
         rows = found[0]
-        words = (
-            (_COMMENT.sub("", rows) if "#" in rows or "/" in rows else rows)
-            .replace(",", " ")
-            .split()
-        )
+        bare = _COMMENT.sub("", rows) if "#" in rows or "/" in rows else rows
+        words = bare.replace(",", " ").split()
         del words[::4]
         if self.dtype is np.int64:  # The pattern has checked these, and this takes half as long.
             indices = np.fromstring(" ".join(words), np.int64, sep=" ")

@@ -128,9 +128,8 @@ def copies(nodes: list[Node], shift: int = 0) -> list[Node]:
             offset = node.offset and node.offset + shift
             made.append(Row(node.key, node.body, node.indent, node.tail, offset))
         elif isinstance(node, Run):
-            made.append(
-                Run(node.values, node.text, node.indent, node.offset and node.offset + shift)
-            )
+            offset = node.offset and node.offset + shift
+            made.append(Run(node.values, node.text, node.indent, offset))
         else:
             made.append(node.copy() if isinstance(node, Block) else Remark(node.text))
     return made

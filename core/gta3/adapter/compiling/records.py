@@ -127,7 +127,7 @@ def _is_bare(model: Model, aspect: Aspect) -> bool:
 
 def _refuse_if_the_game_is_missing(model: Model, aspect: Aspect, tables: Tables) -> None:
     """A new record would replace the game's, of which nothing is known."""
-    lines = installation.listed(tables.context, installation.KEYWORDS[tables.extension])
+    lines = installation.dat_lines(tables.context, installation.KEYWORDS[tables.extension])
     if absent := [line.path for line, path in lines if path is None]:
         raise FormatError(
             f'the {aspect.noun} of "{model.name}" may be in a file that is missing, such as '
