@@ -12,6 +12,7 @@ import bpy
 
 from . import games, ui
 from .build.alpha import wire_alpha
+from .build.depth import show_depth
 from .build.flipbook import show_frames
 from .build.particles import refresh_particles
 from .build.sprites import refresh_sprites
@@ -87,7 +88,7 @@ def register() -> None:
         return
     _undo_steps.append(groups.unregister)
     try:
-        groups.register(_refresh_preview, wire_alpha, show_frames)
+        groups.register(_refresh_preview, wire_alpha, show_depth, show_frames)
         for module in _modules():
             _add(module)
     except Exception:

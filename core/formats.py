@@ -12,6 +12,7 @@ from .files.disk import ARCHIVE_ENDINGS, AnyPath, read_bytes
 from .files.saving import write_all
 from .game.declaration import Format, Game
 from .game.roles import GameCode, Role
+from .scene.material import DepthSection
 from .scene.particles import EmitterSection
 from .text import code_page
 
@@ -23,6 +24,13 @@ EMITTER_SECTIONS = [
     if isinstance(section, EmitterSection)
 ]
 """The games that have particles, with their settings."""
+DEPTH_SWITCHES = {
+    key: section.properties
+    for key, game in GAMES.items()
+    for section in game.sections
+    if isinstance(section, DepthSection)
+}
+"""By game: the test and the write."""
 
 HEAD_BYTES = 4096
 """How much of a file tells its format."""

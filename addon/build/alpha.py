@@ -8,10 +8,12 @@ from ..blender.shader import PARTICLE_SWITCH, base_image_node, principled
 from ..blender.versions import fcurves
 from ..blender.wires import Wires, source_of
 from ..capture.shader_colours import ColourReader
+from .depth import choose_render_method
 from .particle_nodes import wire_particles
 
 _OPACITY, _CUT, _TESTED = "oldbones opacity", "oldbones cut", "oldbones tested"
 _EDGES, _WIREFRAME = "oldbones edges", "oldbones wireframe"
+_ADDED, _BEHIND = "oldbones added", "oldbones behind"
 
 
 def wire_alpha(material: Material) -> None:
@@ -19,13 +21,13 @@ def wire_alpha(material: Material) -> None:
     if shader is None:
         return
     socket, tree = shader.inputs["Alpha"], material.node_tree
+    stop_adding(material)
     if _WIREFRAME in tree.nodes:
         for link in tree.nodes[_WIREFRAME].inputs[0].links:
             tree.links.new(link.from_socket, socket)
         _remove(tree, _WIREFRAME, _EDGES)
     if stored.alpha_mode != "AUTO":
-        blends = stored.alpha_mode in ("BLEND", "ADD")
-        material.surface_render_method = "BLENDED" if blends else "DITHERED"
+        choose_render_method(material)
         _wire_mode(tree, shader, stored)
     if stored.wireframe:
         edges = tree.nodes.new("ShaderNodeWireframe")
@@ -33,8 +35,47 @@ def wire_alpha(material: Material) -> None:
         edges.use_pixel_size, edges.inputs[0].default_value = True, 1
         below = socket.links[0].from_socket if socket.is_linked else _opacity(tree, socket, None)
         tree.links.new(_math(tree, _WIREFRAME, "MULTIPLY", below, edges.outputs[0], -160), socket)
+    if stored.alpha_mode == "ADD":
+        _add_to_background(tree, shader)
     if PARTICLE_SWITCH in tree.nodes:
         wire_particles(material)
+
+
+def _add_to_background(tree: Any, shader: Any) -> None:
+    """What the shader's alpha takes from the background, a Transparent BSDF gives back."""
+    for link in shader.outputs[0].links:
+        if link.to_node.type == "OUTPUT_MATERIAL" or link.to_node.name == PARTICLE_SWITCH:
+            added, behind = map(
+                tree.nodes.new, ("ShaderNodeAddShader", "ShaderNodeBsdfTransparent")
+            )
+            added.name, added.location = _ADDED, (300, 450)
+            behind.name, behind.location = _BEHIND, (100, 450)
+            tree.links.new(added.outputs[0], link.to_socket)
+            tree.links.new(shader.outputs[0], added.inputs[0])
+            tree.links.new(behind.outputs[0], added.inputs[1])
+            tree.links.new(shader.inputs["Alpha"].links[0].from_socket, behind.inputs[0])
+            return
+
+
+def follow_alpha(material: Material) -> None:
+    """For after the user has plugged something else into the shader's Alpha."""
+    tree = material.node_tree
+    if tree and _BEHIND in tree.nodes and (shader := principled(material)):
+        behind = tree.nodes[_BEHIND].inputs[0]
+        for link in shader.inputs["Alpha"].links:
+            if all(own.from_socket != link.from_socket for own in behind.links):
+                tree.links.new(link.from_socket, behind)
+
+
+def stop_adding(material: Material) -> None:
+    """Some of Blender's exporters read only a shader that is plugged straight into the output."""
+    tree = material.node_tree
+    if tree and _ADDED in tree.nodes:
+        added = tree.nodes[_ADDED]
+        for source in [link.from_socket for link in added.inputs[0].links]:
+            for socket in [link.to_socket for link in added.outputs[0].links]:
+                tree.links.new(source, socket)
+        _remove(tree, _ADDED, _BEHIND)
 
 
 def _wire_mode(tree: Any, shader: Any, stored: Any) -> None:
@@ -45,7 +86,8 @@ def _wire_mode(tree: Any, shader: Any, stored: Any) -> None:
     _remove(tree, _CUT, _TESTED)
     image = None if stored.alpha_mode == "OPAQUE" else base_image_node(shader)
     alpha = image.outputs["Alpha"] if image else None
-    if _OPACITY in tree.nodes or (alpha and (socket.default_value != 1 or _curves_of(socket))):
+    is_scaled = alpha and (socket.default_value != 1 or _curves_of(socket))
+    if _OPACITY in tree.nodes or is_scaled or stored.alpha_mode == "ADD":
         alpha = _opacity(tree, socket, alpha)
     if image and (stored.alpha_mode == "CLIP" or stored.alpha_test):
         cut = _math(tree, _CUT, "GREATER_THAN", alpha, stored.alpha_threshold, -500)

@@ -6,6 +6,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...core.formats import DEPTH_SWITCHES
 from ...core.scene import Material, Texture
 from ...core.scene.arrays import LARGEST, finite
 from ...core.scene.uvs import FLIP_V, matrix_of
@@ -67,7 +68,8 @@ def _look(material: Material) -> object:
     alpha = material.opacity, material.alpha_mode, material.alpha_threshold, material.alpha_test
     flags = material.two_sided, material.vertex_colours, material.wireframe
     mixes = (_is_tinted(material), _glows(material)) if textures or material.vertex_colours else ()
-    return *mixes, *alpha, *flags, *textures
+    depth = [each.of(material.properties) for pair in DEPTH_SWITCHES.values() for each in pair]
+    return *mixes, *alpha, *flags, *depth, *textures
 
 
 def _is_tinted(material: Material) -> bool:
@@ -119,6 +121,8 @@ def build_material(material: Material, images: Images) -> bpy.types.Material:
     # A plain material follows its shader, so that lowering Alpha there is all that it takes.
     if material.alpha_mode != "OPAQUE" or opacity != 1:
         stored.alpha_mode = material.alpha_mode
+    if images.game.key in DEPTH_SWITCHES:
+        made.use_transparency_overlap = False  # It writes depth, unless its values say otherwise.
     write_values(stored, material.properties, declared("material"))
     return made
 

@@ -1,6 +1,7 @@
 """The `oldbones` property of each kind of datablock."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import bpy
@@ -15,7 +16,7 @@ from bpy.props import (
 )
 from bpy.types import PropertyGroup
 
-from ...core.formats import EMITTER_SECTIONS
+from ...core.formats import DEPTH_SWITCHES, EMITTER_SECTIONS
 from ...core.scene.slots import SlotTable
 from ...core.scene.sprites import SpriteTable
 from .declared import annotations, declared, row_key
@@ -76,13 +77,14 @@ def _object(rows: list[type], refresh_preview: Refresh) -> dict[str, Any]:
     }
 
 
+def _live(definition: Any, refresh: Refresh) -> Any:
+    return definition.function(
+        **definition.keywords, update=lambda group, _: refresh(group.id_data)
+    )
+
+
 def _declared_for_objects(rows: list[type], refresh_preview: Refresh) -> dict[str, Any]:
-    def redraw(group: Any, _: Any) -> None:
-        refresh_preview(group.id_data)
-
-    def live(definition: Any) -> Any:
-        return definition.function(**definition.keywords, update=redraw)
-
+    live = partial(_live, refresh=refresh_preview)
     properties = annotations(declared("node").values(), rows)
     of_particles = {each.key for _, section in EMITTER_SECTIONS for each in section.properties}
     for key, table in declared("node").items():
@@ -108,7 +110,12 @@ def _bone(rows: list[type]) -> dict[str, Any]:
     }
 
 
-def _material(rows: list[type], wire_alpha: Refresh, show_frames: Refresh) -> dict[str, Any]:
+def _material(
+    rows: list[type], wire_alpha: Refresh, show_depth: Refresh, show_frames: Refresh
+) -> dict[str, Any]:
+    own = annotations(declared("material").values(), rows)
+    for key in (each.key for pair in DEPTH_SWITCHES.values() for each in pair):
+        own[key] = _live(own[key], show_depth)
     rows.append(frame := _group("Frame", frame_settings(show_frames)))
     return {
         **drawing_settings(wire_alpha),
@@ -116,7 +123,7 @@ def _material(rows: list[type], wire_alpha: Refresh, show_frames: Refresh) -> di
         **_identity(),
         **_source(),
         **_listed_actions(rows),
-        **annotations(declared("material").values(), rows),
+        **own,
     }
 
 
@@ -163,13 +170,15 @@ def _group(name: str, properties: dict[str, Any]) -> type:
     return type(f"OLDBONES_{name}", (PropertyGroup,), {"__annotations__": properties})
 
 
-def register(refresh_preview: Refresh, wire_alpha: Refresh, show_frames: Refresh) -> None:
+def register(
+    refresh_preview: Refresh, wire_alpha: Refresh, show_depth: Refresh, show_frames: Refresh
+) -> None:
     rows: list[type] = []
     owners = {
         bpy.types.Object: _object(rows, refresh_preview),
         bpy.types.Bone: _bone(rows),
         bpy.types.PoseBone: _hidden(),
-        bpy.types.Material: _material(rows, wire_alpha, show_frames),
+        bpy.types.Material: _material(rows, wire_alpha, show_depth, show_frames),
         bpy.types.Action: _action(rows),
         bpy.types.Image: _identity(),
         # A bare collection is that of a file with nothing to show.

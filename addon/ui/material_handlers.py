@@ -4,6 +4,7 @@ from typing import Any
 
 import bpy
 
+from ..build.alpha import follow_alpha
 from ..build.flipbook import stop_if_retextured
 from ..stored.colours import convert_old_colours
 from ..stored.history import history_of, key_of
@@ -54,6 +55,7 @@ def _updated(_: Any, graph: Any) -> None:
         for datablock in (update.id.original for update in graph.updates):
             if isinstance(datablock, bpy.types.Material):
                 stop_if_retextured(datablock)
+                follow_alpha(datablock)
             elif isinstance(datablock, bpy.types.Image) and not datablock.has_data:
                 _matches_its_file(datablock)
         if bpy.data.images and not bpy.app.timers.is_registered(watch_images):

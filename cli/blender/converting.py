@@ -10,6 +10,7 @@ from bpy.types import Collection
 from ...addon.animation.clips import Clip, find_clips, play
 from ...addon.animation.switching import current_clip, show_frames
 from ...addon.build import flipbook
+from ...addon.build.alpha import stop_adding
 from ...addon.exporting.documents import prepare_export
 from ...addon.exporting.files import export_type, plan_save
 from ...addon.scope import choose_scope, default_collection, imported_collections
@@ -131,6 +132,8 @@ def _save_with_blender(path: Path, report: Report) -> None:
     _require_objects()
     _empty_unseen_shapes(report)
     flipbook.stop_all()
+    for material in bpy.data.materials:
+        stop_adding(material)
     drop_missing_textures()
     if path.suffix == ".fbx":
         _save_fbx(path)

@@ -1,5 +1,6 @@
 """What a modder edits on a Morrowind material, besides its shader."""
 
+from ..scene.material import DepthSection
 from ..scene.properties import Property, Section
 
 AMBIENT = Property(
@@ -26,5 +27,5 @@ DEPTH_WRITE = Property(
 
 MATERIAL_SECTIONS = (
     Section("Lighting", "material", (AMBIENT, SPECULAR, GLOSSINESS)),
-    Section("Z Buffer", "material", (DEPTH_TEST, DEPTH_WRITE)),
+    DepthSection("Z Buffer", "material", (DEPTH_TEST, DEPTH_WRITE)),
 )

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from .images import Pixels
+from .properties import Section
 
 AlphaMode = Literal["OPAQUE", "BLEND", "CLIP", "ADD"]
 
@@ -52,6 +53,11 @@ class TextureSlot:
             return texture.mapping is None
         turns = texture.mapping and max(abs(texture.mapping[1]), abs(texture.mapping[3])) > 1e-7
         return texture.tiling == 1 and not (texture.mapping if self.mapping == "none" else turns)
+
+
+@dataclass(frozen=True)
+class DepthSection(Section):
+    """Two switches of a material: whether it tests the Z buffer, and whether it writes to it."""
 
 
 @dataclass(eq=False)

@@ -1,12 +1,13 @@
 """Materials, alpha and textures."""
 
 import bpy
+import numpy as np
 import pytest
-from oldbones.addon import export_file
+from oldbones.addon import export_file, import_file
 from oldbones.addon.blender.shader import principled
 from oldbones.core.morrowind.codecs import nif
 from support import morrowind_models as models
-from support.blender import meshes, reimported
+from support.blender import clear, exported, meshes, reimported
 from support.morrowind_edits import (
     add_cube,
     blocks,
@@ -16,6 +17,7 @@ from support.morrowind_edits import (
     opened_sample,
     seen_by_pyffi,
 )
+from support.shaders import BLUE, RED, Wiring
 
 pytestmark = pytest.mark.usefixtures("blender")
 
@@ -106,3 +108,58 @@ def test_new_materials_become_shapes_and_their_images_textures(tmp_path, out):
     shapes = named(out, "Crate").children
     assert [shape.data.num_triangles for shape in shapes] == [10, 2]
     assert shapes[0].properties[0].base_texture.source.file_name == rb"textures\wood.dds"
+
+
+def rendered(tmp_path):
+    """The middle of the view from above, in linear light."""
+    scene = bpy.context.scene
+    bpy.ops.object.camera_add(location=(0, 0, 2))
+    scene.camera, scene.render.engine = bpy.context.object, "CYCLES"
+    scene.cycles.samples, scene.cycles.use_denoising = 32, False
+    scene.render.resolution_x = scene.render.resolution_y = 4
+    scene.render.image_settings.file_format = "OPEN_EXR"
+    scene.render.filepath = str(tmp_path / "view.exr")
+    bpy.ops.render.render(write_still=True)
+    return np.reshape(bpy.data.images.load(scene.render.filepath).pixels, (4, 4, 4))[2, 2, :3]
+
+
+def glowing(colour, height):
+    wiring = Wiring()
+    wiring.object.location.z = height
+    values = {"Base Color": (0, 0, 0, 1), "Specular IOR Level": 0, "Emission Strength": 1}
+    for name, value in {**values, "Emission Color": colour}.items():
+        wiring.feed(value, name)
+    return wiring
+
+
+@pytest.mark.parametrize(("modes", "red"), [(["ADD"], 1), (["ADD", "ADD", "BLEND"], 0.75)])
+def test_adding_leaves_the_background_as_bright_as_it_was(modes, red, tmp_path, out):
+    glowing(RED, 0)
+    above = glowing(BLUE, 1)
+    above.feed(0.25, "Alpha")
+    for mode in modes:
+        above.material.oldbones.alpha_mode = mode
+    assert not export_file(out).warnings
+    assert sorted(each.alpha for each in blocks(out, nif.NiMaterialProperty)) == [0.25, 1]
+    assert rendered(tmp_path) == pytest.approx([red, 0, 0.25], abs=0.08)
+
+
+def test_the_z_buffer_is_shown_and_can_be_put_back(out):
+    path = opened("b_orc_f_head_01.nif")
+    material = meshes()[0].active_material
+    count, settings = len(material.node_tree.nodes), material.oldbones
+
+    def drawing():
+        shown = meshes()[0].active_material
+        is_moved = shown.node_tree.get_output_node("ALL").inputs["Displacement"].is_linked
+        return shown.surface_render_method, shown.use_transparency_overlap, is_moved
+
+    settings.morrowind_depth_test = settings.morrowind_depth_write = False
+    assert drawing() == ("BLENDED", True, True)
+    assert not export_file(out).warnings
+    settings.morrowind_depth_test = settings.morrowind_depth_write = True
+    assert (*drawing(), len(material.node_tree.nodes)) == ("DITHERED", False, False, count)
+    assert exported(out.with_name("back.nif")) == path.read_bytes()
+    clear()
+    import_file(out)
+    assert drawing() == ("BLENDED", True, True)
