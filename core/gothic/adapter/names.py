@@ -3,7 +3,7 @@
 import re
 
 from ...report import Report
-from ...text import shown
+from ...text import TakenNames, shown
 
 _UNWRITABLE = re.compile(r'[\0-\x1f\x7f"{}]')
 
@@ -16,16 +16,11 @@ def writable(name: str, report: Report) -> str:
     return safe
 
 
-def unique(name: str, taken: set[str], report: Report) -> str:
-    """A writable name, which joins the upper-case names in `taken`."""
-    wanted = free = writable(name, report)
-    number = 1
-    while free.upper() in taken:
-        number += 1
-        free = f"{wanted}_{number}"
-    if free != wanted:
+def unique(name: str, taken: TakenNames, report: Report) -> str:
+    """A writable name, which joins those in `taken`."""
+    wanted = writable(name, report)
+    if (free := taken.take(wanted)) != wanted:
         report.note(f'A second "{wanted}" is written as "{free}": the game goes by names')
-    taken.add(free.upper())
     return free
 
 

@@ -48,3 +48,19 @@ def test_what_is_no_number_is_refused_with_its_line(parse, word):
 )
 def test_a_new_number_looks_like_its_neighbour_and_keeps_its_precision(value, like, spelled):
     assert text.spell_float(value, like) == spelled
+
+
+def test_a_name_that_is_taken_in_any_letter_case_gets_the_next_free_number():
+    names = text.TakenNames(["Tree", "TREE_3"])
+    wanted = ["tree", "Tree", "tree", "Rock", "ROCK"]
+    assert list(map(names.take, wanted)) == ["tree_2", "Tree_4", "tree_5", "Rock", "ROCK_2"]
+
+
+def test_many_namesakes_do_not_each_try_every_earlier_number(monkeypatch):
+    tried, is_taken = [], text.TakenNames.__contains__
+    monkeypatch.setattr(
+        text.TakenNames, "__contains__", lambda *both: tried.append(both) or is_taken(*both)
+    )
+    names = text.TakenNames()
+    assert [names.take("Tree") for _ in range(100)][-1] == "Tree_100"
+    assert len(tried) < 300

@@ -7,6 +7,7 @@ from ....errors import FormatError
 from ....report import Report
 from ....scene import Floats, Mesh, Node
 from ....scene.transforms import IDENTITY, compose, decompose, inverse
+from ....text import TakenNames
 from ...codecs import asc
 from ..names import unique
 from .materials import MaterialWriter
@@ -82,7 +83,7 @@ class ModelWriter:
         nodes = [node for node in self.after.nodes.values() if node.kind != "armature"]
         nodes = [node for node in nodes if node.id not in self.hosts]
         kept = {id for id in self.own if self.after.nodes[id].name == self.before.nodes[id].name}
-        taken = {self.own[id].name.upper() for id in kept}
+        taken = TakenNames(self.own[id].name for id in kept)
         names = {n.id: unique(n.name, taken, self.report) for n in nodes if n.id not in kept}
         self._rename({id: name for id, name in names.items() if id in self.own})
         reparented = False

@@ -10,6 +10,7 @@ from ....errors import FormatError
 from ....report import Report
 from ....scene import Animation, Floats, Node, Scene
 from ....scene.arrays import rows_differ
+from ....text import TakenNames
 from ...codecs import asc, mms
 from ..asc.meshes import LENGTH_NOISE, with_edits
 from ..asc.morphs import morph_tracks, morphed
@@ -68,7 +69,7 @@ class ScriptWriter:
                 self._edit(self.clips[id], node, new, old)
             elif morph_tracks(node, new):
                 self._add(names[id], node, new)
-        taken = {ani.name.upper() for ani in self.script.animations}
+        taken = TakenNames(ani.name for ani in self.script.animations)
         for pose in unplayed_morphs(node, self.changes):
             self._add(animation_name(pose.name, taken, self.report), node, pose)
 

@@ -11,6 +11,7 @@ from ....changes import Changes
 from ....errors import FormatError
 from ....report import Report
 from ....scene import Animation, Ints, Node, Scene
+from ....text import TakenNames
 from ...codecs.script import Definition, Script
 from ...compiled_properties import LAYER, NEXT
 from ...folders import source_name
@@ -65,18 +66,17 @@ def write_properties(
             report.warn(f'"{new.name}" has a value for {each.label}, which this script cannot hold')
         elif name == "flags":
             setattr(definition, name, re.sub("[^A-Z]", "", value.upper()))
+        elif name == "next" and value:
+            setattr(definition, name, writable(_without_spaces(value), report))
         else:
-            is_name = name == "next" and value
-            setattr(
-                definition, name, writable(_without_spaces(value), report) if is_name else value
-            )
+            setattr(definition, name, value)
 
 
 def _without_spaces(name: str) -> str:
     return re.sub(r"[ \t]+", "_", name.strip(" \t"))
 
 
-def animation_name(wanted: str, taken: set[str], report: Report) -> str:
+def animation_name(wanted: str, taken: TakenNames, report: Report) -> str:
     if (name := _without_spaces(wanted)) != wanted:
         report.note(f'"{wanted}" is written as "{name}": the game allows no space in its name')
     return unique(name, taken, report)
@@ -87,15 +87,16 @@ def write_names(
 ) -> dict[int, str]:
     """Rename and remove definitions. Returns the name that each animation has in the script."""
     before, after = changes.before.animations, changes.after.animations
-    for id in before.keys() - after.keys():
+    removed = {id: before[id] for id in before.keys() - after.keys()}
+    for id, animation in removed.items():
         script.remove(definitions[id])
-        report.note(f'"{before[id].name}" is removed from the script, since its action is gone')
+        report.note(f'"{animation.name}" is removed from the script, since its action is gone')
     named = [id for id, each in after.items() if id not in before or each.name != before[id].name]
     renamed = [definitions[id] for id in named if id in before]
-    taken = {each.name.upper() for each in script.all(Definition) if each not in renamed}
+    taken = TakenNames(each.name for each in script.all(Definition) if each not in renamed)
     names = {id: animation_name(after[id].name, taken, report) for id in named}
     follows = {before[id].name.upper(): name for id, name in names.items() if id in before}
-    gone = {before[id].name.upper() for id in before.keys() - after.keys()} - taken
+    gone = {each.name.upper() for each in removed.values() if each.name not in taken}
     for statement in script.statements:
         for field, value in statement.values().items():
             refers = field in ("next", "original")

@@ -1,5 +1,7 @@
 """The ASC files that a script names: finding them, and writing edits back into them."""
 
+from functools import partial
+from itertools import count
 from pathlib import Path
 
 from ....changes import Changes
@@ -9,6 +11,7 @@ from ....files.saving import digest
 from ....report import Report
 from ....scene import Animation, Floats, Scene
 from ....scene.transforms import IDENTITY
+from ....text import TakenNames
 from ...codecs import asc
 from ...folders import find_source, nearest, own_folder, source_name
 from ...properties import RESTORE_SOURCES, WRITE_SOURCES
@@ -28,16 +31,15 @@ class Sources:
         self._documents: dict[str, asc.Document | None] = {}
         self._clocks: dict[str, Clock] = {}
         self._failures: dict[str, str] = {}
-        self._added: set[str] = set()
+        self._added = TakenNames()
 
     def get(self, source: str) -> asc.Document | None:
         key = source_name(source).upper()
         if key not in self._documents:
             self._documents[key] = None
+            find = partial(find_source, self.context, source)
             try:
-                if document := self.context.companion(
-                    key, lambda: find_source(self.context, source), _ASC
-                ):
+                if document := self.context.companion(key, find, _ASC):
                     self._clocks[key] = Clock.of(document)
                     self._documents[key] = document
             except FormatError as error:
@@ -107,9 +109,9 @@ class Sources:
 
     def restore_on_request(self) -> None:
         context = self.context
-        for path, data in (
-            context.companions.values() if RESTORE_SOURCES.of(context.options) else ()
-        ):
+        if not RESTORE_SOURCES.of(context.options):
+            return
+        for path, data in context.companions.values():
             target = self._target(path.name)
             if target not in context.outputs and context.lookup.is_file(target):
                 context.outputs[target] = _ASC(data, path)
@@ -118,12 +120,8 @@ class Sources:
     def free_name(self, *words: str) -> str:
         """A name for a new file, which the script does not use yet."""
         stem = file_stem("_".join(words))
-        name, number = f"{stem}.ASC", 1
-        while name.upper() in self.context.companions or name.upper() in self._added:
-            number += 1
-            name = f"{stem}_{number}.ASC"
-        self._added.add(name.upper())
-        return name
+        names = (f"{self._added.take(stem)}.ASC" for _ in count())
+        return next(name for name in names if name.upper() not in self.context.companions)
 
     def add(
         self, name: str, scene: Scene, animation: Animation | None, turn: Floats = IDENTITY

@@ -5,6 +5,7 @@ from ....context import Context
 from ....errors import FormatError
 from ....scene import Node, Scene
 from ....scene.flatten import is_identity, reduced, transformed
+from ....text import TakenNames
 from ...codecs import three_ds
 from ...codecs.three_ds import Document
 from ..names import unique
@@ -32,7 +33,7 @@ def apply(changes: Changes, document: Document | None, context: Context) -> Docu
     named = {
         node.id for node in nodes if node.id in stored and node.name == stored[node.id][0].name
     }
-    taken = {stored[id][0].name.upper() for id in named}
+    taken = TakenNames(stored[id][0].name for id in named)
     worlds = changes.after.world_matrices()
     for node in nodes:
         assert node.mesh

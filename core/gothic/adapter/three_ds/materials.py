@@ -9,6 +9,7 @@ from ....changes import Changes
 from ....report import Report
 from ....scene import Material, Texture
 from ....scene.colours import linear_colour, to_srgb
+from ....text import TakenNames
 from ...codecs import three_ds
 from ...compiled_properties import MATERIAL_FIELDS
 from ...texture_names import game_name
@@ -65,14 +66,14 @@ class MaterialWriter:
         self.before, self.after = changes.before.materials, changes.after.materials
         self._ids = material_ids(document)
         self._names = {id: self.before[id].name for id in self._ids.values()}
-        self._taken = set(self._ids)
+        self._taken = TakenNames(self._ids)
         self._added: dict[object, str] = {}
 
     def write_edits(self) -> None:
         stored = _by_id(self.document, self._ids)
         edited = [id for id, old in self.before.items() if self.after.get(id, old) is not old]
         renamed = [id for id in edited if self.after[id].name != self.before[id].name]
-        self._taken -= {self.before[id].name.upper() for id in renamed}
+        self._taken = TakenNames(name for name, id in self._ids.items() if id not in renamed)
         for id in edited:
             own = stored.get(id) or self._new(self._names[id])
             if id in renamed:
