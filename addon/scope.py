@@ -11,7 +11,6 @@ from bpy.types import Collection, Object, Text
 from ..core.errors import FormatError
 from ..core.formats import GAMES, FileType
 from ..core.game.declaration import Game
-from ..core.game.roles import LibraryRole, SlotsRole
 from ..core.report import Report
 from .blender.objects import (
     SHAPED_TYPES,
@@ -191,12 +190,9 @@ def _chosen(name: ScopeName, collection: Collection | None, kind: FileType | Non
 
 
 def _takes_only_slots(kind: FileType, obj: Object) -> bool:
-    """A library takes the whole of a model that is its own game's."""
     own = Source(obj.oldbones.source).kind if obj.oldbones.source else None
     is_model = own is not None and own.game is kind.game and own.role.has_geometry
-    return isinstance(kind.role, SlotsRole) and not (
-        is_model and isinstance(kind.role, LibraryRole)
-    )
+    return kind.role.takes_only_slots(is_model)
 
 
 def active_source() -> Source | None:

@@ -63,6 +63,10 @@ class Role(Generic[D]):
         """In itself, or in files that are saved with it."""
         return self.animated or self.is_animation or self.animation_path is not None
 
+    def takes_only_slots(self, of_own_model: bool) -> bool:
+        """Whether export takes a mesh's materials alone, given if that is a model of this game."""
+        return False
+
     def stored_scene(self, document: D, context: Context, baseline: Scene) -> Scene:
         """The Scene that import made of the file, to compare edits with."""
         return self.adapter.to_scene(document, context)
@@ -106,6 +110,9 @@ class SlotsRole(Role[D]):
 
     needs_model = True
 
+    def takes_only_slots(self, of_own_model: bool) -> bool:
+        return True
+
 
 @dataclass(frozen=True)
 class LibraryRole(SlotsRole[D]):
@@ -118,6 +125,9 @@ class LibraryRole(SlotsRole[D]):
     """Given the file that the objects came from and the options: its name here, if a model's."""
     with_files: Callable[[bytes, Mapping[str, bytes]], bytes]
     """The archive, or a new one for no bytes, with these entries replaced or added."""
+
+    def takes_only_slots(self, of_own_model: bool) -> bool:
+        return not of_own_model
 
 
 @dataclass(frozen=True)
