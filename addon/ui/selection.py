@@ -1,4 +1,4 @@
-"""Selecting the object, bone or material that a finding names."""
+"""Selecting objects, and the object, bone or material that a finding names."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
@@ -7,7 +7,17 @@ import bpy
 from bpy.types import Object
 
 from ..animation.switching import model_of
+from ..blender.objects import selected_objects
 from ..stored.names import bone_name, file_name
+
+
+def select_only(*objects: Object) -> None:
+    """The first becomes the active one."""
+    for obj in selected_objects():
+        obj.select_set(False)
+    for obj in objects:
+        obj.select_set(True)
+    bpy.context.view_layer.objects.active = objects[0]
 
 
 def _matches(objects: list[Object], subject: str) -> Iterator[tuple[Object, str | int | None]]:
@@ -43,11 +53,8 @@ def select_subject(subject: str) -> None:
     obj, part = match
     if bpy.context.mode != "OBJECT":
         bpy.ops.object.mode_set(mode="OBJECT")
-    for other in list(layer.objects.selected):
-        other.select_set(False)
     obj.hide_set(False)
-    obj.select_set(True)
-    layer.objects.active = obj
+    select_only(obj)
     if isinstance(part, int):
         obj.active_material_index = part
     elif part is not None and obj.visible_get() and obj.is_editable:

@@ -10,22 +10,19 @@ from ...blender.linked import is_local, link_new
 from ...blender.transaction import Transaction
 from ...build.sprites import aim_camera, ensure_camera, new_sprite_object, refresh_sprites
 from ...stored.declared import write_values
+from ...ui.operators.base import InObjectMode
+from ...ui.selection import select_only
 
 
 def effects(context: Any) -> list[bpy.types.Object]:
     return [obj for obj in context.view_layer.objects if obj.oldbones.shows_sprites]
 
 
-class AddLensFlare(Operator):
+class AddLensFlare(InObjectMode, Operator):
     """Add an effect for Gothic's lensFlare.zen. Lights in a world refer to it by its name"""
 
     bl_idname = "oldbones.add_lens_flare"
     bl_label = "Gothic Lens Flare"
-    bl_options = {"REGISTER", "UNDO"}
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return bool(context.mode == "OBJECT")
 
     def execute(self, context: Any) -> set[str]:
         with Transaction() as transaction:
@@ -36,10 +33,7 @@ class AddLensFlare(Operator):
             obj.oldbones.shows_sprites = True
             refresh_sprites(obj)
             ensure_camera([obj], transaction)
-        for other in context.selected_objects:
-            other.select_set(False)
-        obj.select_set(True)
-        context.view_layer.objects.active = obj
+        select_only(obj)
         return {"FINISHED"}
 
 
@@ -49,11 +43,11 @@ def _free_name() -> str:
     return next(name for name in names if name not in bpy.data.objects)
 
 
-class _OnEffect:
+class _OnEffect(InObjectMode):
     @classmethod
     def poll(cls, context: Any) -> bool:
         obj = context.view_layer.objects.active
-        return context.mode == "OBJECT" and obj is not None and obj.oldbones.shows_sprites
+        return super().poll(context) and obj is not None and obj.oldbones.shows_sprites
 
 
 class RemoveLensFlare(_OnEffect, Operator):
@@ -61,7 +55,6 @@ class RemoveLensFlare(_OnEffect, Operator):
 
     bl_idname = "oldbones.remove_lens_flare"
     bl_label = "Remove Lens Flare"
-    bl_options = {"REGISTER", "UNDO"}
 
     @classmethod
     def poll(cls, context: Any) -> bool:
@@ -81,7 +74,6 @@ class LookAtLensFlare(_OnEffect, Operator):
 
     bl_idname = "oldbones.look_at_lens_flare"
     bl_label = "Look Through Camera"
-    bl_options = {"REGISTER", "UNDO"}
     __annotations__ = {
         "alone": bpy.props.BoolProperty(
             name="Alone",

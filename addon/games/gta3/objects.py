@@ -115,9 +115,8 @@ def paint(shapes: Iterable[Object], **change: int) -> None:
             continue
         for face in _selected_faces(shape):
             old = shape.material_slots[min(face.material_index, len(shape.material_slots) - 1)]
-            face.material_index = shape.active_material_index = _slot(
-                shape, repainted(old.material)
-            )
+            slot = _slot(shape, repainted(old.material))
+            face.material_index = shape.active_material_index = slot
 
 
 def _selected_faces(shape: Object) -> Iterator[Any]:

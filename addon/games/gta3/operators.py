@@ -24,7 +24,8 @@ from ...blender.progress import redraw
 from ...capture.geometry import capture_geometry
 from ...capture.scene import node_kind
 from ...stored.names import without_suffix
-from ...ui.operators.base import ReportsErrors
+from ...ui.operators.base import InObjectMode, ReportsErrors
+from ...ui.selection import select_only
 from .objects import (
     component_of,
     is_component,
@@ -61,14 +62,6 @@ def _new_component(context: Any, name: str, beside: Object | None = None) -> Obj
     return component
 
 
-def _select_only(context: Any, objects: list[Object]) -> None:
-    for obj in selection(context):
-        obj.select_set(False)
-    for obj in objects:
-        obj.select_set(True)
-    context.view_layer.objects.active = objects[0]
-
-
 def _chosen_component(context: Any) -> Object | None:
     """That of the active object, or else of another selected one."""
     return next((obj for obj in selected_components(context) if is_component(obj)), None)
@@ -85,37 +78,29 @@ def _add_shape(context: Any, name: str, data: Any) -> Object:
     shape.parent = component
     if distance <= 2 * bounds.sphere_radius + 10 * COMPONENT_SIZE:
         shape.location = cursor
-    _select_only(context, [shape])
+    select_only(shape)
     return shape
 
 
-class _Command:
-    bl_options = {"REGISTER", "UNDO"}
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return bool(context.mode == "OBJECT")
-
-
-class _OnSelection(_Command):
+class _OnSelection(InObjectMode):
     @classmethod
     def poll(cls, context: Any) -> bool:
         kinds = (obj.type for obj in selected_objects())
-        return context.mode == "OBJECT" and any(kind in ("EMPTY", "MESH") for kind in kinds)
+        return super().poll(context) and any(kind in ("EMPTY", "MESH") for kind in kinds)
 
 
-class AddComponent(_Command, Operator):
+class AddComponent(InObjectMode, Operator):
     """Add a placed model at the 3D cursor. Give it the name of the model"""
 
     bl_idname = "oldbones.add_gta3_component"
     bl_label = "Component"
 
     def execute(self, context: Any) -> set[str]:
-        _select_only(context, [_new_component(context, "component")])
+        select_only(_new_component(context, "component"))
         return {"FINISHED"}
 
 
-class AddBox(_Command, Operator):
+class AddBox(InObjectMode, Operator):
     """Add a collision box to the selected component. Move and scale it, but do not rotate it"""
 
     bl_idname = "oldbones.add_gta3_box"
@@ -128,7 +113,7 @@ class AddBox(_Command, Operator):
         return {"FINISHED"}
 
 
-class AddSphere(_Command, Operator):
+class AddSphere(InObjectMode, Operator):
     """Add a collision sphere to the selected component. Scale it evenly"""
 
     bl_idname = "oldbones.add_gta3_sphere"
@@ -140,7 +125,7 @@ class AddSphere(_Command, Operator):
         return {"FINISHED"}
 
 
-class AddLight(_Command, Operator):
+class AddLight(InObjectMode, Operator):
     """Add a 2dfx light to the selected component. Its power decides how far it reaches"""
 
     bl_idname = "oldbones.add_gta3_light"
@@ -151,7 +136,7 @@ class AddLight(_Command, Operator):
         return {"FINISHED"}
 
 
-class AddZone(_Command, Operator):
+class AddZone(InObjectMode, Operator):
     """Add a cull zone at the 3D cursor. Move and scale it, but do not rotate it"""
 
     bl_idname = "oldbones.add_gta3_zone"
@@ -163,7 +148,7 @@ class AddZone(_Command, Operator):
         zone.visible_camera = zone.visible_shadow = False
         zone.oldbones.is_box = True
         setattr(zone.oldbones, PART.key, ZONE)
-        _select_only(context, [zone])
+        select_only(zone)
         return {"FINISHED"}
 
 
@@ -197,7 +182,7 @@ class TurnIntoCollision(_OnSelection, ReportsErrors, Operator):
             mesh.oldbones.is_box = False
             setattr(mesh.oldbones, PART.key, COLLISION)
         paint(meshes)
-        _select_only(context, meshes)
+        select_only(*meshes)
 
 
 def _copy_under(model: Object) -> Object:
@@ -232,10 +217,8 @@ def _sphere_to_mesh(sphere: Object) -> Object:
     ball.free()
     mesh = _new_object(name, data, sphere)
     mesh.parent = sphere.parent
-    mesh.matrix_parent_inverse, mesh.matrix_basis = (
-        sphere.matrix_parent_inverse,
-        sphere.matrix_basis,
-    )
+    mesh.matrix_parent_inverse = sphere.matrix_parent_inverse
+    mesh.matrix_basis = sphere.matrix_basis
     paint([mesh], **stored_surface(sphere)._asdict())
     sphere.user_remap(mesh)
     bpy.data.objects.remove(sphere)
@@ -307,7 +290,7 @@ class SelectComponents(_OnSelection, Operator):
         components, shapes = selected_components(context), members_by_component(context)
         objects = [*components, *(shape for each in components for shape in shapes[each])]
         if shown := [obj for obj in objects if obj.visible_get()]:
-            _select_only(context, shown)
+            select_only(*shown)
         return {"FINISHED"}
 
 

@@ -110,13 +110,5 @@ def stop_drawing() -> None:
         SpaceView3D.draw_handler_remove(_handles.pop(), "WINDOW")
 
 
-HANDLERS = tuple(
-    (event, _forget)
-    for event in (
-        "depsgraph_update_post",
-        "frame_change_post",
-        "undo_post",
-        "redo_post",
-        "load_pre",
-    )
-)
+_CHANGES = ("depsgraph_update_post", "frame_change_post", "undo_post", "redo_post", "load_pre")
+HANDLERS = tuple((event, _forget) for event in _CHANGES)

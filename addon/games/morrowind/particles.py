@@ -18,6 +18,8 @@ from ...build.images import Images
 from ...build.material import MaterialBuilder
 from ...build.particles import new_particle_object, show_particles
 from ...stored.declared import declared, write_values
+from ...ui.operators.base import InObjectMode
+from ...ui.selection import select_only
 
 _SIDE = 64
 _FLAME = {
@@ -56,16 +58,11 @@ class _Spot(Images):
         return image
 
 
-class AddFlame(Operator):
+class AddFlame(InObjectMode, Operator):
     """Add a Morrowind particle system that is set up as a candle's flame"""
 
     bl_idname = "oldbones.add_flame"
     bl_label = "Morrowind Flame"
-    bl_options = {"REGISTER", "UNDO"}
-
-    @classmethod
-    def poll(cls, context: Any) -> bool:
-        return bool(context.mode == "OBJECT")
 
     def execute(self, context: Any) -> set[str]:
         glow = Material(
@@ -84,10 +81,7 @@ class AddFlame(Operator):
             link_new(obj)
             write_values(obj.oldbones, _FLAME, declared("node"))
             show_particles(obj)
-        for other in context.selected_objects:
-            other.select_set(False)
-        obj.select_set(True)
-        context.view_layer.objects.active = obj
+        select_only(obj)
         return {"FINISHED"}
 
 

@@ -1,4 +1,4 @@
-"""The base of an operator whose work may be refused."""
+"""What several operators have in common."""
 
 from typing import Any
 
@@ -15,3 +15,11 @@ class ReportsErrors:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         return {"FINISHED"}
+
+
+class InObjectMode:
+    bl_options = {"REGISTER", "UNDO"}
+
+    @classmethod
+    def poll(cls, context: Any) -> bool:
+        return bool(context.mode == "OBJECT")
