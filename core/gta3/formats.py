@@ -16,12 +16,12 @@ from .checks import ide as ide_checks
 from .checks import ipl as ipl_checks
 from .checks import txd as txd_checks
 from .codecs import a3d, col, dff, ide, ipl, txd
+from .codecs.txd_pixels import image_files
 from .differences import of_dictionaries, of_models
 from .merging import col as col_merging
 from .merging import ide as ide_merging
 from .merging import ipl as ipl_merging
 from .merging import txd as txd_merging
-from .txd_pixels import image_files
 
 _SLOTS = {"base": TextureSlot()}
 

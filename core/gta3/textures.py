@@ -13,7 +13,7 @@ from ..errors import FormatError, about_part
 from ..text import code_page
 from . import installation
 from .codecs import txd
-from .txd_pixels import image_file
+from .codecs.txd_pixels import image_file
 
 MAX_NEIGHBOURS = 200
 """How many of the TXD files beside a model are searched."""

@@ -8,7 +8,7 @@ from ...scene.images import power_of_two
 from ...text import code_page
 from ..codecs import txd
 from ..codecs.renderware import version_of, version_text
-from ..txd_pixels import level_size
+from ..codecs.txd_pixels import level_size
 
 _VICE_CITY = 0x34003
 _LARGEST_SIDE = 2048

@@ -5,7 +5,7 @@ from oldbones import core
 from oldbones.addon import export_file, import_file
 from oldbones.core.errors import ConflictError
 from oldbones.core.gta3.codecs import dff
-from oldbones.core.gta3.txd_pixels import image_file, new_texture, repainted
+from oldbones.core.gta3.codecs.txd_pixels import image_file, new_texture, repainted
 from support import dff_samples as samples
 from support.blender import clear, exported, save_and_reopen
 from support.command import EXAMPLES, oldbones

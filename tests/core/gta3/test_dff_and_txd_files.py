@@ -11,8 +11,8 @@ from oldbones.core.errors import ConflictError
 from oldbones.core.gta3 import textures
 from oldbones.core.gta3.adapter.dff import to_scene
 from oldbones.core.gta3.codecs import dff, txd
+from oldbones.core.gta3.codecs.txd_pixels import image_file, new_texture, repainted
 from oldbones.core.gta3.merging.txd import merge
-from oldbones.core.gta3.txd_pixels import image_file, new_texture, repainted
 from oldbones.core.text import code_page
 from support import dff_samples as samples
 from support.corpus import corpus_files, expected

@@ -11,7 +11,7 @@ from ....scene import Material, Mesh, Node, NodeKind, Scene
 from ....scene.flatten import transformed
 from ....scene.transforms import IDENTITY, inverse
 from ....text import listed, shown
-from ... import installation, textures, txd_export
+from ... import installation, textures
 from ...codecs import a3d, dff
 from ...properties import MODEL, PART, TXD
 from ..dff import build, to_scene
@@ -21,6 +21,7 @@ from ..district.models import District, Model
 from ..district.placements import Placement, Shape
 from ..reading.visible_models import companion_key, drawn_nodes, parse
 from ..rows.names import for_row, without_suffix
+from ..txd.writing import has_new_pixels, own_name, write_shared
 
 
 def write_models(district: District) -> None:
@@ -57,13 +58,13 @@ def _write_textures(models: list[Model], file_name: str, district: District) -> 
     materials = [scene.materials[id] for id in dict.fromkeys(ids) if id]
     bases = {each.id: each.textures["base"] for each in materials if "base" in each.textures}
     if all(
-        textures.split_name(base.name)[0] == file_name and not txd_export.has_new_pixels(base)
+        textures.split_name(base.name)[0] == file_name and not has_new_pixels(base)
         for base in bases.values()
     ):
-        return {id: txd_export.own_name(base) for id, base in bases.items()}
+        return {id: own_name(base) for id, base in bases.items()}
     path = textures.find_file(file_name, context) or _beside(file_name, context)
     with about_file(path):
-        return txd_export.write(materials, path, context)
+        return write_shared(materials, path, context)
 
 
 def _beside(file_name: str, context: Context) -> Path:

@@ -8,7 +8,7 @@ from ....files.disk import in_archive
 from ....text import code_page
 from ... import textures
 from ...codecs import txd
-from ...txd_export import DictionaryWriter, has_new_pixels, own_name, used_materials
+from ..txd.writing import DictionaryWriter, has_new_pixels, own_name, used_materials
 
 
 def write_textures(changes: Changes, context: Context) -> dict[int, str]:

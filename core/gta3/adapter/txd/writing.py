@@ -6,16 +6,16 @@ from dataclasses import replace
 from itertools import chain, count
 from pathlib import Path, PureWindowsPath
 
-from ..context import Context
-from ..files.saving import digest
-from ..scene import Material, Scene, Texture
-from ..scene.images import Pixels
-from ..text import code_page
-from . import textures
-from .codecs import txd
-from .codecs.renderware import Extension
-from .dff_properties import COMPRESS
-from .txd_pixels import new_texture, repainted
+from ....context import Context
+from ....files.saving import digest
+from ....scene import Material, Scene, Texture
+from ....scene.images import Pixels
+from ....text import code_page
+from ... import textures
+from ...codecs import txd
+from ...codecs.renderware import Extension
+from ...codecs.txd_pixels import new_texture, repainted
+from ...dff_properties import COMPRESS
 
 _LONGEST = txd.NAME_BYTES - 1
 _IMAGE_ENDING = re.compile(
@@ -55,9 +55,8 @@ class DictionaryWriter:
         users: dict[tuple[str, str], list[Material]] = {}
         for material in materials:
             if base := material.textures.get("base"):
-                users.setdefault(
-                    (base.name, "" if base.name else base.image or base.path), []
-                ).append(material)
+                image = "" if base.name else base.image or base.path
+                users.setdefault((base.name, image), []).append(material)
         taken, names = set(map(code_page.lower, reserved)), dict[int, str]()
         given: dict[str, str] = {}
         # Those that have names come first, and keep them.
@@ -141,7 +140,7 @@ def _numbered(name: str) -> Iterator[str]:
     return (name[: _LONGEST - len(ending)] + ending for ending in endings)
 
 
-def write(materials: Iterable[Material], path: Path, context: Context) -> dict[int, str]:
+def write_shared(materials: Iterable[Material], path: Path, context: Context) -> dict[int, str]:
     """For models that share the TXD at `path`: adds what it lacks, and gives the textures' names.
 
     It may be called again for the same file. One that is only in the game is copied whole.

@@ -4,12 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..errors import FormatError
-from ..scene import images
-from ..scene.dxt import compress
-from ..scene.images import PackedPixel, Pixels
-from .codecs import txd
-from .codecs.renderware import Extension
+from ...errors import FormatError
+from ...scene import images
+from ...scene.dxt import compress
+from ...scene.images import PackedPixel, Pixels
+from . import txd
+from .renderware import Extension
 
 _PACKED = {
     "1555": PackedPixel(2, 0x7C00, 0x03E0, 0x001F, 0x8000),

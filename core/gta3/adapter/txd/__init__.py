@@ -5,16 +5,16 @@ from math import ceil, sqrt
 
 import numpy as np
 
-from ...changes import Changes
-from ...context import Context
-from ...errors import FormatError
-from ...scene import Material, Node, Scene, Texture
-from ...scene.slots import swatch
-from ...scene.transforms import affine
-from ...text import code_page
-from ..codecs import txd
-from ..txd_export import DictionaryWriter, has_new_pixels, pixels_for, used_materials
-from ..txd_pixels import repainted
+from ....changes import Changes
+from ....context import Context
+from ....errors import FormatError
+from ....scene import Material, Node, Scene, Texture
+from ....scene.slots import swatch
+from ....scene.transforms import affine
+from ....text import code_page
+from ...codecs import txd
+from ...codecs.txd_pixels import repainted
+from .writing import DictionaryWriter, has_new_pixels, pixels_for, used_materials
 
 _PITCH = 1.1
 
