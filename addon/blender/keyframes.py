@@ -1,6 +1,7 @@
 """The keys of F-curves as arrays, in both directions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
@@ -64,11 +65,30 @@ def write_keys(curves: Sequence[FCurve], keys: Keys) -> None:
         columns["handle_left"], columns["handle_right"] = keys.handles
         columns["handle_left_type"] = columns["handle_right_type"] = keys.handle_types
     for index, curve in enumerate(curves):
-        # Set later, this would flatten the handles again.
-        curve.auto_smoothing = "CONT_ACCEL"
+        if keys.handles is not None:
+            # Set later, this would flatten the handles again.
+            curve.auto_smoothing = "CONT_ACCEL"
         points = curve.keyframe_points
         points.add(keys.modes.shape[1])
         for name, values in columns.items():
             points.foreach_set(name, values[index].ravel())
         if keys.handles is None:
             points.handles_recalc()
+
+
+@contextmanager
+def without_smoothing(collections: Sequence[Any]) -> Iterator[None]:
+    """For filling all F-curves of new actions.
+
+    Straight keys need handles only in case the user bends them, and smoothing those would take
+    as long as writing the keys.
+    """
+
+    def set_all(mode: str) -> None:
+        number = FCurve.bl_rna.properties["auto_smoothing"].enum_items[mode].value
+        for curves in collections:
+            curves.foreach_set("auto_smoothing", [number] * len(curves))
+
+    set_all("NONE")
+    yield
+    set_all("CONT_ACCEL")

@@ -28,16 +28,12 @@ class Plug(NamedTuple):
 
     socket: Any
     wires: Wires
+    kind: str = ""
+    """The type of the node; empty for a plain value."""
 
     @property
     def node(self) -> Any:
         return self.socket.node
-
-    @property
-    def kind(self) -> str:
-        """The type of the node; empty for a plain value."""
-        kind = self.socket.node.type if self.socket.is_output else ""
-        return "" if kind in ("RGB", "VALUE") else kind
 
     @property
     def value(self) -> Any:
@@ -68,7 +64,7 @@ def source_of(socket: Any, wires: Wires) -> Plug:
         elif kind == "GROUP_INPUT" and wires.group:
             further, beyond = _twin(output, wires.group.node), wires.group.wires
         else:
-            return Plug(output, wires)
+            return Plug(output, wires, "" if kind in ("RGB", "VALUE") else kind)
         if further is None:
             break
         socket, wires = further, beyond

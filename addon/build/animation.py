@@ -17,6 +17,7 @@ from ..animation.clips import Clip
 from ..animation.holders import Holder
 from ..animation.material_values import FLIP_V, path_of, socket_to_key
 from ..animation.placement import Placement, frames_a_second, morph_path, spaces_of
+from ..blender.keyframes import without_smoothing
 from ..blender.transaction import Transaction
 from ..blender.versions import CurveMaker
 from ..capture.exact_keys import local_curves
@@ -70,7 +71,7 @@ class ActionBuilder:
             record, animation.id, timeline=animation.timeline, name=storable(animation.name)
         )
         order = sorted(by_holder, key=lambda each: (not each.is_armature, not each.shape_keys))
-        fcurves = {}
+        fcurves, collections = {}, []
         for holder in order:
             action = self._action(animation, holder, record, rate, leads=not clip.actions)
             maker = CurveMaker(action, holder.datablock)
@@ -80,8 +81,10 @@ class ActionBuilder:
                 made = [maker.new(path, axis, "") for axis in range(curve.values.shape[1])]
                 fill_fcurves(made, in_order(curve), rate)
             clip.actions[holder] = action
-        for targets, stack in playable_stacks(animation.tracks):
-            self._fill([fcurves[target] for target in targets], targets, stack, rate)
+            collections.append(maker.owner.fcurves)
+        with without_smoothing(collections):
+            for targets, stack in playable_stacks(animation.tracks):
+                self._fill([fcurves[target] for target in targets], targets, stack, rate)
         for holder, action in clip.actions.items():
             holder.add_to_list(action)
         hiding = [target.node for target in animation.tracks if target.channel == "hidden"]

@@ -80,7 +80,7 @@ def images_by_role(reader: ShaderReader) -> dict[str, Plug]:
         if node.type == "TEX_IMAGE" and node not in drawn and reader.wires:
             role = role_of(node)
             if role and role not in _ALWAYS_WIRED and node.image and WIRED not in node:
-                images.setdefault(role, Plug(node.outputs[0], reader.wires))
+                images.setdefault(role, Plug(node.outputs[0], reader.wires, node.type))
     return images
 
 

@@ -25,6 +25,11 @@ class Lookup:
     def __init__(self, unwritten: Mapping[Path, bytes] | None = None) -> None:
         """`unwritten` are the files of an export, which count as being there already."""
         self._unwritten = {path.absolute(): data for path, data in (unwritten or {}).items()}
+        self._unwritten_in: dict[Path, list[str]] = {}
+        """The names of the new files, and of the folders that lead to them."""
+        for path in self._unwritten:
+            for folder, name in zip(path.parents, reversed(path.parts), strict=False):
+                self._unwritten_in.setdefault(folder, []).append(name)
         self._archives: dict[Path, Archive | None] = {}
         self._listings: dict[Path, Mapping[str, str]] = {}
         self._trees: dict[Path, dict[str, str]] = {}
@@ -50,19 +55,15 @@ class Lookup:
 
     def listing(self, folder: Path) -> Mapping[str, str]:
         """The folder's entries by their lower-case names; none if it cannot be read."""
-        if folder not in self._listings:
+        if (listing := self._listings.get(folder)) is None:
             if split := split_at_archive(folder):
                 archive = self.archive(split[0])
-                self._listings[folder] = archive.listing(split[1]) if archive else {}
+                listing = archive.listing(split[1]) if archive else {}
             else:
-                names = sorted(_names_on_disk(folder)) + self._unwritten_in(folder)
-                self._listings[folder] = {name.lower(): name for name in names}
-        return self._listings[folder]
-
-    def _unwritten_in(self, folder: Path) -> list[str]:
-        """The new files, and the new folders that lead to them."""
-        below = (path for path in self._unwritten if folder in path.parents)
-        return [path.parts[len(folder.parts)] for path in below]
+                names = [*sorted(_names_on_disk(folder)), *self._unwritten_in.get(folder, ())]
+                listing = {name.lower(): name for name in names}
+            self._listings[folder] = listing
+        return listing
 
     def is_file(self, path: Path) -> bool:
         if (split := split_at_archive(path)) and split[1]:

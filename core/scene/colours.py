@@ -1,29 +1,39 @@
 """Between the linear light that Blender works in and the sRGB numbers that the games store."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from .arrays import Floats
 
+_Function = Callable[[Floats], Floats]
+
 
 def to_linear(colours: Any) -> Floats:
     """Of one colour or of rows of them. A fourth number is alpha, and stays."""
-    result = np.array(colours)
-    result = result if result.dtype.kind == "f" else result.astype(float)
-    rgb = result[..., :3]
-    curved = ((np.maximum(rgb, 0) + 0.055) / 1.055) ** 2.4
-    rgb[:] = np.where(rgb == 1, 1, np.where(rgb > 0.04045, curved, rgb / 12.92))
-    return result
+    return _converted(colours, 0.04045, lambda low: low / 12.92, _darkened)
 
 
 def to_srgb(colours: Any) -> Floats:
     """The inverse of `to_linear`. White stays exactly white in both."""
-    result = np.array(colours)
-    result = result if result.dtype.kind == "f" else result.astype(float)
-    rgb = result[..., :3]
-    curved = 1.055 * np.maximum(rgb, 0) ** (1 / 2.4) - 0.055
-    rgb[:] = np.where(rgb == 1, 1, np.where(rgb > 0.04045 / 12.92, curved, rgb * 12.92))
+    return _converted(colours, 0.04045 / 12.92, lambda low: low * 12.92, _brightened)
+
+
+def _darkened(values: Any) -> Any:
+    return ((values + 0.055) / 1.055) ** 2.4
+
+
+def _brightened(values: Any) -> Any:
+    return 1.055 * values ** (1 / 2.4) - 0.055
+
+
+def _converted(colours: Any, knee: float, below: _Function, above: _Function) -> Floats:
+    given = np.asarray(colours)
+    result = np.where(given == 1, given, below(given))
+    is_curved = (given > knee) & (given != 1)
+    result[is_curved] = above(given[is_curved])
+    result[..., 3:] = given[..., 3:]
     return result
 
 

@@ -54,6 +54,9 @@ class _Packer:
     def column(self, values: Sequence[Any]) -> Column:
         kinds = set(map(type, values))
         if kinds <= _PLAIN:
+            # Most fields have their default in every part.
+            if len(kinds) == 1 and float not in kinds and values.count(values[0]) == len(values):
+                return ["same", len(values), values[0]]
             return ["plain", values]
         if len(kinds) > 1:
             return self.mixed(values, map(type, values))
@@ -101,9 +104,9 @@ def _values(column: Column, arrays: bytes) -> list[Any]:
     tag, head, *rest = column
     if tag == "plain":
         return head
-    if tag == "same":  # This and the next were written by version 0.2.
+    if tag == "same":
         return rest * head
-    if tag == "floats":
+    if tag == "floats":  # Written by version 0.2.
         return _values(head, arrays)[0].tolist()
     if tag == "array":
         dtype, row, start = rest
