@@ -1,7 +1,5 @@
 """The rules that the objects of an MPK and of a DAT share."""
 
-from functools import partial
-
 import numpy as np
 
 from ...context import Context
@@ -11,11 +9,10 @@ from ...report import counted
 from ...scene import Floats, Ints
 from ...scene.arrays import unit
 from ...scene.mesh import face_normals
-from .. import textures
 from ..codecs import dat, mpk, pkmdl
 from ..codecs.world_mesh import is_box, normals_of, uv_sets_of
 from ..properties import ANTIPORTAL, PORTAL, ZONE
-from .pkmdl import check_runs
+from .runs import check_runs, check_textures
 
 _MOST_PAIRS = 1 << 20
 """Of corners and faces, up to which an antiportal is tried for convexity."""
@@ -48,11 +45,7 @@ def check_mesh(
             message = "its box does not hold it, so it may vanish at the edge of the view"
             # Only a note, since PK_tools writes such a box for every rotated object.
             yield part.note(message, "Move it slightly and export it")
-    for name in dict.fromkeys(names):
-        find, key = partial(textures.find, name, context), (textures.find, context.path, name)
-        # Hundreds of meshes share a few textures.
-        if textures.is_texture(name) and not context.lookup.once(key, find):
-            yield rules.missing_texture(part, name, f"Data/{textures.folder_for(context.path)}")
+    yield from check_textures(part, names, context)
 
 
 def check_indices(part: Part, indices: Ints, vertex_count: int) -> Findings:

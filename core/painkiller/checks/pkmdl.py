@@ -1,17 +1,12 @@
 """A model's skeleton, runs, weights and textures."""
 
-from collections.abc import Iterable
-
 import numpy as np
 
 from ...context import Context
 from ...game import rules
 from ...game.rules import FILE, Findings, Part
-from ...report import counted
-from ...scene import Ints
-from ...text import shown
-from .. import textures
-from ..codecs import mpk, pkmdl
+from ..codecs import pkmdl
+from .runs import check_runs, check_textures
 
 USUAL_TRIANGLES = 3000
 HEAVY_TRIANGLES = 10 * USUAL_TRIANGLES
@@ -28,9 +23,8 @@ def check(document: pkmdl.Document, context: Context) -> Findings:
             runs = ((run.texture, run) for run in mesh.runs)
             yield from check_runs(part, runs, mesh.indices, mesh.strip)
             yield from _influences(part, mesh, bool(model.bones))
-            for name in dict.fromkeys([*(run.texture for run in mesh.runs), mesh.normal_map]):
-                if textures.is_texture(name) and not textures.find(name, context):
-                    yield rules.missing_texture(part, name, "Data/Textures/Models")
+            names = [*(run.texture for run in mesh.runs), mesh.normal_map]
+            yield from check_textures(part, names, context)
         triangles = sum(len(mesh.indices) // 3 + len(mesh.strip) for mesh in model.meshes)
         if triangles > HEAVY_TRIANGLES:
             message = f"{triangles:,} triangles, where a monster has about {USUAL_TRIANGLES:,}"
@@ -66,28 +60,6 @@ def _vertices(part: Part, mesh: pkmdl.Mesh) -> Findings:
         if len(tangents) not in (0, count):
             message = f"it has tangents for {len(tangents):,} vertices, but {count:,} vertices"
             yield part.warning(message, "Export the mesh again")
-
-
-def check_runs(
-    part: Part, runs: Iterable[tuple[str, pkmdl.Run | mpk.Run]], indices: Ints, strip: Ints
-) -> Findings:
-    """Each run comes with the name of its texture."""
-    is_strip = bool(len(strip))
-    available = len(strip if is_strip else indices)
-    unused = available // 3
-    remedy = "Assign the mesh's materials again and export it"
-    for texture, run in runs:
-        unused -= run.triangle_count
-        if not run.triangle_count:
-            continue
-        end = run.first_index + (run.triangle_count + 2 if is_strip else 3 * run.triangle_count)
-        if end > available:
-            message = f"the faces of {shown(texture)} need {end:,} indices"
-            yield part.error(f"{message}, but the mesh has {available:,}", remedy)
-        elif run.first_index % 3 and not is_strip:
-            yield part.error(f"the faces of {shown(texture)} start within a triangle", remedy)
-    if unused > 0 and not is_strip:
-        yield part.warning(f"no material draws {counted(unused, 'triangle')}", remedy)
 
 
 def _influences(part: Part, mesh: pkmdl.Mesh, has_bones: bool) -> Findings:
