@@ -137,7 +137,8 @@ def test_core_imports_nothing_of_blender():
 
 
 def test_no_game_touches_the_disk_itself():
-    disk = r"(?<!lookup)\.(is_file|is_dir|exists|stat|open|r?glob|iterdir)\(|\b(read|write)_bytes\("
+    methods = "is_file|is_dir|exists|stat|open|r?glob|iterdir|resolve"
+    disk = rf"(?<!lookup)\.({methods})\(|\b(read|write)_bytes\("
     paths = [path for game in GAMES for path in (ROOT / "core" / game).rglob("*.py")]
     assert paths and not [path for path in paths if re.search(disk, path.read_text("utf-8"))]
 

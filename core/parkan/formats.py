@@ -10,7 +10,7 @@ from .checks import msh as msh_checks
 from .checks import nres as nres_checks
 from .checks import wear as wear_checks
 from .codecs import msh, nres, wear
-from .library import describe_archive, describe_table
+from .describing import describe_archive, describe_table
 
 CODE = GameCode(
     {

@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from ..archives import nres
+from ..context import Context
 from ..files.installation import Installation, Mount
 from ..files.lookup import Lookup
 from ..game.installation import FolderLayout
@@ -28,3 +29,10 @@ LAYOUT = FolderLayout(
     ignores_loose_files="Parkan reads its models from libraries alone",
     after_packing="Keep a copy of the game's own {name}, and put this one in its place",
 )
+
+
+def library_folders(context: Context) -> list[Path]:
+    """Where the libraries that a file needs may lie: beside it, above it, or in the game."""
+    files = LAYOUT.files(context)
+    near = [files.folder, *files.folder.parents] if files.folder else []
+    return files.in_order(near, (each.loose for each in files.installations))

@@ -8,11 +8,11 @@ from pathlib import Path
 from typing import Literal, Self
 
 from ..context import Context
-from ..errors import FormatError, about_file, about_part
+from ..errors import about_file, about_part
 from ..files.lookup import Lookup
 from ..text import shown
-from .codecs import mat0, nres, texm, wear
-from .installation import LAYOUT
+from .codecs import mat0, nres, texm
+from .installation import LAYOUT, library_folders
 
 MATERIALS, TEXTURES, LIGHTMAPS = "Material.lib", "Textures.lib", "LightMap.lib"
 DEFAULT_MATERIAL = "DEFAULT"
@@ -21,11 +21,6 @@ MAX_TABLES = 70
 NO_LIGHTMAP = -1
 
 FoundBy = Literal["name", "default", "first"]
-
-
-def handle(table: int, row: int) -> int:
-    """The number by which the game refers to a row. It numbers tables as it loads them."""
-    return table << 16 | row
 
 
 class LibraryFile:
@@ -78,13 +73,11 @@ class Library:
 
     @classmethod
     def near(cls, context: Context) -> Self:
-        """The libraries closest to a file: beside it, in a folder above, or in the game."""
+        """The libraries closest to a file."""
         lookup, files = context.lookup, LAYOUT.files(context)
 
         def opened(name: str, kind: bytes) -> LibraryFile:
-            in_game = (each.loose for each in files.installations)
-            folders = files.in_order(context.path.resolve().parents, in_game)
-            path = lookup.first_file(folders, [name])
+            path = lookup.first_file(library_folders(context), [name])
             # Textures.lib is large, and a run over a folder asks for it with every table.
             return lookup.once((LibraryFile, name, path), lambda: LibraryFile(path, kind, lookup))
 
@@ -113,56 +106,3 @@ class Library:
     def lightmap_slot(self, name: str) -> int:
         row = self.lightmaps.row_of(name)
         return NO_LIGHTMAP if row is None else row
-
-    def describe(self) -> dict[str, object]:
-        files = {MATERIALS: self.materials, TEXTURES: self.textures, LIGHTMAPS: self.lightmaps}
-        return {"libraries": {name: file.path and str(file.path) for name, file in files.items()}}
-
-    def describe_table(self, table: wear.Document, number: int = 0) -> dict[str, object]:
-        """Each row's handle, were this the game's table `number`, and what it resolves to."""
-        return {
-            "rows": [
-                {"handle": handle(number, index), "name": row.name, **self._describe_name(row.name)}
-                for index, row in enumerate(table.materials)
-            ],
-            "lightmap_rows": [
-                {"name": row.name, "slot": self.lightmap_slot(row.name)} for row in table.lightmaps
-            ],
-        }
-
-    def describe_entries(self, entries: list[nres.Entry]) -> list[dict[str, object]]:
-        """An archive's tables, numbered in its order. A bad one does not hide the rest."""
-        tables = []
-        for number, entry in enumerate(entries):
-            try:
-                facts = self.describe_table(wear.parse(entry.data), number)
-            except FormatError as error:
-                facts = {"error": str(error)}
-            tables.append({"name": entry.name, **facts})
-        return tables
-
-    def _describe_name(self, name: str) -> dict[str, object]:
-        resolved = self.material(name)
-        if resolved is None:
-            return {"material": None}
-        textures = resolved.material.textures
-        return {
-            "material": resolved.name,
-            "found_by": resolved.found_by,
-            "textures": textures,
-            "missing_textures": [name for name in textures if self.textures.row_of(name) is None],
-        }
-
-
-def describe_table(document: wear.Document, context: Context) -> dict[str, object]:
-    """Each row's handle, and what it resolves to in the libraries beside or above the file."""
-    library = Library.near(context)
-    return {**library.describe(), **library.describe_table(document)}
-
-
-def describe_archive(document: nres.Document, context: Context) -> dict[str, object]:
-    """The archive's WEAR tables, resolved against the libraries beside or above the file."""
-    if not document.tables:
-        return {}
-    library = Library.near(context)
-    return {**library.describe(), "tables": library.describe_entries(document.tables)}

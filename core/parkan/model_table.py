@@ -6,7 +6,7 @@ from ..context import Context
 from ..errors import FormatError
 from ..text import code_page
 from .codecs import nres
-from .installation import LAYOUT
+from .installation import LAYOUT, library_folders
 
 OBJECTS = "objects.rlb"
 _FIELD_BYTES = 32
@@ -18,7 +18,7 @@ Reference = tuple[str, str]
 def find_table(context: Context) -> Path | None:
     """The one that objects.rlb pairs it with, or else the one of its own name."""
     path, lookup, files = context.path.absolute(), context.lookup, LAYOUT.files(context)
-    folders = files.in_order(path.parents, (each.loose for each in files.installations))
+    folders = library_folders(context)
     objects = lookup.first_file(folders, [OBJECTS])
     pairs = lookup.once((OBJECTS, objects), lambda: _pairs(objects, context))
     table = pairs.get((code_page.lower(path.parent.name), code_page.lower(path.name)))

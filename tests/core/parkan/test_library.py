@@ -6,7 +6,8 @@ from oldbones.core.context import Context
 from oldbones.core.errors import FormatError
 from oldbones.core.files.lookup import Lookup
 from oldbones.core.parkan.codecs import mat0, texm, wear
-from oldbones.core.parkan.library import Library, describe_archive, describe_table
+from oldbones.core.parkan.describing import describe_archive, describe_table
+from oldbones.core.parkan.library import Library
 from support import parkan_samples as samples
 from support.loaded_images import pixels_in_blender
 from support.mutations import mutations
@@ -47,6 +48,17 @@ def test_a_run_over_folders_reads_each_library_once_and_takes_the_closest(tmp_pa
     inner, outer = (Library.near(Context(at, lookup=lookup)) for at in (path, tmp_path / "a.wea"))
     assert inner.textures is outer.textures
     assert (inner.material("Wall").name, outer.material("Wall").name) == ("CLOSE", "WALL")
+
+
+def test_a_table_that_a_mod_manager_has_linked_in_takes_the_libraries_above_the_link(tmp_path):
+    (tmp_path / "game").mkdir()
+    link = samples.install(tmp_path / "game")
+    staged = link.rename(tmp_path / link.name)
+    try:
+        link.symlink_to(staged)
+    except OSError:
+        pytest.skip("this account cannot make links")
+    assert Library.near(Context(link)).material("Wall").name == "WALL"
 
 
 def test_info_gives_each_rows_handle_and_what_it_resolves_to(tmp_path):
