@@ -11,7 +11,7 @@ from typing import BinaryIO, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import FormatError, about_file, about_part
+from ..errors import FormatError, about_file
 from ..text import code_page, shown
 
 MAX_ENTRIES = 500_000
@@ -82,11 +82,15 @@ class Archive:
 
     def chunks(self, row: int) -> Chunks:
         """A file's bytes, a piece at a time."""
-        size, entry = int(self.sizes[row]), f"entry {shown(self.names[row])}"
-        with about_part(entry), about_file(self.path), self.path.open("rb") as stream:
-            stream.seek(int(self.offsets[row]))
-            if size:
-                yield from self.unpack(stream, row) if self.unpack else stored(stream, size)
+        size = int(self.sizes[row])
+        try:
+            with about_file(self.path), self.path.open("rb") as stream:
+                stream.seek(int(self.offsets[row]))
+                if size:
+                    yield from self.unpack(stream, row) if self.unpack else stored(stream, size)
+        except FormatError as error:
+            error.part = f"entry {shown(self.names[row])}"
+            raise
 
 
 class Member(NamedTuple):
