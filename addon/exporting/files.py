@@ -12,7 +12,8 @@ from ...core.formats import GAMES, FileType, possible_types, target_type
 from ...core.report import Report
 from ..blender.bulk_work import bulk_work
 from ..scope import ScopeName, active_source, choose_scope
-from .documents import Export, prepare_export
+from .documents import Export
+from .preparing import prepare_export
 from .saving import Save
 
 

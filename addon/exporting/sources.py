@@ -13,8 +13,9 @@ from ...core.report import Finding, Report
 from ...core.text import code_page
 from ..scope import Scope
 from ..stored.source import Source
-from .documents import Export, prepare_export
+from .documents import Export
 from .mod_folder import ModFolder
+from .preparing import prepare_export
 from .saving import Save
 
 

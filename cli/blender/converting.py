@@ -11,8 +11,8 @@ from ...addon.animation.clips import Clip, find_clips, play
 from ...addon.animation.switching import current_clip, show_frames
 from ...addon.build import flipbook
 from ...addon.build.alpha import stop_adding
-from ...addon.exporting.documents import prepare_export
 from ...addon.exporting.files import export_type, plan_save
+from ...addon.exporting.preparing import prepare_export
 from ...addon.scope import choose_scope, default_collection, imported_collections
 from ...core.errors import NOTHING_TO_SHOW, FormatError, UnusableError
 from ...core.files.plan import to_write
