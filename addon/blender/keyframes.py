@@ -21,6 +21,8 @@ LINEAR = _number("interpolation", "LINEAR")
 BEZIER = _number("interpolation", "BEZIER")
 FREE = _number("handle_left_type", "FREE")
 AUTO_CLAMPED = _number("handle_left_type", "AUTO_CLAMPED")
+REPEATS = "As in the Game"
+"""The name of a Cycles modifier that only shows what the file already says."""
 
 
 @dataclass(eq=False)
@@ -74,6 +76,16 @@ def write_keys(curves: Sequence[FCurve], keys: Keys) -> None:
             points.foreach_set(name, values[index].ravel())
         if keys.handles is None:
             points.handles_recalc()
+
+
+def repeat(curves: Sequence[FCurve], *, mirrored: bool) -> None:
+    """The curves have no keys yet."""
+    for curve in curves:
+        cycles = curve.modifiers.new("CYCLES")
+        cycles.name = REPEATS
+        cycles.mode_before = cycles.mode_after = "MIRROR" if mirrored else "REPEAT"
+        # Otherwise Blender would bend the end keys' handles to join the rounds smoothly.
+        cycles.use_influence = True
 
 
 @contextmanager

@@ -8,7 +8,7 @@ import numpy as np
 from bpy.types import Action, FCurve, Material, Text
 
 from ...core.report import Report
-from ...core.scene import Animation, Curve, Floats, Scene, Target
+from ...core.scene import Animation, Curve, Floats, MaterialTarget, Scene, Target
 from ...core.scene.animation import TRANSFORM_CHANNELS
 from ...core.scene.arrays import finite
 from ...core.scene.spaces import Space, stacked_space
@@ -17,7 +17,7 @@ from ..animation.clips import Clip
 from ..animation.holders import Holder
 from ..animation.material_values import FLIP_V, path_of, socket_to_key
 from ..animation.placement import Placement, frames_a_second, morph_path, spaces_of
-from ..blender.keyframes import without_smoothing
+from ..blender.keyframes import repeat, without_smoothing
 from ..blender.transaction import Transaction
 from ..blender.versions import CurveMaker
 from ..capture.exact_keys import local_curves
@@ -77,8 +77,14 @@ class ActionBuilder:
             maker = CurveMaker(action, holder.datablock)
             for target in by_holder[holder]:
                 fcurves[target] = self._new_fcurves(maker, target, animation.tracks[target])
-            for path, curve in sockets.get(holder, {}).items():
+                if target in animation.repeats:
+                    repeat(fcurves[target], mirrored=animation.repeats[target])
+            for path, at in sockets.get(holder, {}).items():
+                curve = animation.material_tracks[at]
+                curve = curve.mapped(FLIP_V) if at.channel == "uv_offset" else curve
                 made = [maker.new(path, axis, "") for axis in range(curve.values.shape[1])]
+                if at in animation.repeats:
+                    repeat(made, mirrored=animation.repeats[at])
                 fill_fcurves(made, in_order(curve), rate)
             clip.actions[holder] = action
             collections.append(maker.owner.fcurves)
@@ -102,10 +108,11 @@ class ActionBuilder:
             )
         }
 
-    def _material_sockets(self, animation: Animation) -> dict[Holder, dict[str, Curve]]:
-        """For each material, its curves by the path of their socket."""
-        found: dict[Holder, dict[str, Curve]] = {}
-        for (id, channel, role), curve in animation.material_tracks.items():
+    def _material_sockets(self, animation: Animation) -> dict[Holder, dict[str, MaterialTarget]]:
+        """For each material, its tracks by the path of their socket."""
+        found: dict[Holder, dict[str, MaterialTarget]] = {}
+        for target in animation.material_tracks:
+            id, channel, role = target
             material = self._materials.get(id)
             if material is None:
                 continue
@@ -113,8 +120,7 @@ class ActionBuilder:
                 # Otherwise the mode would follow the value at the current frame.
                 material.oldbones.alpha_mode = self.model.materials[id].alpha_mode
             if socket := socket_to_key(material, channel, role):
-                shown = curve.mapped(FLIP_V) if channel == "uv_offset" else curve
-                found.setdefault(Holder(material), {})[path_of(socket)] = shown
+                found.setdefault(Holder(material), {})[path_of(socket)] = target
         return found
 
     def _main_object(self) -> bpy.types.Object:

@@ -10,8 +10,11 @@ from bpy.types import Action, FCurve
 from ...core.scene import Curve, Floats, Ints
 from ...core.scene.fitting import blends_like_slerp, fit_cubic, fit_rotation, just_before
 from ...core.scene.transforms import continuous, from_axis_angle, from_euler, normalised
-from ..blender.keyframes import CONSTANT, Keys, read_keys
+from ..blender.keyframes import CONSTANT, REPEATS, Keys, read_keys
 from .exact_keys import as_stack
+
+_CLOSELY = np.radians(0.03)
+"""This moves the tip of a model that turns about its other end by 0.05% of its length."""
 
 
 class Channels:
@@ -46,14 +49,14 @@ class Channels:
 
     def rotation(self, mode: str) -> Curve:
         keyed = self._as_keyed() if mode == "QUATERNION" else None
-        sample = self.sample
         if keyed and keyed.interpolation == "step":
             return Curve(keyed.times, continuous(normalised(keyed.values)), "step")
         if keyed and keyed.interpolation == "linear":
             if blends_like_slerp(keyed.values):
                 return keyed
-            sample = partial(self._sample_straight, keyed)
-        return fit_rotation(lambda at: quaternions(sample(at), mode), self.knots())
+            # Stored baselines hold this very fit.
+            return fit_rotation(partial(self._sample_straight, keyed), self.knots())
+        return fit_rotation(lambda at: quaternions(self.sample(at), mode), self.knots(), _CLOSELY)
 
     def sample(self, times: Floats) -> Floats:
         values = np.tile(np.array(self.static, np.float64), (len(times), 1))
@@ -65,7 +68,7 @@ class Channels:
     def _sample_straight(self, keyed: Curve, times: Floats) -> Floats:
         """What `sample` gives between linear keys, without a call to Blender for each number."""
         frames, knots = ((each * self.rate).astype(np.float32) for each in (times, keyed.times))
-        return np.stack([np.interp(frames, knots, values) for values in keyed.values.T], axis=1)
+        return normalised(np.stack([np.interp(frames, knots, it) for it in keyed.values.T], axis=1))
 
     @cached_property
     def _frames_beside_keys(self) -> list[float]:
@@ -73,7 +76,8 @@ class Channels:
         frames: list[float] = []
         for curve in self.curves.values():
             modifiers = curve.modifiers
-            if curve.sampled_points or (modifiers and not all(each.mute for each in modifiers)):
+            is_modified = modifiers and not all(it.mute or it.name == REPEATS for it in modifiers)
+            if curve.sampled_points or is_modified:
                 start, end = self.action.frame_range
                 return [*np.arange(start, end), end]
             if curve.extrapolation == "LINEAR":

@@ -15,6 +15,7 @@ def merged_curve(original: Curve, baseline: Curve, current: Curve, noise: float)
     """`noise` is how far values can drift without an edit, as when a bone's rest pose rounds."""
     if _bits(baseline) == _bits(current):
         return original
+    baseline, current = _at_the_times_of(original, baseline, current)
     noise += FLOAT32_NOISE * float(np.abs(baseline.values).max())
     old = _nearest(baseline.times, current.times)
     if len(baseline.times) == len(current.times):
@@ -31,6 +32,15 @@ def merged_curve(original: Curve, baseline: Curve, current: Curve, noise: float)
     own = _own_keys(original, baseline)[old]
     result = _with_own_values(current, original, own, same_time, unchanged, same_shape)
     return result.select(~_needless(own, old, unchanged & same_shape))
+
+
+def _at_the_times_of(original: Curve, baseline: Curve, current: Curve) -> list[Curve]:
+    """An earlier release may have shown the same keys at another speed, or from another start."""
+    own, old = (np.array([each.times.min(), each.times.max()]) for each in (original, baseline))
+    if not 0.01 < np.abs(own - old).max() < 1e4:
+        return [baseline, current]
+    gain = np.ptp(own) / np.ptp(old) if np.ptp(own) and np.ptp(old) else 1
+    return [replace(it, times=(it.times - old[0]) * gain + own[0]) for it in (baseline, current)]
 
 
 def _bits(curve: Curve) -> list[object]:

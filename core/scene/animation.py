@@ -122,6 +122,8 @@ class Animation:
     origin: int = 0
     material_tracks: dict[MaterialTarget, Curve] = field(default_factory=dict)
     """Only for a format whose role has `moves_materials`."""
+    repeats: dict[Target | MaterialTarget, bool] = field(default_factory=dict)
+    """The tracks that go on for ever, and whether every other round is backwards. For display."""
 
     def curves(self) -> list[Curve]:
         return [*self.tracks.values(), *self.material_tracks.values()]

@@ -22,13 +22,13 @@ _WIDEST_BLEND = np.radians(42)
 """Blending quaternions linearly across this angle strays just under 0.1 degrees from a slerp."""
 
 
-def fit_rotation(sample: Sampler, times: Floats) -> Curve:
-    """Slerped keys within 0.1 degrees of the quaternions that `sample` gives."""
+def fit_rotation(sample: Sampler, times: Floats, tolerance: float = ROTATION_TOLERANCE) -> Curve:
+    """Slerped keys within that angle of the quaternions that `sample` gives."""
 
     def strays(knots: Floats, starts: Floats, ends: Floats) -> Floats:
         probes = _probe_times(starts, ends)
         fitted = Curve(knots, sample(knots)).sample(probes)
-        return angle_between(fitted, normalised(sample(probes))) > ROTATION_TOLERANCE
+        return angle_between(fitted, normalised(sample(probes))) > tolerance
 
     times = _refine(times, strays)
     return Curve(times, continuous(normalised(sample(times))))

@@ -12,6 +12,7 @@ from oldbones.addon import export_file, import_file
 from oldbones.addon.animation.clips import find_clips, main_timeline
 from oldbones.addon.animation.switching import switch_to
 from oldbones.core import write
+from oldbones.core.morrowind.adapter.animation.clocks import MIRROR
 from oldbones.core.morrowind.codecs import nif
 from oldbones.core.scene.transforms import from_euler
 from support import morrowind_models as models
@@ -88,6 +89,20 @@ def spinning_part(path):
     for obj in [obj for obj in bpy.data.objects if not obj.parent and obj != host]:
         bpy.data.objects.remove(obj)
     activate(host)
+
+
+@scene(watch=WATCH)
+def at_its_own_pace(path):
+    write(models.self_playing(MIRROR, frequency=1.5, phase=0.4), path)
+    import_file(path)
+
+
+@scene(creature_files=True, group="idle2", share=0.6)
+def spline_rotation(path):
+    turns = from_euler(np.array([(0, 0, 0), (0.9, 0, 0), (0.9, 0.2, 1.5), (0, 0, 1.5)]))
+    keys = models.keys(nif.NiRotData, [0, 0.7, 1.6, 2], turns, nif.KeyType.TCB)
+    write(models.with_group(models.keyed(rotations=keys), "Idle2"), path)
+    import_file(path)
 
 
 @scene()
@@ -221,10 +236,13 @@ def test_keys_without_text_keys_play_by_themselves_and_repeat(name, shown):
     assert max(distance(each.seen, 0) for each in sights) > 20 * TOLERANCE
 
 
+def test_blender_shows_a_controllers_frequency_phase_and_loop(shown):
+    assert all(distance(each.seen, each.clock) < TOLERANCE for each in shown("at_its_own_pace"))
+
+
 def test_a_new_group_plays_as_keyed_and_the_old_one_as_before(shown):
     (new,) = shown("new_group_in_tcb_and_euler_keys")
-    # Export follows a rotation to a tenth of a degree, and this shape lies far off its pivot.
-    assert distance(new.seen, 0.35) < 2 * TOLERANCE
+    assert distance(new.seen, 0.35) < TOLERANCE
     (old,) = shown("old_group_beside_a_new_one")
     clips = find_clips(list(bpy.data.objects))
     switch_to(main_timeline(clips), clips)

@@ -94,3 +94,13 @@ def with_group(document, name):
     lines = [nif.TextKey(time=0, text=f"{name}: Start"), nif.TextKey(time=2, text=f"{name}: Stop")]
     document.blocks[0].extra_data = document.add(nif.NiTextKeyExtraData(keys=lines))
     return document
+
+
+def self_playing(loop, frequency=1.0, phase=0.0):
+    """Its controller's own time runs from 0 to 2, in which it eases 8 units along x."""
+    slide = keys(nif.NiPosData, [0, 2], [(0, 0, 0), (8, 0, 0)], nif.KeyType.QUADRATIC)
+    document = keyed(translations=slide)
+    (controller,) = (each for each in document.blocks if isinstance(each, nif.NiTimeController))
+    controller.flags, controller.frequency, controller.phase = 8 | loop << 1, frequency, phase
+    document.blocks[0] = nif.NiBSAnimationNode(**vars(document.blocks[0]) | {"flags": 106})
+    return document

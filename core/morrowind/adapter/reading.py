@@ -11,6 +11,7 @@ from ..bone_names import MIRROR_NAMES, mirrorable
 from ..codecs import nif
 from ..keywords import BOUNDING_BOX, EDITOR_MARKER, SHADOWS
 from ..properties import HIDDEN
+from .animation.clocks import clock_of
 from .animation.controllers import CHANNELS, TrackReader, data_of, playing
 from .animation.morphs import morpher_of, read_morphs
 from .animation.text_keys import read_markers
@@ -22,6 +23,7 @@ from .nodes.settings import UNSEEN_TYPES, notes_of, read_properties, read_switch
 from .nodes.skeleton import Binding, add_skeleton, binding_of, read_skin
 from .particles.systems import controller_of, read_particles
 from .reshaping.bounding_box import show_box
+from .reshaping.root import player_of
 from .shapes.geometry import read_mesh, shape_data
 
 MAX_SHOWN_ROWS = 50_000_000
@@ -54,6 +56,13 @@ class SceneReader:
             if node.kind == "bone":
                 node.label = mirrorable(node.name)
         self.scene.animations = self.tracks.timeline(self.scene.name, self.markers)
+        for animation in self.scene.animations.values():
+            # A creature's bones often loop over its whole timeline, which never shows.
+            animation.repeats = {
+                at: mirrored
+                for at, mirrored in self.tracks.repeats.items()
+                if not isinstance(at, Target) or player_of(self.scene.nodes, at.node)
+            }
         return self.scene
 
     def _node(self, place: Place, matrix: Floats) -> Node:
@@ -136,8 +145,8 @@ class SceneReader:
         document, effect = self.document, self._effects.get(place.parent, nif.NO_LINK)
         if not place.look and not coloured and effect == nif.NO_LINK:
             return 0
-        moving = uv_controllers(document, place.block)
-        motion = frozenset((uv_set, each.data) for uv_set, (_, each) in moving.items())
+        moving = uv_controllers(document, place.block).items()
+        motion = frozenset((uv_set, each.data, clock_of(each)) for uv_set, (_, each) in moving)
         is_particles = isinstance(place.block, nif.NiParticles)
         key = frozenset(place.look.values()), coloured, effect, motion, is_particles
         if key not in self._materials:

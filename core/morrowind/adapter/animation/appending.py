@@ -26,6 +26,7 @@ from ....scene.transforms import (
 from ...codecs import nif
 from ...codecs.nif import KeyType
 from .curves import AXIS_ORDERS, Keys, read_curve
+from .splines import straight_tcb
 
 
 def with_appended_keys(curve: Curve, old: Keys) -> Keys | None:
@@ -83,8 +84,6 @@ def _quadratic_rows(old: nif.Keys, tail: Curve) -> Any:
 
 
 def _tcb_rows(old: nif.Keys, tail: Curve) -> Any:
-    """With a continuity of -1, and a tension and bias that make up for uneven times, keys blend
-    in straight lines."""
     # The old last key's tangent depends on the next one, unless that follows at once and is level.
     soon = tail.times[0] + min(SHORTEST_STEP, (tail.times[1] - tail.times[0]) / 2)
     values = np.insert(tail.values, 1, tail.values[0], axis=0)
@@ -92,15 +91,7 @@ def _tcb_rows(old: nif.Keys, tail: Curve) -> Any:
     tension, continuity, bias = rows["tcb"][0]
     if continuity != bias and len(old.keys) > 1:
         rows["tcb"][0] = 1 - (1 - tension) * (1 - continuity * bias), 0, 0
-    left = np.maximum(np.diff(rows["time"].astype(np.float64)), 1e-5)
-    right = np.append(left[1:], left[-1])
-    moves = np.abs(np.diff(values, axis=0)).max(axis=1) > 1e-7
-    arriving = np.where(moves, (left + right) / (2 * left), 1)
-    leaving = np.where(np.append(moves[1:], False), (left + right) / (2 * right), 1)
-    gain = arriving + leaving
-    rows["tcb"][1:] = np.column_stack(
-        [1 - gain / 2, -np.ones(len(gain)), (arriving - leaving) / gain]
-    )
+    rows["tcb"][1:] = straight_tcb(rows["time"], values)[1:]
     return rows
 
 

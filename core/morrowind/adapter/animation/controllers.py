@@ -15,16 +15,17 @@ from ...properties import LOOP
 from ..blocks.editor import Editor
 from ..blocks.tree import chained
 from .appending import with_appended_keys
-from .curves import read_keys, read_visibility, written_keys, written_visibility
-from .splines import Spline, add_following_keys, check_key_count
+from .clocks import HOLD, MIRROR, REPEAT, clock_of, loop_of
+from .curves import read_curve, read_visibility, written_keys, written_visibility
 
 TIMELINE_ID = 1
+MAX_SHOWN_KEYS = 5_000_000
+"""In a file, counting shared keys for each node that plays them."""
 _SLOWEST_RATE = 10
 """A few keys on whole seconds are no reason to slow the scene down."""
 _TRACK_COST = 10
 """In keys."""
 _TO_EACH_AXIS = np.ones((1, 3))
-_REPEAT, _HOLD = 0, 2
 
 PLAYED: dict[type, type] = {
     nif.NiKeyframeController: nif.NiKeyframeData,
@@ -71,8 +72,9 @@ class TrackReader:
         self.document = document
         self.tracks: dict[Target, Curve] = {}
         self.material_tracks: dict[MaterialTarget, Curve] = {}
+        self.repeats: dict[Target | MaterialTarget, bool] = {}
+        """The tracks whose controller loops over just their keys: whether it turns back."""
         self._curves: dict[int, Curves] = {}
-        self._splines: list[Spline] = []
         self._loops: Counter[int] = Counter()
         self._keys = 0
 
@@ -83,13 +85,17 @@ class TrackReader:
             self.add(Target(node, channel), curve, controller)
 
     def add(self, target: Target | MaterialTarget, curve: Curve, controller: Any) -> None:
+        self._loops[loop := loop_of(controller)] += 1
+        if loop in (REPEAT, MIRROR) and _fills(curve, controller):
+            self.repeats[target] = loop == MIRROR
+        curve = clock_of(controller).shown(curve)
         if isinstance(target, Target):
             self.tracks[target] = curve
         else:
             self.material_tracks[target] = curve
-        self._loops[_loop_of(controller)] += 1
         self._keys += len(curve.times) + _TRACK_COST
-        check_key_count(self._keys)
+        if self._keys > MAX_SHOWN_KEYS:
+            raise FormatError(f"the animation unfolds to more than {MAX_SHOWN_KEYS:,} keys")
 
     def _curves_in(self, data: Any) -> Curves:
         if isinstance(data, nif.NiVisData):
@@ -97,7 +103,7 @@ class TrackReader:
         curves = {
             channel: curve
             for channel, name in _FIELDS.items()
-            if (curve := read_keys(getattr(data, name), self._splines))
+            if (curve := read_curve(getattr(data, name)))
         }
         if "scale" in curves:
             curves["scale"] = curves["scale"].mapped(_TO_EACH_AXIS)
@@ -109,21 +115,16 @@ class TrackReader:
         animation = Animation(TIMELINE_ID, name, self.tracks, markers, timeline=True, playing=True)
         animation.material_tracks = self.material_tracks
         if animation.curves():
-            add_following_keys(self._splines)
             times = [curve.times for curve in (self.tracks or self.material_tracks).values()]
-            check_key_count(sum(map(len, times)) + _TRACK_COST * len(times))
             rate = even_rate(np.concatenate(times))
             animation.rate = rate if rate and rate >= _SLOWEST_RATE else None
             animation.properties = {LOOP.key: self._loops.most_common(1)[0][0]}
         return {TIMELINE_ID: animation}
 
 
-def is_looping(controller: Any) -> bool:
-    return _loop_of(controller) != _HOLD
-
-
-def _loop_of(controller: Any) -> int:
-    return (controller.flags & nif.LOOP_BITS) >> 1
+def _fills(curve: Curve, controller: Any) -> bool:
+    gaps = curve.times[0] - controller.start_time, curve.times[-1] - controller.stop_time
+    return len(curve.times) > 1 and max(map(abs, gaps)) < 1e-3
 
 
 class TrackWriter:
@@ -139,8 +140,8 @@ class TrackWriter:
 
     def repeat(self, curves: Iterable[Curve], span: tuple[float, ...] | None) -> None:
         """For new controllers that run on the world's clock, where holding would show nothing."""
-        if self.loop == _HOLD and not self.loop_changed:
-            self.loop = _REPEAT
+        if self.loop == HOLD and not self.loop_changed:
+            self.loop = REPEAT
         self.extent = self.extent if span else _extent(curves) or self.extent
 
     def curves(self, cls: type, old_node: int, new_node: int) -> tuple[Curves, Curves]:
@@ -170,11 +171,14 @@ class TrackWriter:
                 self.write(controller, old, new, label)
 
     def write(self, controller: Any, old: Curves, new: Curves, label: str) -> None:
+        if old != new:
+            self._write_data(controller, old, new, label)
         self.retime(controller, old.values(), new.values())
-        if old == new:
-            return
+
+    def _write_data(self, controller: Any, old: Curves, new: Curves, label: str) -> None:
         if "hidden" in new:
-            controller.data = self.editor.add(written_visibility(new["hidden"]), controller.data)
+            hidden = written_visibility(clock_of(controller).stored(new["hidden"]))
+            controller.data = self.editor.add(hidden, controller.data)
             return
         data = copy.copy(data_of(self.editor.document, controller) or nif.NiKeyframeData())
         for channel, name in _FIELDS.items():
@@ -182,10 +186,12 @@ class TrackWriter:
             if curve is not old.get(channel):
                 if curve and channel == "scale":
                     curve = self._even(curve, label)
-                setattr(data, name, self.keys(curve, keys, f'the {channel} of "{label}"'))
+                what = f'the {channel} of "{label}"'
+                setattr(data, name, self.keys(controller, curve, keys, what))
         controller.data = self.editor.add(data, controller.data)
 
-    def keys(self, curve: Curve | None, old: Any, what: str) -> Any:
+    def keys(self, controller: Any, curve: Curve | None, old: Any, what: str) -> Any:
+        curve = curve and clock_of(controller).stored(curve)
         new = (curve and with_appended_keys(curve, old)) or written_keys(curve, old)
         if (
             curve
@@ -205,19 +211,25 @@ class TrackWriter:
         return scale.mapped(np.full((3, 1), 1 / 3))
 
     def retime(self, controller: Any, old: Iterable[Curve], new: Iterable[Curve]) -> None:
-        """Start and stop follow the keys where they would cut some off, or a loop would pause."""
+        """Start and stop follow the keys where they would cut some off, or a loop would pause.
+
+        For after the keys are written, since it can change the controller's clock.
+        """
+        clock = clock_of(controller)
         if self.loop_changed:
             controller.flags = controller.flags & ~nif.LOOP_BITS | self.loop << 1
-        was, now = _extent(old), _extent(new)
+        was, now = _extent(map(clock.stored, old)), _extent(map(clock.stored, new))
         if now is None:
             return
-        loops = is_looping(controller)
+        loops = loop_of(controller) != HOLD
         for end, name, outwards in ((0, "start_time", -1), (1, "stop_time", 1)):
             limit = getattr(controller, name)
             moved = was is None or abs(now[end] - was[end]) > 1e-6
             cuts_off = (now[end] - limit) * outwards > 0
             if moved and (cuts_off or (loops and was and abs(was[end] - limit) < 1e-4)):
                 setattr(controller, name, now[end])
+        if clock_of(controller) != clock:
+            controller.phase = clock.phase
 
 
 def _extent(curves: Iterable[Curve]) -> tuple[float, float] | None:

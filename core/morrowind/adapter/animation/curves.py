@@ -7,29 +7,20 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ....scene import Curve, Floats
-from ....scene.arrays import dots, finite, rows_differ
+from ....scene.arrays import dots, finite
 from ....scene.fitting import as_linear, fit_rotation
-from ....scene.transforms import IDENTITY, angle_between, continuous, multiply, normalised
+from ....scene.transforms import IDENTITY, continuous, multiply
 from ...codecs import nif
 from ...codecs.nif import KeyType
-from .splines import LATEST, Spline, add_following_keys, tcb_tangents
+from .splines import straight_tcb, tcb_tangents
 
 Keys = TypeVar("Keys", bound=nif.Keys)
 
 AXIS_ORDERS = ("XYZ", "XZY", "YZX", "YXZ", "ZXY", "ZYX", "XYX", "YZY", "ZXZ")
-_SPLINE_TOLERANCE = np.radians(1)
-"""How far the game's spline may stray from what Blender shows for the keys to stay a spline."""
+_LATEST = 1e5
 
 
 def read_curve(keys: nif.Keys) -> Curve | None:
-    splines: list[Spline] = []
-    curve = read_keys(keys, splines)
-    add_following_keys(splines)
-    return curve
-
-
-def read_keys(keys: nif.Keys, splines: list[Spline]) -> Curve | None:
-    """A curve that is added to `splines` is not whole before `add_following_keys`."""
     rows, key_type = keys.keys, keys.key_type
     if not len(rows):
         return _euler_rotation(keys) if isinstance(keys, nif.NiRotData) and keys.is_euler else None
@@ -38,11 +29,7 @@ def read_keys(keys: nif.Keys, splines: list[Spline]) -> Curve | None:
         return curve
     if key_type == KeyType.CONSTANT:
         curve.interpolation = "step"
-    elif isinstance(keys, nif.NiRotData):
-        if len(rows) > 2:
-            tcb = rows["tcb"] if key_type == KeyType.TCB else np.zeros((len(rows), 3))
-            splines.append(Spline(curve, tcb))
-    else:
+    elif not isinstance(keys, nif.NiRotData):  # OpenMW slerps rotations of every key type.
         curve.interpolation = "cubic"
         curve.incoming, curve.outgoing = (
             tcb_tangents(curve.times, curve.values, _column(rows, "tcb"))
@@ -82,7 +69,7 @@ def _tamed(angles: Curve) -> Curve:
     tangents = [
         each if each is None else finite(each, 1e3) for each in (angles.incoming, angles.outgoing)
     ]
-    times, values = finite(angles.times, LATEST), finite(angles.values, 1e3)
+    times, values = finite(angles.times, _LATEST), finite(angles.values, 1e3)
     return Curve(times, values, angles.interpolation, *tangents).select(np.argsort(times))
 
 
@@ -94,11 +81,10 @@ def written_keys(curve: Curve | None, old: Keys) -> Keys:
     if curve is None:
         new.key_type, new.keys = KeyType.LINEAR, np.zeros(0, old.dtype(KeyType.LINEAR))
         return new
-    if old.key_type == KeyType.TCB or (curve.is_rotation and old.key_type == KeyType.QUADRATIC):
-        for candidate in (_without_fitted_keys(curve, old), curve):
-            new.keys = _rows(candidate, old, old.key_type)
-            if _plays_alike(read_curve(new), curve):
-                return new
+    if _may_stay_a_spline(curve, old):
+        new.keys = _rows(curve, old, old.key_type)
+        if curve.is_rotation or _plays_alike(read_curve(new), curve):
+            return new
     if curve.interpolation == "step" and old.key_type == KeyType.CONSTANT:
         new.key_type = KeyType.CONSTANT
     elif curve.interpolation == "cubic":
@@ -110,15 +96,12 @@ def written_keys(curve: Curve | None, old: Keys) -> Keys:
     return new
 
 
-def _without_fitted_keys(curve: Curve, old: nif.Keys) -> Curve:
-    """Without the untouched keys that reading added to follow a spline."""
-    shown = read_curve(old)
-    if shown is None or len(shown.times) == len(old.keys):
-        return curve
-    at = np.searchsorted(shown.times, curve.times).clip(0, len(shown.times) - 1)
-    edited = (shown.times[at] != curve.times) | rows_differ(shown.values[at], curve.values, 1e-9)
-    kept = edited | np.isin(curve.times, old.keys["time"])
-    return curve.select(kept) if kept.any() else curve
+def _may_stay_a_spline(curve: Curve, old: nif.Keys) -> bool:
+    """The original engine bends between rotation keys, and only TCB keys can be told not to."""
+    if not curve.is_rotation:
+        return old.key_type == KeyType.TCB
+    has_same_keys = old.key_type == KeyType.QUADRATIC and len(curve.times) == len(old.keys)
+    return curve.interpolation == "linear" and (old.key_type == KeyType.TCB or has_same_keys)
 
 
 def _rows(curve: Curve, old: nif.Keys, key_type: int) -> Any:
@@ -131,6 +114,8 @@ def _rows(curve: Curve, old: nif.Keys, key_type: int) -> Any:
     if key_type == KeyType.TCB and len(rows) == len(old.keys):
         rows["tcb"] = old.keys["tcb"]
     elif key_type == KeyType.TCB and len(old.keys):
+        if curve.is_rotation and len(rows) > 1:
+            rows["tcb"] = straight_tcb(rows["time"], values)
         at = np.searchsorted(old.keys["time"], rows["time"]).clip(0, len(old.keys) - 1)
         known = old.keys["time"][at] == rows["time"]
         rows["tcb"][known] = old.keys["tcb"][at[known]]
@@ -152,8 +137,6 @@ def _plays_alike(written: Curve | None, wanted: Curve) -> bool:
     starts, widths = wanted.times[:-1], np.diff(wanted.times)
     times = np.concatenate([wanted.times, starts + 0.25 * widths, starts + 0.7 * widths])
     a, b = written.sample(times), wanted.sample(times)
-    if wanted.is_rotation:
-        return bool(angle_between(normalised(a), normalised(b)).max() < _SPLINE_TOLERANCE)
     return bool(np.abs(a - b).max() <= 1e-3 * np.ptp(b, axis=0).max() + 1e-6)
 
 

@@ -11,7 +11,8 @@ from ....scene.animation import MaterialChannel
 from ....scene.colours import to_linear, to_srgb
 from ....scene.fitting import as_linear, converted_curve
 from ...codecs import nif
-from ..animation.controllers import TrackWriter, is_looping
+from ..animation.clocks import HOLD, clock_of, loop_of
+from ..animation.controllers import TrackWriter
 from ..animation.curves import read_curve, written_keys
 from ..blocks.tree import Place, chained
 
@@ -169,12 +170,13 @@ class MaterialKeyWriter:
             if controller is None:
                 controller, was = self._new_lighting_controller(channel, number), None
                 self.editor.append(block, "controller", controller)
-            self.tracks.retime(controller, filter(None, [was]), [now])
             if now is not was:
                 is_alpha = channel == "opacity"
                 data = data or (nif.NiFloatData() if is_alpha else nif.NiPosData())
-                keys = written_keys(now if is_alpha else converted_curve(now, to_srgb), data)
+                curve = clock_of(controller).stored(now)
+                keys = written_keys(curve if is_alpha else converted_curve(curve, to_srgb), data)
                 controller.data = self.editor.add(keys, controller.data)
+            self.tracks.retime(controller, filter(None, [was]), [now])
 
     def _new_lighting_controller(self, channel: MaterialChannel, target: int) -> Any:
         if channel == "opacity":
@@ -201,16 +203,17 @@ class MaterialKeyWriter:
                 )
                 controller.uv_set = uv_set
                 self.editor.append(shape, "controller", controller)
-            self.tracks.retime(controller, filter(None, was), filter(None, now))
             if now != was:
-                data = _written_uvs(now, _uv_data(self.editor.document, controller))
+                stored = tuple(each and clock_of(controller).stored(each) for each in now)
+                data = _written_uvs(stored, _uv_data(self.editor.document, controller))
                 controller.data = self.editor.add(data, controller.data)
+            self.tracks.retime(controller, filter(None, was), filter(None, now))
 
     def _loops_by_itself(
         self, controller: Any, old: Sequence[Curve | None], new: Sequence[Curve | None]
     ) -> bool:
         """A new clip lengthens every track, which would stall a short loop that runs under all."""
-        if controller is None or self._end is None or not is_looping(controller):
+        if controller is None or self._end is None or loop_of(controller) == HOLD:
             return False
         return controller.stop_time < self._end and all(
             was is now or (was and now and _has_only_later_keys(now, was, self._end))

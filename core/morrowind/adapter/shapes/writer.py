@@ -130,7 +130,9 @@ class ShapeWriter:
         if self.reshaped:
             base.vertices = self._positions(old and base.vertices)
         data.morphs = [base]
-        data.morphs += [self._morph(index, old, base) for index in range(len(self.mesh.morphs))]
+        data.morphs += [
+            self._morph(at, controller, old, base) for at in range(len(self.mesh.morphs))
+        ]
         controller.data = self.editor.revised(controller.data, data, old)
         before = self.old.morphs if self.old else []
         tracks.retime(
@@ -145,7 +147,7 @@ class ShapeWriter:
     def _old_target(self, name: str) -> Target:
         return Target(self.was.id if self.was else 0, "morph", name)
 
-    def _morph(self, index: int, old: Any, base: nif.Morph) -> nif.Morph:
+    def _morph(self, index: int, controller: Any, old: Any, base: nif.Morph) -> nif.Morph:
         tracks, morph = self.model.tracks, self.mesh.morphs[index]
         known = old and self.old and morph.origin is not None
         was = self.old.morphs[morph.origin or 0] if self.old and known else None
@@ -159,7 +161,7 @@ class ShapeWriter:
             target.vertices = offsets if relative else base.vertices + offsets
         curve = tracks.new.get(self._target(morph.name))
         if curve is not (was and tracks.old.get(self._old_target(was.name))):
-            target = tracks.keys(curve, target, f'the shape key "{morph.name}"')
+            target = tracks.keys(controller, curve, target, f'the shape key "{morph.name}"')
         if not curve and not was:
             self.editor.report.note(
                 f'The shape key "{morph.name}" of "{self.label}" has no keys, so it never shows'

@@ -92,13 +92,22 @@ def test_tcb_keys_are_a_catmull_rom_spline_that_tension_flattens():
     assert read_curve(keys).sample([1.25])[0, 0] == pytest.approx(1 + 3 * 0.15625)
 
 
-def test_tcb_rotations_about_one_axis_follow_the_spline_of_their_angle():
-    angles = models.keys(nif.NiFloatData, [0, 1, 3, 4], [0, 0.2, 1.5, 1.6], nif.KeyType.TCB)
-    turns = from_axis_angle(Z, angles.keys["value"])
+def test_tcb_rotations_turn_straight_from_key_to_key_as_in_openmw():
+    turns = from_axis_angle(Z, np.array([0, 0.2, 1.5, 1.6]))
     curve = read_curve(models.keys(nif.NiRotData, [0, 1, 3, 4], turns, nif.KeyType.TCB))
-    times = np.linspace(0, 4, 41)
-    wanted = from_axis_angle(Z, read_curve(angles).sample(times)[:, 0])
-    assert np.degrees(angle_between(curve.sample(times), wanted)).max() < 0.2
+    assert len(curve.times) == 4
+    assert angle_between(curve.sample([1.5]), from_axis_angle(Z, np.array([0.525]))) < 1e-3
+
+
+def test_a_key_added_to_a_tcb_rotation_leaves_the_others_as_they_are():
+    turns = from_axis_angle(Z, np.array([0, 0.2, 1.5]))
+    old = models.keys(nif.NiRotData, [0, 1, 3], turns, nif.KeyType.TCB)
+    old.keys["tcb"] = 0.1, 0.2, 0.3
+    curve = read_curve(old).select([0, 1, 0, 2])
+    curve.times[2] = 2
+    new = written_keys(curve, old)
+    assert new.keys[[0, 1, 3]].tobytes() == old.keys.tobytes()
+    assert new.keys["tcb"][2].tolist() == [0, -1, 0]
 
 
 def test_an_edited_curve_keeps_its_key_type_where_that_plays_the_same():
@@ -192,11 +201,6 @@ def test_textures_are_found_among_few_plugins_or_many(folder, plugins, tmp_path)
     assert found.path.samefile(tmp_path / folder / "a.dds")
 
 
-def spline(times, degrees):
-    turns = from_axis_angle(np.array([[0, 0, 1], [0, 1, 0], [1, 0, 0]]), np.radians(degrees))
-    return models.keys(nif.NiRotData, times, turns, nif.KeyType.TCB)
-
-
 def with_rotations(curves):
     document, movers = nif.Document(), []
     for rotations in curves:
@@ -206,27 +210,11 @@ def with_rotations(curves):
     return models.rooted(document, *movers)
 
 
-def test_a_spline_plays_the_same_whatever_else_the_file_has():
-    curves = [
-        spline([0, 1, 3], [10, 80, 170]),
-        spline([0, 2, 1], [0, 50, np.nan]),
-        spline([0, 1, 2], [350, 300, 200]),
-        spline([5, 6, 7], [20, 300, 90]),
-    ]
-    (animation,) = scene_of(with_rotations(curves)).animations.values()
-    assert [len(each.times) > 3 for each in animation.tracks.values()] == [True, False, True, True]
-    for keys, shown in zip(curves, animation.tracks.values(), strict=True):
-        with np.errstate(invalid="ignore"):
-            alone = read_curve(keys)
-        assert shown.times.tolist() == alone.times.tolist()
-        np.testing.assert_allclose(shown.values, alone.values, atol=1e-12)
-
-
-def test_splines_that_would_need_too_many_keys_are_refused():
+def test_keys_that_too_many_nodes_share_are_refused():
     times = np.arange(400_000) / 5
-    turns = from_axis_angle(np.eye(3)[np.arange(len(times)) % 3], np.full(len(times), 3.0))
+    turns = from_axis_angle(Z, times)
     with pytest.raises(FormatError, match="more than 5,000,000 keys"):
-        scene_of(with_rotations([models.keys(nif.NiRotData, times, turns, nif.KeyType.TCB)]))
+        scene_of(with_rotations([models.keys(nif.NiRotData, times, turns)] * 13))
 
 
 @pytest.mark.parametrize(("name", "number"), [("Root", 1), ("Bip01", 0)])
