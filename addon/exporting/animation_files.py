@@ -7,6 +7,7 @@ from pathlib import Path
 from ...core.context import Context, Edit
 from ...core.errors import FormatError
 from ...core.formats import target_type
+from ...core.game.declaration import ALL_ACTIONS
 from ..animation.clips import Clip
 from ..blender.progress import with_progress
 from ..stored.history import history_of, key_of
@@ -31,7 +32,7 @@ def add_animation_files(export: Export, edits: Edits, model: Edit) -> None:
         own = replace(context, path=path, companions={}, replaying=False, outputs={})
         apply_edit(export, target_type(path, edits.kind.game), edit, own, path)
         is_unedited = export.files[path].data == edit.data and not _is_new(clips[0])
-        is_wanted = context.options.get("all_actions") or key_of(path) in history_of(edit.record)
+        is_wanted = context.options.get(ALL_ACTIONS) or key_of(path) in history_of(edit.record)
         if is_unedited and not is_wanted and path != edit.path:
             del export.files[path]
 

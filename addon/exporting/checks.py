@@ -25,8 +25,7 @@ def check_export(export: Export) -> None:
         if isinstance(file.document, bytes):
             continue
         found = findings(file.document, path)
-        imported = [edit.data, *(data for _, data in edit.companions.values())]
-        loud = set() if file.data in imported else set(found)
+        loud = set(found) if file.is_edited else set()
         if loud and edit.path and edit.path.parent != path.absolute().parent:
             loud &= set(findings(file.document, edit.path.with_name(path.name)))
         missing = missing_textures() if any(each.missing_texture for each in found) else ()

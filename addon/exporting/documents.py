@@ -22,6 +22,11 @@ class File:
     edit: Edit
     """What it was made from."""
 
+    @property
+    def is_edited(self) -> bool:
+        imported = (data for _, data in self.edit.companions.values())
+        return self.data not in (self.edit.data, *imported)
+
 
 @dataclass(eq=False)
 class Export:

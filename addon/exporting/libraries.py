@@ -5,7 +5,6 @@ from pathlib import Path
 
 from ...core.files.disk import in_archive, read_bytes
 from ...core.files.plan import IntoArchive
-from ...core.game.roles import LibraryRole
 from ...core.text import code_page
 from .documents import Export
 from .mod_folder import ModFolder, library_of
@@ -13,10 +12,10 @@ from .mod_folder import ModFolder, library_of
 
 def into_archive(path: Path, export: Export) -> IntoArchive | None:
     """None outside a library, and in one of the game's own unless the user named that itself."""
-    kind = library_of(path)
-    if kind is None or not isinstance(role := kind.role, LibraryRole):
+    if (library := library_of(path)) is None:
         return None
-    if path.parent != export.named_library and ModFolder(kind.game).is_the_games(path):
+    game, role = library
+    if path.parent != export.named_library and ModFolder(game).is_the_games(path):
         return None
 
     def with_files(old: bytes | None, files: Mapping[str, bytes]) -> bytes:

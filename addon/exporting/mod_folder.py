@@ -2,36 +2,31 @@
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Any
 
 from ...core.context import Context, Edit
 from ...core.errors import FormatError
 from ...core.files.disk import in_archive
 from ...core.files.lookup import Lookup
 from ...core.files.packing import files_to_pack, pack
-from ...core.formats import FileType, possible_types
+from ...core.formats import possible_types
 from ...core.game.declaration import Game
 from ...core.game.roles import LibraryRole
 from ...core.installations import layout_of
 from ...core.report import Finding, Report
 from ..stored.history import key_of
 from ..stored.preferences import data_folders, game_folder, mod_folder
+from .documents import File
 
 PACK_REMEDY = "Pack it with Pack Mod Folder in the File panel, or with `oldbones pack`."
 
 
-class _File(Protocol):
-    data: bytes
-    edit: Edit
-
-
-F = TypeVar("F", bound=_File)
-
-
-def library_of(path: Path) -> FileType | None:
-    """The type of the library of which this file is an entry, or is to become one."""
-    kinds = (kind for kind in possible_types(path.parent) if isinstance(kind.role, LibraryRole))
-    return None if path.parent.is_dir() else next(kinds, None)
+def library_of(path: Path) -> tuple[Game, LibraryRole[Any]] | None:
+    """Of the library of which this file is an entry, or is to become one."""
+    for kind in possible_types(path.parent):
+        if isinstance(kind.role, LibraryRole) and not path.parent.is_dir():
+            return kind.game, kind.role
+    return None
 
 
 class ModFolder:
@@ -67,7 +62,7 @@ class ModFolder:
             return edit.path if key_of(self.place_of(edit.path)) == key_of(target) else target
         return target
 
-    def redirect(self, files: dict[Path, F], context: Context, main: Path) -> dict[Path, F]:
+    def redirect(self, files: dict[Path, File], context: Context, main: Path) -> dict[Path, File]:
         """An export's files, as if those from the game had been read from the Mod Folder."""
         if self.mod is None or (in_archive(main) and not self.holds(main)):
             return files
@@ -85,16 +80,18 @@ class ModFolder:
         placed = {}
         for path, file in files.items():
             old, target = file.edit, main if path == context.path else place(path)
-            if target in (path, main) or _is_edited(file) or target.exists():
+            if target in (path, main) or file.is_edited or target.exists():
                 if old not in edits:
                     moved = {key: (place(at), data) for key, (at, data) in old.companions.items()}
                     edits[old] = replace(old, path=old.path and place(old.path), companions=moved)
                 file.edit, placed[target] = edits[old], file
         return placed
 
-    def report_unloaded(self, files: dict[Path, F], context: Context, source: Path | None) -> None:
+    def report_unloaded(
+        self, files: dict[Path, File], context: Context, source: Path | None
+    ) -> None:
         """Say so where the game would not take what is saved."""
-        own = [path for path, file in files.items() if _is_edited(file)] or [context.path]
+        own = [path for path, file in files.items() if file.is_edited] or [context.path]
         own = [path for path in own if not in_archive(path) and not library_of(path)]
         if hidden := [path.name for path in own if self._is_hidden(path, source)]:
             message = f"{self.layout.ignores_loose_files}, so it will not load {', '.join(hidden)}"
@@ -144,8 +141,3 @@ class ModFolder:
         if not self.mod.is_mod or self.mod.root == game_folder(self.game):
             raise FormatError("the Mod Folder is the game itself. Choose a folder of your own")
         return self.mod.loose
-
-
-def _is_edited(file: _File) -> bool:
-    edit = file.edit
-    return file.data not in (edit.data, *(data for _, data in edit.companions.values()))

@@ -8,7 +8,7 @@ from typing import Any
 from ...core.context import Context, Edit
 from ...core.errors import FormatError, about_file
 from ...core.formats import FileType, target_type
-from ...core.game.roles import AnimationRole, LibraryRole, Role, SlotsRole
+from ...core.game.roles import AnimationRole, Role, SlotsRole
 from ...core.text import code_page
 from ..blender.bulk_work import bulk_work
 from ..options import checked_scale, game_options
@@ -35,7 +35,9 @@ def prepare_export(
     encoding: str | None = None,
 ) -> Export:
     kind = kind or target_type(path, scope.source.kind.game if scope.source else None)
-    if isinstance(kind.role, LibraryRole) and (name := _model_entry(kind, scope, options or {})):
+    source = scope.source if scope.source and scope.source.kind.game is kind.game else None
+    entry_to_write = kind.role.entry_to_write
+    if entry_to_write and source and (name := entry_to_write(source.path, options or {})):
         export = prepare_export(path / name, scope, scale, options, encoding=encoding)
         export.named_library = path
         return export
@@ -67,14 +69,6 @@ def prepare_export(
     return export
 
 
-def _model_entry(kind: FileType, scope: Scope, options: Mapping[str, Any]) -> str | None:
-    """The name under which a model of this game goes into one of its libraries."""
-    source, role = scope.source, kind.role
-    if source is None or source.kind.game is not kind.game or not isinstance(role, LibraryRole):
-        return None
-    return role.entry_to_write(source.path, options)
-
-
 def _model_sharing_keys(edits: Edits, edit: Edit, path: Path) -> Path | None:
     """The model of an animation that is saved in its own place, if that holds keys as well."""
     model = edits.source
@@ -93,7 +87,7 @@ def _add_model_files(export: Export, model: Export) -> None:
 def _stored_encoding(scope: Scope, kind: FileType) -> str | None:
     """That of the import. Another game's counts only where this game has none."""
     tables = (obj.oldbones.slots_source for obj in scope.objects)
-    records = [*(tables if isinstance(kind.role, SlotsRole) else ()), scope.record]
+    records = [*(tables if kind.role.takes_only_slots(of_own_model=False) else ()), scope.record]
     source = next(map(Source, filter(None, records)), None)
     if source and source.kind.game is kind.game:
         return source.encoding

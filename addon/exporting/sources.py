@@ -9,7 +9,7 @@ from ...core.errors import FormatError
 from ...core.files.disk import in_archive
 from ...core.files.plan import Step
 from ...core.formats import possible_types
-from ...core.report import Finding, Report
+from ...core.report import Finding, Report, errors_first
 from ...core.text import code_page
 from ..scope import Scope
 from ..stored.source import Source
@@ -63,8 +63,7 @@ def check(scope: Scope, path: Path | None = None) -> list[Finding]:
         report.add(*(fault for each in exports for fault in each.known_faults))
     except FormatError as error:
         report.add(Finding("error", error.cause, error.part or ""))
-    order = ("error", "warning", "note")
-    return sorted(report.findings, key=lambda finding: order.index(finding.severity))
+    return errors_first(report.findings)
 
 
 def pending_changes(scope: Scope) -> list[Finding]:

@@ -8,35 +8,31 @@ import bpy
 from bpy.types import Collection
 
 from ...addon.animation.clips import Clip, find_clips, play
-from ...addon.animation.switching import current_clip, show_frames
-from ...addon.build import flipbook
-from ...addon.build.alpha import stop_adding
 from ...addon.exporting.files import export_type, plan_save
 from ...addon.exporting.preparing import prepare_export
 from ...addon.scope import choose_scope, default_collection, imported_collections
 from ...core.errors import NOTHING_TO_SHOW, FormatError, UnusableError
 from ...core.files.plan import to_write
 from ...core.formats import file_type, possible_types, read
-from ...core.game.roles import ImageRole
-from ...core.report import Report, counted
+from ...core.report import Report
 from ..tasks import INTERCHANGE, PICTURE, Outcome, Task, drafting
-from .gltf import save_gltf
-from .materials import drop_missing_textures, link_textures_plainly, save_image
-from .opening import call, open_file, shapes, unseen_shapes
+from .interchange import require_objects, save_with_blender
+from .materials import save_image
+from .opening import open_file
 
 
 def perform(task: Task, report: Report) -> Outcome:
     source, target, folder = Path(task.source), Path(task.target), Path(task.folder)
     extension, scale = target.suffix.lower(), task.settings["scale"]
     kind = file_type(source) if possible_types(source) else None
-    texture = kind.role if kind and isinstance(kind.role, ImageRole) else None
+    to_image_file = kind.role.to_image_file if kind else None
     if extension == PICTURE and kind and kind.role.image_files:
         _save_textures(kind.role.image_files(read(source)), folder / target.stem)
     elif extension == PICTURE:
-        if texture is None:
+        if to_image_file is None:
             raise UnusableError("not a texture", "only a texture converts to PNG. Try preview")
-        _save_texture(texture.to_image_file(read(source)), folder / target.name)
-    elif texture and extension in INTERCHANGE:
+        _save_texture(to_image_file(read(source)), folder / target.name)
+    elif to_image_file and extension in INTERCHANGE:
         raise UnusableError("a texture (--to png converts it)", "a texture converts to PNG")
     else:
         # Between two games' files the scale is the source's, or it would cancel out.
@@ -45,7 +41,7 @@ def perform(task: Task, report: Report) -> Outcome:
             return _save_game_file(task, None if kind else scale, report)
         if not task.settings["animations"]:
             _remove_animation()
-        _save_with_blender(folder / target.with_suffix(extension).name, report)
+        save_with_blender(folder / target.with_suffix(extension).name, report)
         (folder / target.with_suffix(extension).name).rename(folder / target.name)
     written = sorted(path for path in folder.rglob("*") if path.is_file())
     return Outcome({str(target.parent / path.relative_to(folder)): str(path) for path in written})
@@ -75,7 +71,7 @@ def _save_game_file(task: Task, scale: float | None, report: Report) -> Outcome:
     target, folder = Path(task.target), Path(task.folder)
     is_own_format = Path(task.source).suffix.lower() == target.suffix.lower()
     if not is_own_format:
-        _require_objects()
+        require_objects()
     collection = _chosen_collection(task.settings.get("collection"))
     kind = export_type(target, collection, task.settings["game"])
     if kind.role.is_animation and not (bpy.data.actions or is_own_format):
@@ -115,76 +111,6 @@ def _chosen_collection(name: str | None) -> Collection | None:
     raise FormatError(f"{cause}. Choose one with --collection: {names}")
 
 
-def _require_objects() -> None:
-    if not bpy.context.scene.objects:
-        raise UnusableError(NOTHING_TO_SHOW, "there are no objects in this file to convert")
-
-
 def _remove_animation() -> None:
     play(Clip(), find_clips(list(bpy.context.scene.objects)))
     bpy.data.batch_remove(list(bpy.data.actions))
-
-
-def _save_with_blender(path: Path, report: Report) -> None:
-    if path.suffix == ".blend":
-        call(bpy.ops.wm.save_as_mainfile, path, copy=True, compress=True, relative_remap=False)
-        return
-    _require_objects()
-    _empty_unseen_shapes(report)
-    flipbook.stop_all()
-    for material in bpy.data.materials:
-        stop_adding(material)
-    drop_missing_textures()
-    if path.suffix == ".fbx":
-        _save_fbx(path)
-    elif path.suffix == ".obj":
-        _save_obj(path, report)
-    else:
-        save_gltf(path, report)
-
-
-def _empty_unseen_shapes(report: Report) -> None:
-    """These formats cannot hide a mesh. Its node stays, for the sake of its children."""
-    if unseen := [obj for obj in unseen_shapes() if obj.type == "MESH"]:
-        report.note(f"Left out {counted(len(unseen), 'hidden or collision shape')}")
-        nothing = bpy.data.meshes.new("Hidden")
-        for obj in unseen:
-            obj.data = nothing
-            obj.modifiers.clear()
-
-
-def _rewound_clips() -> list[Clip]:
-    """Blender's exporters go by the scene's frame range, which need not be the animation's."""
-    scene = bpy.context.scene
-    clips = find_clips(list(scene.objects))
-    if clip := current_clip(clips):
-        show_frames(clip)
-        scene.frame_set(scene.frame_start)
-    return clips
-
-
-def _save_fbx(path: Path) -> None:
-    link_textures_plainly(Path(bpy.app.tempdir))
-    clips = _rewound_clips()
-    call(
-        bpy.ops.export_scene.fbx,
-        path,
-        path_mode="COPY",
-        embed_textures=True,
-        add_leaf_bones=False,
-        bake_anim=bool(clips),
-        bake_anim_use_all_actions=len(clips) > 1,
-        bake_anim_use_nla_strips=False,
-        bake_anim_simplify_factor=0,
-    )
-
-
-def _save_obj(path: Path, report: Report) -> None:
-    if not shapes():
-        raise UnusableError(NOTHING_TO_SHOW, "an OBJ holds only meshes, and this file has none")
-    if _rewound_clips():
-        report.warn("An OBJ holds no animation: only the first pose is kept")
-    link_textures_plainly(Path(bpy.app.tempdir))
-    for obj in bpy.context.scene.objects:
-        obj.hide_set(False)
-    call(bpy.ops.wm.obj_export, path, path_mode="COPY", export_colors=True)

@@ -5,6 +5,9 @@ from dataclasses import dataclass, field
 
 from ..scene.properties import Property, Section
 
+ALL_ACTIONS = "all_actions"
+"""The key of the export option, if a game declares it, that also writes unedited animations."""
+
 
 @dataclass(frozen=True)
 class Format:

@@ -50,8 +50,12 @@ class Role(Generic[D]):
     """Further facts for `oldbones info`, which need neighbouring files."""
     differences: Callable[[D, D], Changes] | None = None
     """For `diff`, where comparing field by field would mislead."""
+    to_image_file: Callable[[D], bytes] | None = None
+    """For a texture: a file that Blender can load."""
     image_files: Callable[[D], dict[str, bytes]] | None = None
     """For a file of several textures: each by its name, as a file that Blender can load."""
+    entry_to_write: Callable[[Path, Mapping[str, Any]], str | None] | None = None
+    """For a library, given the objects' own file and the options: a model's name in it."""
 
     is_animation: ClassVar[bool] = False
     needs_model: ClassVar[bool] = False
@@ -121,21 +125,11 @@ class LibraryRole(SlotsRole[D]):
     _: KW_ONLY
     entry_to_open: Callable[[D, Context], str | None]
     """The model that the options name, if they do."""
-    entry_to_write: Callable[[Path, Mapping[str, Any]], str | None]
-    """Given the file that the objects came from and the options: its name here, if a model's."""
     with_files: Callable[[bytes, Mapping[str, bytes]], bytes]
     """The archive, or a new one for no bytes, with these entries replaced or added."""
 
     def takes_only_slots(self, of_own_model: bool) -> bool:
         return not of_own_model
-
-
-@dataclass(frozen=True)
-class ImageRole(Role[D]):
-    """A texture."""
-
-    to_image_file: Callable[[D], bytes]
-    """Gives a file that Blender can load."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from functools import partial
 from typing import Any
 
 from ..game.protocols import Adapter, Checks, Codec, D
-from ..game.roles import AnimationRole, GameCode, ImageRole, ModelRole
+from ..game.roles import AnimationRole, GameCode, ModelRole, Role
 from ..scene.material import DRAWING_SETTINGS
 from . import texture_targets, textures
 from .adapter import asc as asc_adapter
@@ -79,7 +79,7 @@ CODE = GameCode(
         ".mdl": _figure(mdl, mdl_adapter, mdl_checks, animation_path=animation_path),
         ".man": AnimationRole(man, man_adapter, man_checks, faces_plus_y=True),
         ".mmb": _compiled(mmb, mmb_adapter, mmb_checks, animated=True, has_morphs=True),
-        ".tex": ImageRole(tex, tex_adapter, tex_checks, tex.to_image_file),
+        ".tex": Role(tex, tex_adapter, tex_checks, to_image_file=tex.to_image_file),
         ".zen": ModelRole(zen, zen_adapter, zen_checks, is_text=True, differences=zen_differences),
     },
     find_texture=textures.find,

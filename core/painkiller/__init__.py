@@ -1,11 +1,11 @@
 """Painkiller: PKMDL models, ANI animations, MPK levels and DAT items."""
 
-from ..game.declaration import Format, Game
+from ..game.declaration import ALL_ACTIONS, Format, Game
 from ..scene.properties import Property
 from .properties import SECTIONS
 
-ALL_ACTIONS = Property(
-    "all_actions",
+_ALL_ACTIONS = Property(
+    ALL_ACTIONS,
     "All Actions",
     False,
     "Write every action beside the model as model.action.ani, also those that you did not edit",
@@ -30,5 +30,5 @@ GAME = Game(
         Format((".dat",), "DAT item or map", recognises=_opens_with_names),
     ),
     sections=SECTIONS,
-    export_options=(ALL_ACTIONS,),
+    export_options=(_ALL_ACTIONS,),
 )
