@@ -9,11 +9,11 @@ from typing import Any, Literal
 
 from ..core.files.disk import ARCHIVE_ENDINGS
 from ..core.formats import GAMES
+from ..core.installations import layout_of
 from ..core.scene.properties import Property
 
 Direction = Literal["import", "export"]
 _MOST_DEFAULT_JOBS = 8
-_STANDS_FOR_A_FOLDER = (*ARCHIVE_ENDINGS, ".cfg", ".ini", ".dat")
 
 
 def number(kind: Callable[[str], Any], low: float, high: float) -> Callable[[str], Any]:
@@ -28,7 +28,8 @@ def number(kind: Callable[[str], Any], low: float, high: float) -> Callable[[str
 def _folder(text: str) -> Path:
     if not os.path.exists(text):  # noqa: PTH110
         raise ArgumentTypeError(f"{text} is not a folder")
-    if os.path.isfile(text) and not text.lower().endswith(_STANDS_FOR_A_FOLDER):  # noqa: PTH113
+    settings = (ending for game in GAMES.values() for ending in layout_of(game).settings)
+    if os.path.isfile(text) and not text.lower().endswith((*ARCHIVE_ENDINGS, *settings)):  # noqa: PTH113
         raise ArgumentTypeError(f"{text} is not a folder, an archive or a game's list of them")
     return Path(text)
 
@@ -100,7 +101,7 @@ def with_flags(message: str) -> str:
 def _declared(direction: Direction) -> dict[str, tuple[list[str], Property]]:
     options: dict[str, tuple[list[str], Property]] = {}
     for game in GAMES.values():
-        for option in getattr(game, f"{direction}_options"):
+        for option in game.import_options if direction == "import" else game.export_options:
             options.setdefault(option.key, ([], option))[0].append(game.label)
     return options
 

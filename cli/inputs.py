@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..core.archives import open_archive
-from ..core.errors import FormatError, about_file
-from ..core.files.disk import split_at_archive
+from ..core.errors import FormatError
+from ..core.files.disk import refuse_listing, split_at_archive
 from ..core.files.lookup import Lookup
 from ..core.formats import FILE_TYPES, is_foreign
 
@@ -68,15 +68,11 @@ def expand(
 
 
 def _visible_files(folder: Path, leave_out: Path | None) -> Iterator[Path]:
-    def refuse(error: OSError) -> None:
-        with about_file(error.filename):
-            raise error
-
     if split := split_at_archive(folder):
         open_archive(split[0])  # To refuse a damaged one for what it is.
         yield from (folder / name for name in sorted(set(Lookup().names_under(folder))))
         return
-    for parent, folders, names in os.walk(folder, onerror=refuse):
+    for parent, folders, names in os.walk(folder, onerror=refuse_listing):
         visible = (name for name in sorted(folders) if not name.startswith("."))
         folders[:] = [name for name in visible if Path(parent, name).resolve() != leave_out]
         yield from (Path(parent, name) for name in sorted(names) if not name.startswith("."))

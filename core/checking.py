@@ -9,9 +9,8 @@ from .context import Context
 from .errors import FormatError
 from .files.disk import read_bytes
 from .formats import read, type_of_document
-from .report import Finding
+from .report import Finding, errors_first
 
-_ORDER = ("error", "warning", "note")
 _CONTROL = re.compile(r"[\0-\x1f\x7f-\xa0\xad]")
 
 
@@ -25,7 +24,7 @@ def check_document(document: Any, context: Context) -> list[Finding]:
                 findings[finding] = None
     except FormatError as error:
         findings[_refusal(error, context)] = None
-    return sorted(findings, key=lambda finding: _ORDER.index(finding.severity))
+    return errors_first(findings)
 
 
 def check_file(context: Context) -> list[Finding]:

@@ -1,5 +1,6 @@
 """What an import, an export or a check has to tell the user."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, SupportsIndex
@@ -49,6 +50,10 @@ class Report:
 
     def note(self, message: str, subject: str = "") -> None:
         self.add(Finding("note", message, subject=subject))
+
+
+def errors_first(findings: Iterable[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda each: ("error", "warning", "note").index(each.severity))
 
 
 def counted(count: SupportsIndex, one: str, many: str = "") -> str:

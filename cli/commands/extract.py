@@ -6,8 +6,8 @@ from pathlib import Path
 from ...core.errors import FormatError
 from ...core.files.packing import extract
 from ...core.report import counted
+from ..archives import add_pattern, archive_at, matching, rows_of
 from ..console import FINE, printable, say
-from .ls import add_pattern, archive_at, matching, rows_of
 
 
 def add_arguments(parser: ArgumentParser) -> None:

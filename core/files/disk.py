@@ -52,6 +52,12 @@ def read_bytes(path: Path, limit: int | None = None) -> bytes:
             return stream.read(limit)
 
 
+def refuse_listing(error: OSError) -> None:
+    """For `os.walk`, which would pass over a folder that it cannot read."""
+    with about_file(error.filename):
+        raise error
+
+
 def _entry(archive: Archive, name: str, limit: int | None) -> bytes:
     if (row := archive.row_of(name)) is None:
         if archive.listing(name):

@@ -13,6 +13,7 @@ from ..archives.archive import CHUNK, Archive, Member, refuse_too_many
 from ..errors import FormatError, about_file
 from ..report import Report, counted
 from ..text import shown
+from .disk import refuse_listing
 from .lookup import Lookup
 from .saving import replacing
 
@@ -24,13 +25,9 @@ _OVERWRITE = "Turn on Overwrite (--overwrite) to replace"
 def files_to_pack(folder: Path, target: Path) -> dict[str, Path]:
     """By their names in the archive. Hidden files, backups and the archive itself stay out."""
 
-    def refuse(error: OSError) -> None:
-        with about_file(error.filename):
-            raise error
-
     own = {os.path.realpath(path) for path in files_of(target)}
     files = {}
-    for parent, folders, names in os.walk(folder, onerror=refuse, followlinks=True):
+    for parent, folders, names in os.walk(folder, onerror=refuse_listing, followlinks=True):
         real = Path(os.path.realpath(parent))
         # A link may lead back to a folder above.
         folders[:] = [
