@@ -12,23 +12,6 @@ from .node import BONE_PREFIX, Node, Track, matrices
 from .skin import Skin
 from .tree import Entry, read_tree, write_tree
 
-__all__ = [
-    "BONE_PREFIX",
-    "Document",
-    "Entry",
-    "Material",
-    "Mesh",
-    "Node",
-    "Skin",
-    "Timing",
-    "Track",
-    "matrices",
-    "parse",
-    "serialise",
-    "summarise",
-    "without_samples",
-]
-
 _TRACK = re.compile(rb"\*CONTROL_[A-Z]++_TRACK\s*+\{")
 _RESTATED = re.compile(rb"\n[ \t]*+\*(?:TM_(?:POS|ROTA|SCALE)|INHERIT_)[^\r\n*{}]*+\r?(?=\n)")
 """The lines of a *NODE_TM that add nothing to its matrix."""

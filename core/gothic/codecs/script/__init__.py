@@ -15,19 +15,3 @@ from .statement import (
     labelled,
     switch,
 )
-
-__all__ = [
-    "FLAGS",
-    "INTEGER",
-    "NUMBER",
-    "REVERSE",
-    "STRING",
-    "Definition",
-    "Event",
-    "Opening",
-    "Script",
-    "Statement",
-    "Value",
-    "labelled",
-    "switch",
-]

@@ -17,24 +17,6 @@ from .reading import read_archive
 from .world import World, read_world, write_world
 from .writing import write_archive
 
-__all__ = [
-    "CORONA",
-    "FLARE",
-    "GLOW",
-    "Document",
-    "Effect",
-    "Field",
-    "Flare",
-    "Object",
-    "World",
-    "effect_list",
-    "effects",
-    "parse",
-    "serialise",
-    "set_effects",
-    "summarise",
-]
-
 
 def parse(data: bytes) -> Document:
     if world := read_world(data):

@@ -2,5 +2,3 @@
 
 from .reading import to_scene
 from .writing import apply, build
-
-__all__ = ["apply", "build", "to_scene"]

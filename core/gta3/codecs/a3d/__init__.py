@@ -10,24 +10,6 @@ from .syntax import read_tree, write_tree
 from .tree import Block, Remark, Row
 from .values import ComponentValues, ShapeValues
 
-__all__ = [
-    "Block",
-    "ColBox",
-    "ColMesh",
-    "ColSphere",
-    "Component",
-    "ComponentValues",
-    "Document",
-    "Remark",
-    "Row",
-    "Shape",
-    "ShapeValues",
-    "parse",
-    "resolve_parents",
-    "serialise",
-    "summarise",
-]
-
 
 def parse(data: bytes) -> Document:
     source, bom, final_line_end = open_text(data)

@@ -2,5 +2,3 @@
 
 from .reading import to_scene
 from .writing import apply
-
-__all__ = ["apply", "to_scene"]
