@@ -8,7 +8,7 @@ from ...files.lookup import parts_of
 from ...text import code_page
 
 _ORDER = ("CDIMAGE", "IDE", "COLFILE", "IPL")
-_LINE = re.compile(rb"[ \t]*(COLFILE[ \t]+(\d{1,9})|[A-Z]+)[ \t]+([^#]*)", re.IGNORECASE)
+_LINE = re.compile(rb"[ \t]*(COLFILE[ \t]+\d{1,9}|[A-Z]+)[ \t]+([^#]*)", re.IGNORECASE)
 
 
 class Line(NamedTuple):
@@ -18,8 +18,6 @@ class Line(NamedTuple):
     """In capitals."""
     path: str
     """From the game's folder, as it is spelled."""
-    island: int = 0
-    """Of a COLFILE: 1 to 3, or 0 for everywhere."""
 
 
 def lines(data: bytes) -> list[Line]:
@@ -28,9 +26,9 @@ def lines(data: bytes) -> list[Line]:
     for number, text in enumerate(data.removeprefix(codecs.BOM_UTF8).splitlines(), 1):
         if text.strip().upper() == b"EXIT":
             break
-        if (match := _LINE.match(text)) and (path := match[3].strip()):
+        if (match := _LINE.match(text)) and (path := match[2].strip()):
             keyword = match[1].split()[0].decode().upper()
-            found.append(Line(number, keyword, code_page.decode(path), int(match[2] or 0)))
+            found.append(Line(number, keyword, code_page.decode(path)))
     return found
 
 

@@ -41,12 +41,12 @@ from .renderware import (
     Text,
     Unknown,
     by_type,
+    bytes_of,
     next_type,
     plugin_of,
     read_chunk,
     version_of,
     version_text,
-    write_chunk,
 )
 
 MAX_VERTICES = 65_536
@@ -340,10 +340,8 @@ def parse(data: bytes) -> Document:
 
 
 def serialise(document: Document) -> bytes:
-    out = bytearray()
-    for chunk in filter(None, (document.uv_animations, document.clump)):
-        write_chunk(out, chunk)
-    return bytes(out + document.trailing)
+    chunks = filter(None, (document.uv_animations, document.clump))
+    return b"".join([*map(bytes_of, chunks), document.trailing])
 
 
 def texture_names(document: Document) -> list[str]:

@@ -31,6 +31,8 @@ class Chunk(Record):
     """A subclass declares the body."""
 
     TYPE: ClassVar[int] = STRUCT
+    PLUGINS: ClassVar[dict[int, type["Chunk"]]] = {}
+    """Those of its Extension that are read."""
 
     stamp: int = GTA3_STAMP
     rest: bytes = b""
@@ -69,13 +71,16 @@ def read_chunk(reader: Reader, cls: type[C], owner: Any = None) -> C:
     return chunk
 
 
+def type_of(chunk: Chunk) -> int:
+    return chunk.type if isinstance(chunk, Unknown) else chunk.TYPE
+
+
 def write_chunk(out: bytearray, chunk: Chunk) -> None:
     start = len(out)
     out += bytes(HEADER.size)
     chunk.layout().write(out, chunk, None)
     out += chunk.rest
-    type = chunk.type if isinstance(chunk, Unknown) else chunk.TYPE
-    HEADER.pack_into(out, start, type, len(out) - start - HEADER.size, chunk.stamp)
+    HEADER.pack_into(out, start, type_of(chunk), len(out) - start - HEADER.size, chunk.stamp)
 
 
 def bytes_of(chunk: Chunk) -> bytes:
@@ -139,10 +144,8 @@ class Extension(Chunk):
 
 
 class _Plugins(Kind):
-    """The owner's `PLUGINS` are those that are read."""
-
     def read(self, reader: Reader, record: Any) -> Extension:
-        known = getattr(record, "PLUGINS", {})
+        known = record.PLUGINS if record else {}
         plugins: list[Chunk] = []
         while (type := next_type(reader)) is not None and len(plugins) < MAX_PLUGINS:
             plugins.append(read_chunk(reader, known.get(type, Unknown), record))

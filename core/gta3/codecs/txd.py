@@ -13,6 +13,7 @@ from .renderware import (
     Extension,
     OptionalChild,
     Text,
+    bytes_of,
     next_type,
     read_chunk,
     version_text,
@@ -135,15 +136,9 @@ class Dictionary(Chunk):
     textures: Annotated[list[Texture], _Textures()] = field(default_factory=list)
 
 
-def _new_dictionary() -> Dictionary:
-    ending = bytearray()
-    write_chunk(ending, Extension())
-    return Dictionary(rest=bytes(ending))
-
-
 @dataclass
 class Document:
-    dictionary: Dictionary = field(default_factory=_new_dictionary)
+    dictionary: Dictionary = field(default_factory=lambda: Dictionary(rest=bytes_of(Extension())))
     trailing: bytes = b""
 
     @property
@@ -168,9 +163,7 @@ def parse(data: bytes) -> Document:
 
 
 def serialise(document: Document) -> bytes:
-    out = bytearray()
-    write_chunk(out, document.dictionary)
-    return bytes(out + document.trailing)
+    return bytes_of(document.dictionary) + document.trailing
 
 
 def summarise(document: Document) -> dict[str, object]:

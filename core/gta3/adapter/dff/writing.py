@@ -9,12 +9,12 @@ import numpy as np
 
 from ....changes import Changes
 from ....context import Context
-from ....errors import FormatError
+from ....errors import FormatError, about_part
 from ....scene import Floats, Mesh, Node, Scene
 from ....text import code_page
 from ...codecs import dff
 from ...codecs.dff_plugins import FrameName, HAnim, Skin
-from ...codecs.renderware import GTA3_STAMP, Extension, Unknown, plugin_of, with_plugin
+from ...codecs.renderware import GTA3_STAMP, Extension, Unknown, plugin_of, type_of, with_plugin
 from .dictionary import write_textures
 from .geometry import new_geometry, reshaped
 from .layout import ARMATURE_ID, FIRST_ATOMIC_ID, Layout
@@ -190,7 +190,8 @@ class _Writer:
                 keys[node.mesh] = (
                     (number, 0) if is_first else (len(old.geometry_list.geometries), len(keys))
                 )
-                geometries[keys[node.mesh]] = self._named_geometry(node, number)
+                with about_part(f'mesh "{node.label or node.name}"'):
+                    geometries[keys[node.mesh]] = self._geometry(node, number)
         numbers = {key: number for number, key in enumerate(sorted(geometries))}
         atomics = [
             self._atomic(node, source, numbers[keys[node.mesh]])
@@ -213,16 +214,9 @@ class _Writer:
             return atomic
         # The rights say which of the game's renderers draws it.
         extension = atomic.extension or Extension(stamp=stamp)
-        plugins = [each for each in extension.plugins if getattr(each, "type", 0) != _RIGHTS]
+        plugins = [each for each in extension.plugins if type_of(each) != _RIGHTS]
         rights = [Unknown(stamp=stamp, type=_RIGHTS, data=_SKIN_RIGHTS)] * is_skinned
         return replace(atomic, extension=replace(extension, plugins=[*rights, *plugins]))
-
-    def _named_geometry(self, node: Node, number: int) -> dff.Geometry:
-        try:
-            return self._geometry(node, number)
-        except FormatError as error:
-            error.part = f'mesh "{node.label or node.name}"'
-            raise
 
     def _geometry(self, node: Node, number: int) -> dff.Geometry:
         """`number` is that of the geometry that it came from, or -1."""

@@ -139,13 +139,9 @@ class Placement:
         return len(kept) != len(shapes) or sorted(kept) != [node.id for node in old]
 
 
-def facts(shape: Shape) -> dict[str, Hashable]:
-    """Equal for shapes that the game cannot tell apart."""
-    return _facts(shape.node, shape.matrix, shape.surfaces)
-
-
 def signature(shape: Shape) -> Hashable:
-    return tuple(facts(shape).values())
+    """Equal for shapes that the game cannot tell apart."""
+    return tuple(_facts(shape.node, shape.matrix, shape.surfaces).values())
 
 
 def _facts(node: Node, matrix: Floats, surfaces: Hashable) -> dict[str, Hashable]:
@@ -177,5 +173,6 @@ def edits_of(shapes: list[Shape], old: list[Node]) -> set[Hashable]:
             matrix = old[at].matrix if shape.moved else shape.matrix
             surfaces = None if shape.repainted and shape.surfaces else shape.surfaces
             before = _facts(old[at], matrix, surfaces)
-            edits |= {(at, *fact) for fact in facts(shape).items() - before.items()}
+            after = _facts(shape.node, shape.matrix, shape.surfaces)
+            edits |= {(at, *fact) for fact in after.items() - before.items()}
     return edits | {(at, "deleted") for at in places.values()}
