@@ -34,6 +34,11 @@ def game_name(name: str) -> str:
     return f"{stem}.TGA" if stem else ""
 
 
+def source_spelling(name: str, path: str) -> str:
+    """What an ASC or a 3DS calls a texture. The name of a TGA stays as it was spelled."""
+    return name if name.lower().endswith(".tga") else game_name(name or path)
+
+
 def channels(name: str) -> dict[str, int]:
     """By letter: `HUM_BODY_V2_C3.TGA` is number 2 of V and number 3 of C."""
     return {letter: int(number) for letter, number in _CHANNEL.findall(stem_of(name))}

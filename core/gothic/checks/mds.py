@@ -35,7 +35,7 @@ def check(document: mds.Document, context: Context) -> Findings:
 
 
 def _references(animation: mds.Animation, defined: int) -> list[str]:
-    names = [getattr(animation, "next", "")]
+    names = [animation.next] if isinstance(animation, mds.Played | mds.AniBlend) else []
     if isinstance(animation, mds.AniAlias):
         names.append(animation.original)
     elif isinstance(animation, mds.AniComb):

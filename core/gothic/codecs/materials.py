@@ -66,12 +66,12 @@ class Material(Record):
         if self.class_name != _CLASS:
             raise FormatError(f"expected a {_CLASS}, but found {shown(self.class_name)}")
         if self.version == GOTHIC_1_MATERIAL:
-            for name in _GOTHIC_2_FIELDS:
+            for name in GOTHIC_2_FIELDS:
                 if getattr(self, name) != getattr(Material, name):
                     raise FormatError(f"a material of Gothic 1 has no {name.replace('_', ' ')}")
 
 
-_GOTHIC_2_FIELDS = [
+GOTHIC_2_FIELDS = [
     name
     for name, hint in Material.__annotations__.items()
     if _IN_GOTHIC_2 in getattr(hint, "__metadata__", ())

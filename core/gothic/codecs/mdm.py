@@ -9,7 +9,7 @@ from .chunks import Chunk, Chunked
 from .fields import Line, Source
 from .skin import Skin
 
-GOTHIC_1_MODEL, GOTHIC_2_MODEL = 0x04030506, 0x04090506
+GOTHIC_2_MODEL = 0x04090506
 
 
 class Document(Chunked):

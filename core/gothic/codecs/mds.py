@@ -102,7 +102,7 @@ class Animation(Definition):
         return event
 
 
-class _Played(Animation):
+class Played(Animation):
     """Flags: M moves the model, R turns it, E waits for the layer, F flies, I idles."""
 
     layer = Value(INTEGER, 1)
@@ -112,7 +112,7 @@ class _Played(Animation):
     flags = Value(FLAGS, "")
 
 
-class Ani(_Played):
+class Ani(Played):
     KEYWORD = "ani"
     source = Value(STRING, "")
     reverse = Value(REVERSE, False)
@@ -123,13 +123,13 @@ class Ani(_Played):
     collision_scale = Value(labelled("CVS"), 1.0)
 
 
-class AniAlias(_Played):
+class AniAlias(Played):
     KEYWORD = "aniAlias"
     original = Value(STRING, "")
     reverse = Value(REVERSE, False, optional=True)
 
 
-class AniComb(_Played):
+class AniComb(Played):
     """A blend of the `count` animations whose names are `prefix` and a number from 1."""
 
     KEYWORD = "aniComb"

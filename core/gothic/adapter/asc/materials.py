@@ -9,7 +9,7 @@ from ....report import Report
 from ....scene import Material, Texture
 from ....scene.colours import linear_colour, srgb_colour
 from ...codecs import asc
-from ...texture_names import game_name
+from ...texture_names import source_spelling
 from ..names import writable
 
 
@@ -76,7 +76,8 @@ class MaterialWriter:
         if new.opacity != old.opacity:
             own.transparency = 1 - new.opacity
         if (texture := new.textures.get("base")) != old.textures.get("base"):
-            own.bitmap = self._bitmap(texture) if texture else ""
+            name = source_spelling(texture.name, texture.path) if texture else ""
+            own.bitmap = writable(name, self.report) if texture else ""
         differences = {
             "emission": new.emission != old.emission,
             "tiling": bool(texture and texture.tiling != 1),
@@ -85,9 +86,3 @@ class MaterialWriter:
         if lost := [what for what, differs in differences.items() if differs]:
             message = f'An ASC cannot hold the {" and ".join(lost)} of "{new.name}"'
             self.report.warn(message, new.name)
-
-    def _bitmap(self, texture: Texture) -> str:
-        name = texture.name or texture.path
-        if not texture.name.lower().endswith(".tga"):
-            name = game_name(name)
-        return writable(name, self.report)

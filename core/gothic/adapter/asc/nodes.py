@@ -85,7 +85,7 @@ class ModelWriter:
         kept = {id for id in self.own if self.after.nodes[id].name == self.before.nodes[id].name}
         taken = TakenNames(self.own[id].name for id in kept)
         names = {n.id: unique(n.name, taken, self.report) for n in nodes if n.id not in kept}
-        self._rename({id: name for id, name in names.items() if id in self.own})
+        self.document.rename_nodes({self.own[id]: names[id] for id in names if id in self.own})
         reparented = False
         for node in nodes:
             if node.id not in self.own:
@@ -104,27 +104,6 @@ class ModelWriter:
                 f"The game knows bones by Bip01, meshes by ZM_ and slots by ZS_ at the start of "
                 f"their names. Rename {', '.join(odd[:5])}{' and more' * (len(odd) > 5)}"
             )
-
-    def _rename(self, names: dict[int, str]) -> None:
-        """All at once, since two nodes may have swapped their names."""
-        if not names:
-            return
-        renamed = {self.own[id]: name for id, name in names.items()}
-        staying = {node.name.upper() for node in self.own.values() if node not in renamed}
-        follows = {node.name.upper(): name for node, name in renamed.items()}
-        follows = {old: name for old, name in follows.items() if old not in staying}
-        nodes = self.document.nodes
-        for node, parent in zip(nodes, self.document.parent_indices(), strict=True):
-            if parent is not None and nodes[parent] in renamed:
-                node.parent = renamed[nodes[parent]]
-        skins = [(self.document.skin_of(node), name) for node, name in renamed.items()]
-        for skin, name in skins:
-            if skin:
-                skin.mesh_name = name
-        for skin in self.document.skins:
-            skin.bones = [follows.get(bone.upper(), bone) for bone in skin.bones]
-        for node, name in renamed.items():
-            node.rename(name)
 
     def _add(self, node: Node, name: str) -> None:
         # The game scales nothing, and an armature from another program is often scaled.

@@ -17,7 +17,6 @@ from ...texture_names import game_name
 _GAMMA = 2.2
 _FUNCTIONS: dict[AlphaMode, int] = {"OPAQUE": 1, "CLIP": 1, "BLEND": 2, "ADD": 3}
 _MODES: dict[int, AlphaMode] = {2: "BLEND", 3: "ADD"}
-_GOTHIC_2_ONLY = ("detail_scale", "environment_mapping", "environment_strength", "alpha_function")
 
 
 class MaterialList:
@@ -90,7 +89,7 @@ def _apply(stored: materials.Material, old: Material, new: Material, report: Rep
         values["alpha_function"] = _FUNCTIONS[new.alpha_mode]
     values["colour"] = _colour(stored.colour, old, new)
     for name, value in values.items():
-        if stored.version != materials.GOTHIC_1_MATERIAL or name not in _GOTHIC_2_ONLY:
+        if stored.version != materials.GOTHIC_1_MATERIAL or name not in materials.GOTHIC_2_FIELDS:
             setattr(stored, name, value)
         elif value != getattr(stored, name):
             lacks = name.replace("_", " ")

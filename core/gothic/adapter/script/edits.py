@@ -104,7 +104,7 @@ def write_names(
             if (refers or defines) and str(value).upper() in follows:
                 setattr(statement, field, follows[str(value).upper()])
             elif refers and str(value).upper() in gone:
-                user = getattr(statement, "name", statement.keyword)
+                user = statement.values().get("name", statement.keyword)
                 report.warn(f'"{user}" still refers to "{value}", which is removed')
     return {id: each.name for id, each in after.items()} | names
 

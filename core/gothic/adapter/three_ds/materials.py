@@ -12,7 +12,7 @@ from ....scene.colours import linear_colour, to_srgb
 from ....text import TakenNames
 from ...codecs import three_ds
 from ...compiled_properties import MATERIAL_FIELDS
-from ...texture_names import game_name
+from ...texture_names import source_spelling
 from ..names import unique
 from ..portals import is_unseen, show_if_unseen
 
@@ -137,7 +137,5 @@ class MaterialWriter:
 
 
 def _texture_name(material: Material) -> str:
-    if (texture := material.textures.get("base")) is None:
-        return ""
-    is_own = texture.name.lower().endswith(".tga")
-    return texture.name if is_own else game_name(texture.name or texture.path)
+    texture = material.textures.get("base")
+    return source_spelling(texture.name, texture.path) if texture else ""

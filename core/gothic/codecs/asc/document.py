@@ -1,5 +1,6 @@
 """A whole ASC file: its timing, materials, nodes and skins."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -9,7 +10,7 @@ from .material import Material, MaterialList
 from .node import NODE_KEYS, Node
 from .skin import Skin
 from .tree import SKINS, Entry, read_tree
-from .view import Integer, Number, Text, View
+from .view import Value, View
 
 HEADER = "3DSMAX_ASCIIEXPORT"
 
@@ -34,17 +35,17 @@ class Timing(View):
         *("SCENE_FRAMESPEED", "SCENE_TICKSPERFRAME"),
     )
 
-    source_name = Text("SCENE_FILENAME")
-    first_frame = Integer("SCENE_FIRSTFRAME", 0)
-    last_frame = Integer("SCENE_LASTFRAME", 0)
-    fps = Number("SCENE_FRAMESPEED", 25.0)
-    ticks_per_frame = Number("SCENE_TICKSPERFRAME", 192.0)
+    source_name = Value("SCENE_FILENAME", "")
+    first_frame = Value("SCENE_FIRSTFRAME", 0)
+    last_frame = Value("SCENE_LASTFRAME", 0)
+    fps = Value("SCENE_FRAMESPEED", 25.0)
+    ticks_per_frame = Value("SCENE_TICKSPERFRAME", 192.0)
 
 
 class _Root(View):
     ORDER = (HEADER, "COMMENT", "SCENE", "MATERIAL_LIST", *NODE_KEYS, SKINS)
 
-    exporter = Text("COMMENT")
+    exporter = Value("COMMENT", "")
 
 
 def _new_root() -> Entry:
@@ -142,24 +143,24 @@ class Document:
                 self._remove_skin(skin)
         _remove_entries(self.root, {node.entry for node in gone})
 
-    def rename_node(self, node: Node, name: str) -> None:
-        """Its children, its skin and the weights of a bone follow."""
-        old = node.name.upper()
-        children, skin = self._children(node), self.skin_of(node)
-        node.rename(name)
-        for child in children:
-            child.parent = name
-        if skin:
-            skin.mesh_name = name
-        if not self.node(old):
-            for skin in self.skins:
-                skin.bones = [name if bone.upper() == old else bone for bone in skin.bones]
-
-    def _children(self, node: Node) -> list[Node]:
+    def rename_nodes(self, names: Mapping[Node, str]) -> None:
+        """Children, skins and weights follow. All at once, since two may swap their names."""
+        if not names:
+            return
         nodes = self.nodes
-        index = nodes.index(node)
-        pairs = zip(nodes, self.parent_indices(), strict=True)
-        return [child for child, parent in pairs if parent == index]
+        staying = {node.name.upper() for node in nodes if node not in names}
+        follows = {node.name.upper(): name for node, name in names.items() if name != node.name}
+        follows = {old: name for old, name in follows.items() if old not in staying}
+        for node, parent in zip(nodes, self.parent_indices(), strict=True):
+            if parent is not None and nodes[parent] in names:
+                node.parent = names[nodes[parent]]
+        for skin, name in [(self.skin_of(node), name) for node, name in names.items()]:
+            if skin:
+                skin.mesh_name = name
+        for skin in self.skins:
+            skin.bones = [follows.get(bone.upper(), bone) for bone in skin.bones]
+        for node, name in names.items():
+            node.rename(name)
 
     @property
     def skins(self) -> tuple[Skin, ...]:

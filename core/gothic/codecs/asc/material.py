@@ -3,11 +3,11 @@
 from typing import ClassVar
 
 from .tree import Entry
-from .view import Number, Text, Triple, View
+from .view import Value, View
 
 
 class _Map(View):
-    bitmap = Text("BITMAP")
+    bitmap = Value("BITMAP", "")
 
 
 class MaterialList(View):
@@ -53,12 +53,12 @@ class Material(MaterialList):
         *("MATERIAL_SPECULAR", "MATERIAL_TRANSPARENCY", "MAP_DIFFUSE", COUNT, ITEM),
     )
 
-    name = Text("MATERIAL_NAME")
-    kind = Text("MATERIAL_CLASS")
-    ambient = Triple("MATERIAL_AMBIENT", (0.0, 0.0, 0.0))
-    diffuse = Triple("MATERIAL_DIFFUSE", (0.8, 0.8, 0.8))
-    specular = Triple("MATERIAL_SPECULAR", (0.0, 0.0, 0.0))
-    transparency = Number("MATERIAL_TRANSPARENCY", 0.0)
+    name = Value("MATERIAL_NAME", "")
+    kind = Value("MATERIAL_CLASS", "")
+    ambient = Value("MATERIAL_AMBIENT", (0.0, 0.0, 0.0))
+    diffuse = Value("MATERIAL_DIFFUSE", (0.8, 0.8, 0.8))
+    specular = Value("MATERIAL_SPECULAR", (0.0, 0.0, 0.0))
+    transparency = Value("MATERIAL_TRANSPARENCY", 0.0)
 
     @property
     def bitmap(self) -> str:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from ....errors import FormatError
 from .layouts import LAYOUTS
-from .view import Integer, View
+from .view import Value, View
 
 Scalar = TypeVar("Scalar", bound=np.generic)
 
@@ -57,7 +57,7 @@ class Mesh(View):
         *("MESH_NUMCVFACES", "MESH_CFACELIST", "MESH_NORMALS"),
     )
 
-    tick = Integer("TIMEVALUE", 0)
+    tick = Value("TIMEVALUE", 0)
     vertices = Columns("MESH_VERTEX_LIST", [1, 2, 3], np.float64)
     faces = Columns("MESH_FACE_LIST", [1, 2, 3], np.int64)
     visible_edges = Columns("MESH_FACE_LIST", [4, 5, 6], np.bool_)

@@ -11,7 +11,7 @@ from .mesh import Mesh, as_rows, read_only
 from .rows import Floats
 from .skin import Integers
 from .tree import Entry
-from .view import Integer, Text, View
+from .view import Value, View
 
 NODE_KEYS = ("GEOMOBJECT", "HELPEROBJECT", "SHAPEOBJECT", "LIGHTOBJECT", "CAMERAOBJECT")
 BONE_PREFIX = "BIP01"
@@ -36,7 +36,7 @@ class _Part(View):
         *("TM_SCALE", "TM_SCALEAXIS", "TM_SCALEAXISANG", *_TRACK_KEYS),
     )
 
-    name = Text("NODE_NAME")
+    name = Value("NODE_NAME", "")
 
 
 class _Samples:
@@ -74,9 +74,9 @@ class Node(View):
         *(*_MESH_KEYS, "MESH_ANIMATION", "TM_ANIMATION"),
     )
 
-    name = Text("NODE_NAME")  # Document.rename_node also changes what refers to the name
-    _parent = Text("NODE_PARENT")
-    _material = Integer("MATERIAL_REF", -1)
+    name = Value("NODE_NAME", "")  # Document.rename_nodes also changes what refers to the name
+    _parent = Value("NODE_PARENT", "")
+    _material = Value("MATERIAL_REF", -1)
     positions = _Samples("CONTROL_POS_TRACK")  # x, y, z
     rotations = _Samples("CONTROL_ROT_TRACK")  # axis, angle
     scales = _Samples("CONTROL_SCALE_TRACK")  # x, y, z, then the axis and angle of their frame

@@ -9,7 +9,7 @@ from .layouts import LAYOUTS
 from .rows import Table
 from .tree import Entry
 
-T = TypeVar("T")
+T = TypeVar("T", str, int, float, tuple[float, ...])
 
 
 @dataclass(unsafe_hash=True)
@@ -65,66 +65,30 @@ class View:
 
 
 class Value(Generic[T]):
-    """The value of one keyword: `default` where it is missing. Setting None removes it."""
+    """The value of one keyword, of the type of `default`, which stands where it is missing."""
 
     def __init__(self, key: str, default: T) -> None:
         self.key = key
-        self.default = default
-
-    def read(self, entry: Entry) -> T:
-        raise NotImplementedError
-
-    def write(self, entry: Entry, value: T) -> None:
-        raise NotImplementedError
+        self.default: T = default
 
     def __get__(self, view: View, owner: type | None = None) -> T:
-        entry = view.entry.find(self.key)
-        return self.read(entry) if entry else self.default
+        if not (entry := view.entry.find(self.key)):
+            return self.default
+        if isinstance(self.default, str):
+            return " ".join([word.strip('"') for word in entry.words])
+        if isinstance(self.default, tuple):
+            return tuple(entry.numbers(len(self.default)))
+        return entry.integer() if isinstance(self.default, int) else entry.numbers(1)[0]
 
     def __set__(self, view: View, value: T) -> None:
-        entry = view.entry.find(self.key)
-        if value is None:
-            view.discard(self.key)
-        elif entry:
-            self.write(entry, value)
+        old = view.entry.find(self.key)
+        entry = old or Entry(self.key)
+        if isinstance(value, str):
+            if not entry.arguments or self.__get__(view) != value:
+                entry.set_words([quoted(value)])
+        elif isinstance(self.default, tuple):
+            entry.set_numbers(value)
         else:
-            entry = Entry(self.key)
-            self.write(entry, value)
+            entry.set_numbers([value], "0")
+        if not old:
             view.insert(entry)
-
-
-class Text(Value[str]):
-    def __init__(self, key: str) -> None:
-        super().__init__(key, "")
-
-    def read(self, entry: Entry) -> str:
-        return " ".join([word.strip('"') for word in entry.words])
-
-    def write(self, entry: Entry, value: str) -> None:
-        if not entry.arguments or self.read(entry) != value:
-            entry.set_words([quoted(value)])
-
-
-class Integer(Value[int]):
-    def read(self, entry: Entry) -> int:
-        return entry.integer()
-
-    def write(self, entry: Entry, value: int) -> None:
-        entry.set_numbers([value], "0")
-
-
-class Number(Value[float]):
-    def read(self, entry: Entry) -> float:
-        return entry.numbers(1)[0]
-
-    def write(self, entry: Entry, value: float) -> None:
-        entry.set_numbers([value], "0")
-
-
-class Triple(Value[Sequence[float]]):
-    def read(self, entry: Entry) -> Sequence[float]:
-        return tuple(entry.numbers(3))
-
-    def write(self, entry: Entry, value: Sequence[float]) -> None:
-        first, second, third = value
-        entry.set_numbers([first, second, third])

@@ -182,7 +182,7 @@ def test_deleting_a_vertex_keeps_every_digit_of_the_others(model):
 
 
 def test_renaming_a_bone_renames_it_everywhere(model):
-    model.rename_node(model.node("bip01"), "Hip")
+    model.rename_nodes({model.node("bip01"): "Hip"})
     assert not re.search(rb'(?i)"Bip01"', asc.serialise(model))
     assert len(changes(model)) == 2 * 6
 
@@ -311,7 +311,7 @@ def test_values_that_do_not_fit_are_not_written(model, name, value, cause):
 def test_a_name_cannot_break_the_syntax(model):
     with pytest.raises(FormatError, match="quote"):
         model.add_node('a" }')
-    model.rename_node(model.nodes[1], "a } *b")
+    model.rename_nodes({model.nodes[1]: "a } *b"})
     assert asc.parse(asc.serialise(model)).skins[0].mesh_name == "a } *b"
 
 
