@@ -56,8 +56,9 @@ def with_joined_timelines(changes: Changes, own: Collection[int]) -> Changes:
 
 
 def _joined(first: Animation, timelines: list[Animation]) -> Animation:
-    result = replace(first, tracks={}, material_tracks={})
+    result = replace(first, tracks={}, material_tracks={}, repeats={})
     for each in timelines:
         result.tracks |= each.tracks
         result.material_tracks |= each.material_tracks
+        result.repeats |= each.repeats
     return result

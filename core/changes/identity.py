@@ -90,6 +90,14 @@ def renumbered(scene: Scene, nodes: Ids, materials: Ids, animations: Ids) -> Sce
         table = np.array([nodes.get(id, 0) for id in range(low, high + 1)], np.int32)
         return Skin(table.take(skin.bones - low), skin.weights)
 
+    def retargeted(table: dict[Any, Any]) -> dict[Any, Any]:
+        return {
+            Target(nodes[at.node], at.channel, at.morph)
+            if isinstance(at, Target)
+            else at._replace(material=materials[at.material]): value
+            for at, value in table.items()
+        }
+
     meshes: dict[Mesh | None, Mesh | None] = {None: None}
     result = Scene(scene.name)
     for node in scene.nodes.values():
@@ -101,15 +109,11 @@ def renumbered(scene: Scene, nodes: Ids, materials: Ids, animations: Ids) -> Sce
     for material in scene.materials.values():
         result.materials[materials[material.id]] = moved(material, materials)
     for animation in scene.animations.values():
-        tracks = {
-            Target(nodes[node], channel, morph): curve
-            for (node, channel, morph), curve in animation.tracks.items()
-        }
-        material_tracks = {
-            target._replace(material=materials[target.material]): curve
-            for target, curve in animation.material_tracks.items()
-        }
         result.animations[animations[animation.id]] = moved(
-            animation, animations, tracks=tracks, material_tracks=material_tracks
+            animation,
+            animations,
+            tracks=retargeted(animation.tracks),
+            material_tracks=retargeted(animation.material_tracks),
+            repeats=retargeted(animation.repeats),
         )
     return result

@@ -123,7 +123,7 @@ class Animation:
     material_tracks: dict[MaterialTarget, Curve] = field(default_factory=dict)
     """Only for a format whose role has `moves_materials`."""
     repeats: dict[Target | MaterialTarget, bool] = field(default_factory=dict)
-    """The tracks that go on for ever, and whether every other round is backwards. For display."""
+    """The tracks that go on for ever, and whether every other round is backwards."""
 
     def curves(self) -> list[Curve]:
         return [*self.tracks.values(), *self.material_tracks.values()]

@@ -17,6 +17,7 @@ from .animation.text_keys import ModelTextKeys
 from .blocks.donors import donors_of, foreign_ids, graft
 from .blocks.editor import Editor
 from .blocks.tree import Look, Tree, is_close, look_of, matrix_of, read_tree, set_matrix
+from .materials.environment import needs_a_parent
 from .materials.keys import MaterialKeyWriter
 from .materials.properties import MaterialWriter, mark_rekeyed, with_new_flip_books
 from .nodes.children import link_children, put_morphs_first
@@ -88,8 +89,8 @@ def is_edited(changes: Changes) -> bool:
 
 
 def _contents(timeline: Animation | None) -> dict[str, Any] | None:
-    """No file holds its name, which gets a number where a model and its KF share one."""
-    return vars(replace(timeline, name="")) if timeline else None
+    """No file holds whether it plays, or its name, which gets a number beside its KF's."""
+    return vars(replace(timeline, name="", playing=False)) if timeline else None
 
 
 def write_model(
@@ -126,7 +127,7 @@ def _reshape(draft: Draft, name: str) -> list[Curve]:
     type_by_name(draft)
     Conformer(draft).conform()
     hold_new_particles(draft)
-    root = gather_roots(draft, name, must_host=needs_player)
+    root = gather_roots(draft, name, must_host=needs_player or needs_a_parent(draft))
     if needs_player:
         play_by_itself(draft, root)
     keep_parts_playing(draft)

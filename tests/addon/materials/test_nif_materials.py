@@ -8,9 +8,11 @@ from oldbones.addon.animation.material_values import socket_to_key, value_socket
 from oldbones.addon.build import flipbook
 from oldbones.addon.capture.shader import ShaderReader
 from oldbones.cli.blender.materials import drop_extra_layers, drop_missing_textures
+from oldbones.core import read
 from oldbones.core.morrowind.codecs import nif
+from support import morrowind_models as models
 from support.blender import activate, clear, exported, go_to, meshes
-from support.morrowind_edits import blocks, differences, seen_by_pyffi
+from support.morrowind_edits import blocks, differences, opened_sample, seen_by_pyffi
 from support.shaders import BLUE, GREEN, RED, Wiring, picture, saved_picture, shown_images
 
 pytestmark = pytest.mark.usefixtures("blender")
@@ -134,6 +136,43 @@ def test_a_texture_that_stays_still_does_not_move_with_another(out):
     assert base.uv_set != dark.uv_set == blocks(out, nif.NiUVController)[0].uv_set
 
 
+def test_a_texture_that_parts_from_another_keeps_its_own_round(out):
+    material = textured().material
+    bpy.ops.oldbones.add_texture(role="dark")
+    for role in ("base", "dark"):
+        key(socket_to_key(material, "uv_offset", role), {0: (0, 0, 0), 24: (1, 0, 0)})
+    key(socket_of(reopened(out), "uv_offset", "base"), {72: (0, 0, 0)})
+    material = reopened(out)
+    assert sorted(each.stop_time for each in blocks(out, nif.NiUVController)) == [1, 3]
+    go_to(7.5)
+    assert socket_of(material, "uv_offset", "dark").default_value[0] == pytest.approx(0.5)
+
+
+def test_keys_and_flip_books_that_blender_lacks_outlast_an_edit(tmp_path, out):
+    textured()
+    bpy.ops.oldbones.add_texture(role="glow")
+    export_file(out)
+    document = read(out)
+    for number, block in enumerate(list(document.blocks)):
+        if type(block) is nif.NiMaterialProperty:
+            data = document.add(models.keys(nif.NiPosData, [0, 1], [RED[:3], BLUE[:3]]))
+            for flags in (0x08, 0x28):  # Ambient and specular.
+                fade = nif.NiMaterialColorController(next=block.controller, flags=flags, data=data)
+                fade.target, block.controller = number, document.add(fade)
+        if type(block) is nif.NiTexturingProperty:
+            frames = [block.maps[4].source, block.maps[0].source]
+            flip = nif.NiFlipController(slot=4, sources=frames, seconds_per_frame=1, target=number)
+            block.controller = document.add(flip)
+    clear()
+    opened_sample(document, tmp_path)
+    material = meshes()[0].active_material
+    key(socket_to_key(material, "colour", ""), {0: RED, 24: GREEN})
+    flipbook.texture_node(material).image = picture("stone")
+    export_file(out)
+    assert {each.flags >> 4 for each in blocks(out, nif.NiMaterialColorController)} == {0, 1, 2}
+    assert frames_in(out) == ["out_Surface_glow.dds", "out_wood.dds"]
+
+
 def test_alpha_and_colour_keys_are_made_shown_and_removed(out):
     w = Wiring()
     key(w.shader.inputs["Alpha"], {0: 1, 24: 0})
@@ -223,6 +262,16 @@ def test_an_environment_map_reaches_only_the_shapes_that_show_it(out):
             node.image = picture("sky")
     export_file(edited := out.with_name("edited.nif"))
     assert differences(out, edited) == [("NiSourceTexture", "file_name")]
+
+
+def test_a_shape_that_is_the_root_gets_a_node_for_its_environment_map(tmp_path, out):
+    document = nif.Document()
+    paint = document.add(nif.NiMaterialProperty())
+    document.roots = [models.shape(document, "Tri", properties=[paint])]
+    opened_sample(document, tmp_path)
+    activate(meshes()[0])
+    bpy.ops.oldbones.add_texture(role="environment")
+    assert "environment" in shown_images(reopened(out))
 
 
 @pytest.mark.parametrize("drop", [drop_extra_layers, drop_missing_textures])

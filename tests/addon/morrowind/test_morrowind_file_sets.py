@@ -7,7 +7,7 @@ from oldbones.addon.exporting.sources import export_to_source
 from oldbones.addon.scope import choose_scope
 from oldbones.core import read, write
 from oldbones.core.morrowind.codecs import nif
-from support.blender import armature, assert_same_shape, clear, seen_vertices
+from support.blender import armature, assert_same_shape, clear, exported, seen_vertices
 from support.morrowind_edits import add_cube, blocks, differences, text_keys
 from support.morrowind_scenes import add_group, add_hull, flag, worm
 from support.rigs import key
@@ -37,6 +37,14 @@ def assert_both_show_it(folder, times=TIMES):
         assert not import_file(folder / name).report.warnings
         for time, cloud in zip(times, clouds, strict=True):
             assert_same_shape(cloud, seen_vertices(time), 5e-3)
+
+
+def test_a_stopped_timeline_is_no_edit(folder):
+    import_file(folder / BARE)
+    bpy.ops.oldbones.split_clips()
+    (folder / "copy").mkdir()
+    assert [path.name for path in export_file(folder / "copy" / BARE).written] == [BARE]
+    assert exported(folder / "copy" / KEYS, all_actions=True) == (folder / KEYS).read_bytes()
 
 
 def move_a_vertex():

@@ -15,6 +15,10 @@ def loop_of(controller: Any) -> int:
     return (controller.flags & nif.LOOP_BITS) >> 1
 
 
+def set_loop(controller: Any, loop: int) -> None:
+    controller.flags = controller.flags & ~nif.LOOP_BITS | loop << 1
+
+
 class Clock(NamedTuple):
     frequency: float = 1.0
     phase: float = 0.0

@@ -15,7 +15,7 @@ from ...properties import LOOP
 from ..blocks.editor import Editor
 from ..blocks.tree import chained
 from .appending import with_appended_keys
-from .clocks import HOLD, MIRROR, REPEAT, clock_of, loop_of
+from .clocks import HOLD, MIRROR, REPEAT, clock_of, loop_of, set_loop
 from .curves import read_curve, read_visibility, written_keys, written_visibility
 
 TIMELINE_ID = 1
@@ -217,7 +217,7 @@ class TrackWriter:
         """
         clock = clock_of(controller)
         if self.loop_changed:
-            controller.flags = controller.flags & ~nif.LOOP_BITS | self.loop << 1
+            set_loop(controller, self.loop)
         was, now = _extent(map(clock.stored, old)), _extent(map(clock.stored, new))
         if now is None:
             return

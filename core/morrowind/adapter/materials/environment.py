@@ -7,6 +7,7 @@ from typing import Any
 from ....scene import Texture
 from ...codecs import nif
 from ..nodes.hierarchy import Hierarchy
+from ..reshaping.draft import Draft
 from .textures import TextureWriter, file_name
 
 ROLE = "environment"
@@ -27,6 +28,13 @@ def effect_of(document: nif.Document, upwards: Iterable[Any]) -> int:
 def name_of(document: nif.Document, number: int) -> str:
     effect = document.get(number, nif.NiTextureEffect)
     return file_name(document, effect.source) if effect else ""
+
+
+def needs_a_parent(draft: Draft) -> bool:
+    """Whether a shape that is the root has one."""
+    roots = (node.mesh for node in draft.nodes.values() if node.mesh and not node.parent)
+    materials = draft.changes.after.materials
+    return any(ROLE in materials[id].textures for mesh in roots for id in mesh.materials if id)
 
 
 def write_environment_maps(model: Hierarchy, textures: TextureWriter) -> None:

@@ -11,7 +11,7 @@ from ....scene.animation import MaterialChannel
 from ....scene.colours import to_linear, to_srgb
 from ....scene.fitting import as_linear, converted_curve
 from ...codecs import nif
-from ..animation.clocks import HOLD, clock_of, loop_of
+from ..animation.clocks import HOLD, MIRROR, REPEAT, clock_of, loop_of, set_loop
 from ..animation.controllers import TrackWriter
 from ..animation.curves import read_curve, written_keys
 from ..blocks.tree import Place, chained
@@ -136,6 +136,7 @@ class MaterialKeyWriter:
         self.editor = tracks.editor
         self.old: Mapping[MaterialTarget, Curve] = before.material_tracks if before else {}
         self.new = dict(after.material_tracks) if after else {}
+        self._repeats = before.repeats if before else {}
         self._end = before.extent()[1] if before and before.markers else None
 
     def edited(self) -> set[int]:
@@ -194,20 +195,28 @@ class MaterialKeyWriter:
             at, controller = uv_controllers(self.editor.document, shape).get(uv_set, (0, None))
             if controller and not now:
                 self.editor.replace(shape, "controller", at, None)
-            if not now or self._loops_by_itself(controller, was, now):
+            if not new or not now or self._loops_by_itself(controller, was, now):
                 continue
             if controller is None:
-                controller, was = (
-                    self.tracks.new_controller(nif.NiUVController, number),
-                    (None, None),
-                )
-                controller.uv_set = uv_set
+                controller, was = self._new_uv_controller(number, new, uv_set, now), (None, None)
                 self.editor.append(shape, "controller", controller)
             if now != was:
                 stored = tuple(each and clock_of(controller).stored(each) for each in now)
                 data = _written_uvs(stored, _uv_data(self.editor.document, controller))
                 controller.data = self.editor.add(data, controller.data)
             self.tracks.retime(controller, filter(None, was), filter(None, now))
+
+    def _new_uv_controller(self, target: int, material: Material, uv_set: int, now: Moving) -> Any:
+        """Keys that repeat in Blender go on doing so on another shape or UV set."""
+        controller = self.tracks.new_controller(nif.NiUVController, target)
+        controller.uv_set = uv_set
+        role = next(iter(_roles_on(material, uv_set)), "")
+        known = MaterialTarget(material.origin or material.id, "uv_offset", role)
+        if known in self._repeats and now[0]:
+            controller.start_time, controller.stop_time = now[0].times[[0, -1]].tolist()
+            if not self.tracks.loop_changed:
+                set_loop(controller, MIRROR if self._repeats[known] else REPEAT)
+        return controller
 
     def _loops_by_itself(
         self, controller: Any, old: Sequence[Curve | None], new: Sequence[Curve | None]
