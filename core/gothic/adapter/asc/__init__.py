@@ -2,8 +2,7 @@
 
 from ....changes import Changes
 from ....context import Context
-from ....scene import Animation, Floats, Scene
-from ....scene.flatten import curves_of
+from ....scene import Floats, Scene
 from ....scene.transforms import IDENTITY
 from ...codecs import asc, mdm
 from ..compiled.axes import HALF_TURN, is_turned
@@ -11,7 +10,7 @@ from .model import model_scene
 from .nodes import ModelWriter
 from .prefixes import with_prefixes
 from .samples import Clock, report_keys
-from .timeline import add_timeline, write_timeline
+from .timeline import add_timeline, report_moving_skins, write_timeline
 
 _COMPILED_WITHOUT_ARMATURE = (".mrm", ".mdm")
 """Not an MMB: its ASC is for an MMS, and the compiler does not turn a morph mesh."""
@@ -32,12 +31,11 @@ def apply(changes: Changes, document: asc.Document | None, context: Context) -> 
     model = ModelWriter(document, changes, context.report, turn)
     model.write()
     _report_unseen_weights(changes.after, context)
-    _report_new_colours(changes, context)
     animations = changes.after.animations.values()
     timeline = max(animations, key=lambda each: (each.playing, each.timeline), default=None)
     write_timeline(model, clock, timeline)
     if timeline and timeline is not changes.was(timeline):
-        _report_moving_skins(changes.after, timeline, context)
+        report_moving_skins(changes.after, timeline, context.report)
     if others := [each.name for each in animations if each is not timeline]:
         context.report.warn(
             f"An ASC holds the one animation that plays, so {len(others)} more are left out, "
@@ -54,28 +52,6 @@ def _report_unseen_weights(scene: Scene, context: Context) -> None:
             "The MDM's weights are left out, since it has no bones here. "
             "Import it with its MDH beside it to keep them"
         )
-
-
-def _report_new_colours(changes: Changes, context: Context) -> None:
-    for node in changes.after.nodes.values():
-        old = changes.was(node)
-        had_some = old and old.mesh and old.mesh.colours is not None
-        if node.mesh and node.mesh.colours is not None and not had_some:
-            context.report.warn(
-                f'The vertex colours of "{node.name}" are written, but the game compiles a model '
-                "without them. Use Bake for Game to have them in its texture",
-                node.name,
-            )
-
-
-def _report_moving_skins(scene: Scene, timeline: Animation, context: Context) -> None:
-    for node in scene.nodes.values():
-        if node.mesh and node.mesh.skin and curves_of(node, timeline):
-            context.report.warn(
-                f'"{node.name}" follows only its bones, so its own motion is left out. '
-                "Animate a bone instead",
-                node.name,
-            )
 
 
 def undoing_turn(scene: Scene, context: Context) -> Floats:

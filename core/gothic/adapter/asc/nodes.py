@@ -130,6 +130,14 @@ class ModelWriter:
 
     def _write_mesh(self, node: Node, mesh: Mesh) -> None:
         own, world = self.holder_of(node), self.worlds[node.id]
+        original = self.before.nodes.get(node.origin or node.id)
+        had_colours = original and original.mesh and original.mesh.colours is not None
+        if mesh.colours is not None and not had_colours:
+            self.report.warn(
+                f'The vertex colours of "{node.name}" are written, but the game compiles a model '
+                "without them. Use Bake for Game to have them in its texture",
+                node.name,
+            )
         was = self.before.nodes.get(node.id)
         old = was.mesh if was and node.id not in self.unscaling else None
         if old is None or mesh.materials != old.materials:

@@ -8,6 +8,7 @@ from ....report import Report
 from ....scene import Animation, Floats, Morph, Node, Scene
 from ....scene.animation import TRANSFORM_CHANNELS
 from ....scene.arrays import finite
+from ....scene.flatten import curves_of
 from ....scene.posing import world_matrices
 from ....scene.transforms import decompose, inverse, transform_points
 from ...codecs import asc
@@ -81,6 +82,16 @@ def write_timeline(model: ModelWriter, clock: Clock, new: Animation | None) -> N
 def report_hiding(animation: Animation, report: Report) -> None:
     if any(target.channel == "hidden" for target in animation.tracks):
         report.warn("An ASC cannot show and hide nodes: those keys are left out")
+
+
+def report_moving_skins(scene: Scene, animation: Animation, report: Report) -> None:
+    for node in scene.nodes.values():
+        if node.mesh and node.mesh.skin and curves_of(node, animation):
+            report.warn(
+                f'"{node.name}" follows only its bones, so its own motion is left out. '
+                "Animate a bone instead",
+                node.name,
+            )
 
 
 def _remove_frames(node: asc.Node) -> None:

@@ -12,7 +12,7 @@ from ....scene.posing import world_matrices
 from ....scene.transforms import IDENTITY
 from ...codecs import mds
 from ..asc import undoing_turn
-from ..asc.timeline import report_hiding
+from ..asc.timeline import report_hiding, report_moving_skins
 from ..frames import USUAL_FPS, frame_range, whole_rate
 from ..names import writable
 from ..script.edits import report_shared, without_morphs, write_names, write_properties
@@ -60,6 +60,8 @@ class ScriptWriter:
         definitions = {id: clip.definition for id, clip in self.clips.items()}
         names = write_names(self.script, definitions, self.changes, self.report)
         for id in sorted(new, key=lambda id: not isinstance(definitions.get(id), mds.Ani)):
+            if new[id] is not old.get(id):
+                report_moving_skins(self.after, new[id], self.report)
             if id in old:
                 self._edit(self.clips[id], new[id], old[id])
             else:

@@ -10,7 +10,7 @@ from ...codecs import three_ds
 from ...codecs.three_ds import Document
 from ..names import unique
 from .materials import MaterialWriter, material_ids, read_materials
-from .meshes import edit_mesh, fitting_pieces, read_mesh, write_mesh
+from .meshes import edit_mesh, fitting_pieces, loses_normals, read_mesh, write_mesh
 
 
 def to_scene(document: Document, context: Context) -> Scene:
@@ -42,6 +42,9 @@ def apply(changes: Changes, document: Document | None, context: Context) -> Docu
             _rename(document, own, unique(node.name, taken, report))
         old = changes.before.nodes[node.id].mesh if node.id in stored else None
         (mesh, lost), world = reduced(node.mesh, uv_sets=1), worlds[node.id]
+        # Import gives custom normals to the game's own meshes, which are no loss.
+        if mesh.custom_normals and (node.id < 0 or not context.source) and loses_normals(mesh):
+            lost.append("custom normals")
         if lost:
             report.warn(f'A 3DS cannot hold the {" and ".join(lost)} of "{node.name}"', node.name)
         if mesh is old and is_identity(world):

@@ -14,6 +14,7 @@ from ....scene.uvs import upside_down
 from ...codecs import three_ds
 from ...codecs.three_ds import MAX_ROWS
 from ..smoothing import (
+    has_own_normals,
     is_reshaded,
     normals_by_angle,
     normals_by_shared_groups,
@@ -115,6 +116,12 @@ def write_mesh(own: three_ds.Mesh, mesh: Mesh, materials: MaterialWriter) -> Non
     own.ensure(three_ds.Faces).faces = np.column_stack([split.triangles, flags])
     _write_materials(own, mesh, materials)
     _write_smoothing(own, mesh)
+
+
+def loses_normals(mesh: Mesh) -> bool:
+    """Whether they are other than any smoothing groups give, which are all that the file has."""
+    welded = replace(mesh, triangles=welded_triangles(mesh))
+    return has_own_normals(welded, smoothing_groups(welded))
 
 
 def _write_smoothing(own: three_ds.Mesh, mesh: Mesh) -> None:
