@@ -55,6 +55,7 @@ class Images:
         if found is None:
             self.missing.append(name)
             image.filepath_raw = f"//{last_part}"
+            stamp(image, None)
         elif found.data is None:
             image.filepath_raw = str(found.path.absolute())
             stamp(image, found.path)

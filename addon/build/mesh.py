@@ -1,6 +1,5 @@
 """Mesh data, shape keys and vertex groups."""
 
-import struct
 from collections.abc import Mapping
 from typing import Any
 
@@ -84,11 +83,6 @@ def _scaled(positions: Floats, scale: float) -> Floats:
     return flat(positions if scale == 1 else positions.astype(np.float64) * scale)
 
 
-def _triples(vectors: Floats) -> list[Any]:
-    """`tolist` takes twice as long, which shows in every import."""
-    return list(struct.iter_unpack("3f", flat(vectors).data))
-
-
 def _set_normals(data: bpy.types.Mesh, mesh: Mesh, normals: Floats) -> None:
     corners = mesh.triangles.ravel()
     a_corner = np.zeros(len(mesh.positions), np.intp)
@@ -96,9 +90,9 @@ def _set_normals(data: bpy.types.Mesh, mesh: Mesh, normals: Floats) -> None:
     of_vertices = normals.take(a_corner, axis=0)
     # Blender reads these one number at a time, and there are six times fewer vertices than corners.
     if same_bits(of_vertices.take(corners, axis=0), normals):
-        data.normals_split_custom_set_from_vertices(_triples(of_vertices))
+        data.normals_split_custom_set_from_vertices(of_vertices.tolist())
     else:
-        data.normals_split_custom_set(_triples(normals))
+        data.normals_split_custom_set(normals.tolist())
 
 
 def add_shape_keys(obj: Object, mesh: Mesh, scale: float) -> None:

@@ -26,7 +26,7 @@ _TOLERANCE = 2e-4
 
 
 def is_constrained(posed: Any) -> bool:
-    return any(each.enabled for each in posed.constraints)
+    return bool(posed.constraints) and any(each.enabled for each in posed.constraints)
 
 
 def _inherits_plainly(bone: Any) -> bool:

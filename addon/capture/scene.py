@@ -14,7 +14,7 @@ from ...core.report import Report
 from ...core.scene import Animation, Curve, Floats, Ints, Mesh, Morph, Node, NodeKind, Scene, Skin
 from ...core.scene.limits import MAX_NODES
 from ...core.scene.transforms import IDENTITY, affine, in_units
-from ...core.scene.tree import MAX_DEPTH, altered
+from ...core.scene.tree import MAX_DEPTH
 from ...core.scene.uvs import bind_uv_maps
 from ..animation.clips import Clip
 from ..animation.placement import Placement
@@ -120,7 +120,7 @@ class Capture:
             self._add_nodes(scope.objects, set(scope.unseen), instancers)
 
     def _scaled(self, matrix: Floats) -> Floats:
-        return matrix if matrix is IDENTITY else in_units(matrix, 1 / self.scale)
+        return matrix if matrix is IDENTITY or self.scale == 1 else in_units(matrix, 1 / self.scale)
 
     def _object_node(self, obj: Object, id: int, parent: int, matrix: Floats) -> Node:
         node = Node(
@@ -143,9 +143,9 @@ class Capture:
             if node.kind in ("mesh", "box"):
                 obj, bones = self.placements[node.id].object, self._bones.get(node.id, {})
                 mesh = self._mesh(scene, obj, bones, given[obj] if given else None)
-                shaped.append(node := altered(node, mesh=mesh))
+                shaped.append(node := replace(node, mesh=mesh))
             elif node.kind == "particles":
-                node = altered(node, mesh=self._particles(scene, self.placements[node.id].object))
+                node = replace(node, mesh=self._particles(scene, self.placements[node.id].object))
             scene.add(node)
         for node in shaped if not given else ():
             if may_scatter(obj := self.placements[node.id].object):

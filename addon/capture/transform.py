@@ -35,19 +35,20 @@ def standing(obj: Object) -> Standing:
     if parent is not None:
         if obj.parent_type == "BONE" and parent.type == "ARMATURE":
             bone = parent.data.bones.get(obj.parent_bone)
-        if obj.matrix_parent_inverse != _UNMOVED:
-            offset = _array(obj.matrix_parent_inverse)
+        offset = _array(obj.matrix_parent_inverse)
         if bone:
             offset = _to_node(bone) @ offset
     if rides_on_shape(obj) or is_constrained(obj):
         return Standing(parent, bone, offset, _evaluated(obj, bone))
     basis = _rest_basis(obj) if obj.animation_data or obj.oldbones.actions else obj.matrix_basis
-    return Standing(parent, bone, offset, offset if basis == _UNMOVED else offset @ _array(basis))
+    own = _array(basis)
+    return Standing(parent, bone, offset, own if offset is IDENTITY else offset @ own)
 
 
 def _array(matrix: Matrix) -> Floats:
-    """By slices, which takes a third of the time that numpy needs to walk a Matrix."""
-    return np.array([row[:] for row in matrix[:]])
+    # Blender works out an object's own Matrix anew for each number that is read from it.
+    matrix = matrix.copy()
+    return IDENTITY if matrix == _UNMOVED else np.array([row[:] for row in matrix[:]])
 
 
 def _to_node(bone: Any) -> Floats:

@@ -32,8 +32,8 @@ def library_of(path: Path) -> tuple[Game, LibraryRole[Any]] | None:
 class ModFolder:
     """That of one game, which the user may not have chosen."""
 
-    def __init__(self, game: Game) -> None:
-        self.game, self.layout, self.lookup = game, layout_of(game), Lookup()
+    def __init__(self, game: Game, lookup: Lookup | None = None) -> None:
+        self.game, self.layout, self.lookup = game, layout_of(game), lookup or Lookup()
         folder = mod_folder(game)
         self.mod = self.layout.at(folder, self.lookup) if folder else None
 

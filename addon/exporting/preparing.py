@@ -56,7 +56,7 @@ def prepare_export(
         edit = _edit(kind.role, edits)
         context.animations = edits.separate_animations
         export = Export(context, scope, encoding or stored)
-        mod = ModFolder(kind.game)
+        mod = ModFolder(kind.game, context.lookup)
         apply_edit(export, kind, edit, context, origin := mod.origin_of(path, edit))
         add_animation_files(export, edits, edit)
         export.files, context.path = mod.redirect(export.files, context, path), path

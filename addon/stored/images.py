@@ -2,7 +2,7 @@
 
 import os
 import zlib
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import bpy
 from bpy.types import Image
@@ -21,6 +21,9 @@ LOADED_AS = "oldbones texture"
 _CHECKSUM = "oldbones checksum"
 _STAMP = "oldbones stamp"
 _PNG = b"\x89PNG"
+
+just_imported: set[int] = set()
+"""By `session_uid`, until the next update: images whose files need not be looked at again."""
 
 
 def still_of(image: Image) -> Image:
@@ -85,9 +88,10 @@ def _checksum(data: bytes) -> str:
     return f"{zlib.crc32(data):08x}"
 
 
-def stamp(image: Image, path: Path) -> None:
+def stamp(image: Image, path: Path | None) -> None:
     """Note what the file holds. Its size and time would not outlast a copy of the project."""
-    image[_STAMP] = _stamp(path)
+    image[_STAMP] = _stamp(path) if path else PurePath(image.filepath_raw[2:]).suffix.lower()
+    just_imported.add(image.session_uid)
 
 
 def _is_followed(image: Image) -> bool:
@@ -107,7 +111,8 @@ def restamp(image: Image) -> str | None:
         return None
     if name_in_file(image) and is_saved_as_another_type(image):
         return None
-    if image.get(_STAMP) != (now := _stamp(file_of(image))):
+    is_fresh = image.session_uid in just_imported
+    if image.get(_STAMP) != (now := image[_STAMP] if is_fresh else _stamp(file_of(image))):
         image[_STAMP] = now
         if bpy.app.background:
             # No timer runs here, so the pixels may be of an older file. Blender reads them anew.

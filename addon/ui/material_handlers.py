@@ -8,7 +8,7 @@ from ..build.alpha import follow_alpha
 from ..build.flipbook import stop_if_retextured
 from ..stored.colours import convert_old_colours
 from ..stored.history import history_of, key_of
-from ..stored.images import file_of, is_stamped, restamp
+from ..stored.images import file_of, is_stamped, just_imported, restamp
 from ..stored.locations import forget, relocate_images
 
 _WATCH_SECONDS = 0.3
@@ -30,9 +30,9 @@ def _appended(*_: Any) -> None:
 
 
 def _matches_its_file(image: bpy.types.Image) -> None:
-    if (now := restamp(image)) is None:
+    if (now := restamp(image)) is None or not (history := history_of(None)):
         return
-    history, key = history_of(None), key_of(file_of(image))
+    key = key_of(file_of(image))
     # What it now shows is newer than what an export last wrote there.
     if key in history and history[key].known.digest != now:
         del history[key]
@@ -40,6 +40,7 @@ def _matches_its_file(image: bpy.types.Image) -> None:
 
 def watch_images() -> float:
     """A timer. No handler tells when Blender reads an image's file, or saves it."""
+    just_imported.clear()
     for image in bpy.data.images:
         state = image.has_data, image.is_dirty
         # One that import stamped may have been read before the file changed.
@@ -52,12 +53,12 @@ def watch_images() -> float:
 
 def _updated(_: Any, graph: Any) -> None:
     if graph.id_type_updated("MATERIAL") or graph.id_type_updated("IMAGE"):
-        for datablock in (update.id.original for update in graph.updates):
-            if isinstance(datablock, bpy.types.Material):
-                stop_if_retextured(datablock)
-                follow_alpha(datablock)
-            elif isinstance(datablock, bpy.types.Image) and not datablock.has_data:
-                _matches_its_file(datablock)
+        for updated in (update.id for update in graph.updates):
+            if isinstance(updated, bpy.types.Material):
+                stop_if_retextured(updated.original)
+                follow_alpha(updated.original)
+            elif isinstance(updated, bpy.types.Image) and not updated.original.has_data:
+                _matches_its_file(updated.original)
         if bpy.data.images and not bpy.app.timers.is_registered(watch_images):
             bpy.app.timers.register(watch_images, persistent=True)
         watch_images()

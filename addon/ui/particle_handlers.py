@@ -2,13 +2,14 @@
 
 from typing import Any
 
+import bpy
 from bpy.types import Object
 
 from ..build.particles import follow_material
 
 
 def _follow_materials(_: Any, graph: Any) -> None:
-    for update in graph.updates:
+    for update in graph.updates if bpy.data.node_groups else ():
         if update.is_updated_geometry and isinstance(update.id, Object):
             obj = update.id.original
             if obj.oldbones.shows_particles and obj.is_editable:

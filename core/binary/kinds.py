@@ -75,7 +75,8 @@ class Reader:
         return self.data[self.skip(size, noun) : self.offset]
 
     def rest(self) -> bytes:
-        return self.take(self.remaining)
+        start, self.offset = self.offset, self.end
+        return self.data[start : self.end]
 
     def until(self, terminator: bytes, noun: str = "text") -> bytes:
         """The bytes before the next `terminator`, which is stepped over."""

@@ -6,12 +6,12 @@ only a claim, since Duplicate and Separate copy it.
 
 from collections import defaultdict
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
 
 from ..scene import Animation, Material, Mesh, Node, Scene, Skin, Target
-from ..scene.tree import altered
 
 Part = TypeVar("Part", Node, Material, Animation)
 Ids = dict[int, int]
@@ -83,7 +83,8 @@ def _match_unmarked_by_label(ids: Ids, captured: Scene, baseline: Scene) -> None
 def renumbered(scene: Scene, nodes: Ids, materials: Ids, animations: Ids) -> Scene:
     def moved(part: Part, ids: Ids, **changes: Any) -> Part:
         id = ids[part.id]
-        return altered(part, id=id, origin=0 if id == part.origin else part.origin, **changes)
+        changes |= {"id": id, "origin": 0 if id == part.origin else part.origin}
+        return type(part)(**vars(part) | changes)
 
     def rebound(skin: Skin) -> Skin:
         low, high = skin.bones.min(initial=0), skin.bones.max(initial=0)
@@ -104,7 +105,7 @@ def renumbered(scene: Scene, nodes: Ids, materials: Ids, animations: Ids) -> Sce
         if (mesh := node.mesh) and mesh not in meshes:
             skin = mesh.skin and rebound(mesh.skin)
             slots = [materials[id] for id in mesh.materials]
-            meshes[mesh] = altered(mesh, skin=skin, materials=slots)
+            meshes[mesh] = replace(mesh, skin=skin, materials=slots)
         result.add(moved(node, nodes, parent=nodes[node.parent], mesh=meshes[mesh]))
     for material in scene.materials.values():
         result.materials[materials[material.id]] = moved(material, materials)

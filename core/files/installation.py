@@ -19,9 +19,10 @@ class Mount:
 
     def name_of(self, path: Path) -> str | None:
         """What the game calls the file or folder at `path`, if it lies here."""
-        if not path.is_relative_to(self.path):
+        try:
+            return "/".join(parts_of(f"{self.at}/{path.relative_to(self.path)}"))
+        except ValueError:
             return None
-        return "/".join(parts_of(f"{self.at}/{path.relative_to(self.path)}"))
 
     def inner(self, name: str) -> str:
         """The path from here, given what the game calls a file that lies here."""

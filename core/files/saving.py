@@ -78,7 +78,7 @@ def write_all(
 
 def _backups(files: Mapping[Path, bytes], backup: bool, keep: Container[Path]) -> dict[Path, bytes]:
     copies = {}
-    for path in files:
+    for path in (each for each in files if backup or each in keep):
         with about_file(path):
             names = (path.with_name(f"{path.name}.bak{number or ''}") for number in count())
             free = next(name for name in names if not name.exists())

@@ -47,7 +47,7 @@ class FolderLayout:
         # Every import asks this of each folder above its file.
         entries = lookup.listing(folder)
         marks = [mark for mark in self.marks if mark.partition("/")[0].lower() in entries]
-        return lookup.first_file([folder], marks) is not None
+        return bool(marks and lookup.first_file([folder], marks))
 
     def accepts(self, path: Path, lookup: Lookup) -> bool:
         """Any folder may be a mod, but a file must be an archive or settings of this game."""
@@ -75,7 +75,7 @@ class FolderLayout:
 
     def files(self, context: Context) -> GameFiles:
         """Where the other files of the context's own are looked for."""
-        key = self, context.path.parent, tuple(context.data_folders)
+        key = self, context.path.parts[:-1], tuple(context.data_folders)
         return context.lookup.once(
             key, lambda: self._files(_whole(context.path), context.data_folders, context.lookup)
         )

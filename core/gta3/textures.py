@@ -4,7 +4,8 @@ A texture's name may say its dictionary, as "docks.txd/brick" does. Otherwise th
 """
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,7 +38,7 @@ def split_name(name: str) -> tuple[str, str]:
 
 def find_file(file_name: str, context: Context) -> Path | None:
     """A DFF or TXD: beside the context's file, or else in the mods and the game."""
-    key = find_file, context.path.parent, file_name.lower()
+    key = find_file, context.path.parts[:-1], file_name.lower()
     return context.lookup.once(key, lambda: next(installation.copies(context, file_name), None))
 
 
@@ -89,8 +90,12 @@ def _searched(context: Context) -> Iterator[Path]:
         return
     if COMPANION in context.companions:
         yield context.companions[COMPANION][0]
-    yield from _named(context)
-    yield from _others(context)
+    for search in (_named, _others):
+        yield from context.lookup.once((search, context.path), partial(_all, search, context))
+
+
+def _all(search: Callable[[Context], Iterable[Path]], context: Context) -> list[Path]:
+    return list(search(context))
 
 
 def _named(context: Context) -> Iterator[Path]:

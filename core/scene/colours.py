@@ -8,16 +8,18 @@ import numpy as np
 from .arrays import Floats
 
 _Function = Callable[[Floats], Floats]
+_KNEE = 0.04045
+"""Up to this sRGB value the curve is a straight line."""
 
 
 def to_linear(colours: Any) -> Floats:
     """Of one colour or of rows of them. A fourth number is alpha, and stays."""
-    return _converted(colours, 0.04045, lambda low: low / 12.92, _darkened)
+    return _converted(colours, _KNEE, lambda low: low / 12.92, _darkened)
 
 
 def to_srgb(colours: Any) -> Floats:
     """The inverse of `to_linear`. White stays exactly white in both."""
-    return _converted(colours, 0.04045 / 12.92, lambda low: low * 12.92, _brightened)
+    return _converted(colours, _KNEE / 12.92, lambda low: low * 12.92, _brightened)
 
 
 def _darkened(values: Any) -> Any:
@@ -30,18 +32,15 @@ def _brightened(values: Any) -> Any:
 
 def _converted(colours: Any, knee: float, below: _Function, above: _Function) -> Floats:
     given = np.asarray(colours)
-    result = np.where(given == 1, given, below(given))
-    is_curved = (given > knee) & (given != 1)
-    result[is_curved] = above(given[is_curved])
+    result = np.where(given > knee, above(np.maximum(given, knee)), below(given))
+    result[given == 1] = 1
     result[..., 3:] = given[..., 3:]
     return result
 
 
 def linear_colour(colour: Any) -> tuple[float, ...]:
     """A file's colour as a Material holds it."""
-    if all(each in (0, 1) for each in colour):  # Most are black or white, which stay.
-        return tuple(map(float, colour))
-    return tuple(to_linear(colour).tolist())
+    return tuple([_darkened(each) if each > _KNEE else each / 12.92 for each in map(float, colour)])
 
 
 def srgb_colour(colour: Any) -> tuple[float, ...]:

@@ -19,7 +19,7 @@ class Parts(NamedTuple):
 
 def multiply(a: Floats, b: Floats) -> Floats:
     """The rotation `b`, then `a`."""
-    (aw, ax, ay, az), (bw, bx, by, bz) = np.moveaxis(a, -1, 0), np.moveaxis(b, -1, 0)
+    (aw, ax, ay, az), (bw, bx, by, bz) = (np.moveaxis(q, -1, 0).copy() for q in (a, b))
     w = aw * bw - ax * bx - ay * by - az * bz
     x = aw * bx + ax * bw + ay * bz - az * by
     y = aw * by - ax * bz + ay * bw + az * bx

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from ..errors import FormatError
 from .animation import Animation
@@ -18,15 +18,6 @@ NodeKind = Literal[
 
 MAX_DEPTH = 500
 """Blender walks hierarchies by recursion."""
-
-Part = TypeVar("Part", "Node", Mesh, Material, Animation)
-
-
-def altered(part: Part, **values: Any) -> Part:
-    """What `dataclasses.replace` gives, in a fifth of the time: for loops over every node."""
-    copy = object.__new__(type(part))
-    copy.__dict__ = part.__dict__ | values
-    return copy
 
 
 @dataclass(eq=False)

@@ -1,13 +1,13 @@
 """From a file's mesh to one that does not tear when edited and that Blender accepts."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
 from .arrays import Flags, Ints, finite, first_equal_row, first_occurrence, rank_in_group
 from .mesh import Mesh, Morph, Skin, Weld
-from .tree import altered
 
 
 def shown_meshes(meshes: Sequence[Mesh], *, weld: bool) -> Iterator[Mesh]:
@@ -126,7 +126,7 @@ def _separate_twins(source: Ints, triangles: Ints) -> tuple[Ints, Ints]:
 
 
 def _finite(mesh: Mesh) -> Mesh:
-    return altered(
+    return replace(
         mesh,
         positions=finite(mesh.positions),
         normals=None if mesh.normals is None else finite(mesh.normals),

@@ -10,6 +10,7 @@ from .lines import shown
 
 # Narrower than float() and int(), which also take "1_000", "nan" and thousands of digits.
 _FLOAT = re.compile(r"[-+]?(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d+)?", re.ASCII)
+_OF_NUMBERS = re.compile(r"[-+.0-9eE]*")
 _INTEGER = re.compile(r"[-+]?\d{1,18}", re.ASCII)
 _DECIMALS = re.compile(r"\.(\d{0,17})", re.ASCII)
 
@@ -20,8 +21,12 @@ def parse_float(word: str, line: int | None = None) -> float:
     raise FormatError(f"expected a number such as 1.5, but found {shown(word)}", line=line)
 
 
-def parse_floats(words: Sequence[str]) -> tuple[float, ...]:
-    return tuple(map(parse_float, words))
+def parse_floats(words: Sequence[str], line: int | None = None) -> tuple[float, ...]:
+    if _OF_NUMBERS.fullmatch("".join(words)):
+        with suppress(ValueError):
+            if math.isfinite(sum(values := tuple(map(float, words)))):
+                return values
+    return tuple(parse_float(word, line) for word in words)
 
 
 def parse_int(word: str, line: int | None = None) -> int:

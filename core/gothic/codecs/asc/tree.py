@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from ....errors import FormatError
-from ....text import parse_float, parse_int, respell_number, shown
+from ....text import parse_floats, parse_int, respell_number, shown
 from ....text.spacing import FILE_PADDING, SPACE, count_line_ends, indent_of
 from .layouts import LAYOUTS
 from .row_writing import write_table
@@ -64,7 +64,7 @@ class Entry:
         return words[:count]
 
     def numbers(self, count: int) -> list[float]:
-        return [parse_float(word, self.line) for word in self.first_words(count)]
+        return list(parse_floats(self.first_words(count), self.line))
 
     def integer(self) -> int:
         return parse_int(self.first_words(1)[0], self.line)

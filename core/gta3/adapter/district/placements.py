@@ -133,8 +133,8 @@ class Placement:
 
     def _edited(self, shapes: list[Shape], old: list[Node]) -> bool:
         # What was duplicated without its children is one more placement of the model.
-        if not (shapes or self.is_original):
-            return False
+        if not shapes:
+            return bool(old) and self.is_original
         kept = [shape.was.id for shape in shapes if shape.was and not shape.edited]
         return len(kept) != len(shapes) or sorted(kept) != [node.id for node in old]
 
