@@ -1,4 +1,4 @@
-"""Saving never changes the game's archives: what came from one goes loose into the Mod Folder."""
+"""What came from the game is saved loose in the Mod Folder. Its archives are never changed."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -46,7 +46,7 @@ class ModFolder:
     def is_the_games(self, path: Path) -> bool:
         return not self.holds(path) and any(self.layout.around(path, self.lookup))
 
-    def place_of(self, path: Path, *, also_loose: bool = False) -> Path:
+    def place_of(self, path: Path, *, also_loose: bool = True) -> Path:
         """Where a file is saved. `also_loose` spares the game's loose files as well."""
         if self.mod is None:
             return path
@@ -57,8 +57,8 @@ class ModFolder:
         return self.lookup.place(self.mod.loose, f"{files.folder_name or ''}/{path.name}")
 
     def origin_of(self, target: Path, edit: Edit) -> Path:
-        """The file in an archive that `target` replaces, so that the save counts as in place."""
-        if self.holds(target) and edit.path and in_archive(edit.path):
+        """The game's file that `target` replaces, so that the save counts as in place."""
+        if self.holds(target) and edit.path and not self.holds(edit.path):
             return edit.path if key_of(self.place_of(edit.path)) == key_of(target) else target
         return target
 
@@ -91,12 +91,15 @@ class ModFolder:
         self, files: dict[Path, File], context: Context, source: Path | None
     ) -> None:
         """Say so where the game would not take what is saved."""
-        own = [path for path, file in files.items() if file.is_edited] or [context.path]
-        own = [path for path in own if not in_archive(path) and not library_of(path)]
+        edited = [path for path, file in files.items() if file.is_edited]
+        if not edited and source and source.name.lower() == context.path.name.lower():
+            return
+        own = [at for at in edited or [context.path] if not in_archive(at) and not library_of(at)]
+        is_from_game = source is not None and (in_archive(source) or self.is_the_games(source))
         if hidden := [path.name for path in own if self._is_hidden(path, source)]:
             message = f"{self.layout.ignores_loose_files}, so it will not load {', '.join(hidden)}"
             context.report.add(Finding("warning", message, remedy=PACK_REMEDY))
-        elif source and in_archive(source) and self.holds(context.path) and not self._is_mounted():
+        elif is_from_game and self.holds(context.path) and not self._is_mounted():
             context.report.note(f"To play it, {self.layout.installing_a_mod}")
 
     def _is_hidden(self, path: Path, source: Path | None) -> bool:

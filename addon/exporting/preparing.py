@@ -64,7 +64,7 @@ def prepare_export(
         add_reverted_files(export, export.files[path].edit)
         check_export(export)
     if model := _model_sharing_keys(edits, edit, origin):
-        model = mod.place_of(model)
+        model = mod.place_of(model, also_loose=mod.holds(path))
         _add_model_files(export, prepare_export(model, scope, scale, encoding=encoding))
     return export
 

@@ -21,8 +21,7 @@ from .saving import Save
 
 def saved_path(source: Source) -> Path:
     """Where Export to Source writes the file."""
-    path = source.path
-    return ModFolder(source.kind.game).place_of(path) if in_archive(path) else path
+    return ModFolder(source.kind.game).place_of(source.path)
 
 
 def _scopes_by_record(scope: Scope) -> dict[Text, Scope]:

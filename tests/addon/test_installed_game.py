@@ -116,6 +116,29 @@ def test_a_model_from_an_archive_is_saved_loose_in_the_mod_folder(morrowind, mod
     assert meshes()[0].data.vertices[0].co.x == pytest.approx(x)
 
 
+def test_a_loose_file_of_the_game_is_saved_in_the_mod_folder_too(morrowind, mod):
+    before = snapshot(loose(morrowind, {"Data Files/Meshes/axe.nif": BOW}))
+    ops.open_from_game(game="morrowind", model="axe")
+    assert _suggested_path(None) == mod / "Meshes/axe.nif"
+    assert not (report := save()).written and not report.findings
+    for _ in range(2):
+        move_a_vertex()
+        assert (report := save()).written == [mod / "Meshes/axe.nif"]
+        assert any("To play it" in each.message for each in report.findings)
+    ops.reload()
+    assert choose_scope().source.path == mod / "Meshes/axe.nif" and snapshot(morrowind) == before
+
+
+def test_the_export_dialog_starts_in_the_mod_folder_and_then_at_the_last_export(mod, tmp_path):
+    mod.mkdir()
+    bpy.ops.mesh.primitive_cube_add()
+    assert _suggested_path(GAMES["gothic"]) == mod / "Cube.asc"
+    export_file(tmp_path / "sword.3ds")
+    save_and_reopen(tmp_path)
+    assert _suggested_path(GAMES["gothic"]) == _suggested_path(None) == tmp_path / "sword.3ds"
+    assert _suggested_path(GAMES["morrowind"]).parent == mod
+
+
 def test_an_earlier_edit_in_the_mod_folder_is_not_lost(morrowind, mod):
     loose(mod, {"Meshes/W/Bow.nif": b"yesterday's"})
     import_file(morrowind / "Data Files/Morrowind.bsa/meshes/w/bow.nif")

@@ -10,12 +10,14 @@ from bpy.props import BoolProperty, EnumProperty, StringProperty
 from bpy.types import FileHandler, Operator
 
 from ....core.errors import FormatError
-from ....core.files.disk import in_archive
 from ....core.formats import FILE_TYPES, GAMES, file_type
 from ....core.game.declaration import Game
 from ...blender.progress import with_progress
 from ...exporting.files import export_file
 from ...exporting.mod_folder import ModFolder, library_of
+from ...scope import choose_scope
+from ...stored.history import history_of
+from ...stored.preferences import mod_folder
 from ...stored.source import Source
 from .. import dialogs
 from ..active_model import overview
@@ -50,23 +52,41 @@ def _formats(properties: Any, context: Any) -> list[tuple[str, str, str, int]]:
 
 
 def _suggested_path(game: Game | None) -> Path:
-    source = overview().source
-    if source and source.suffix.lower() in dialogs.extensions(game) and in_archive(source):
-        with suppress(FormatError, OSError):
-            mod = ModFolder(game or file_type(source).game)
-            source = mod.place_of(source)
-            if library_of(source):
-                spare = Path(bpy.data.filepath).parent / source.parent.name
-                return spare if mod.is_the_games(source) else source.parent
-            # The file browser cannot start in a folder that is not there.
-            source.parent.mkdir(parents=True, exist_ok=True)
-    if source and source.suffix.lower() in dialogs.extensions(game) and source.parent.is_dir():
-        return source
+    source, endings = overview().source, dialogs.extensions(game)
+    if last := _last_export(endings):
+        return last
     blend, active = Path(bpy.data.filepath), bpy.context.view_layer.objects.active
-    if source and source.suffix.lower() in dialogs.extensions(game):
-        return blend.parent / source.name
+    if source and source.suffix.lower() in endings:
+        source = _spared(source, game)
+        return source if source.parent.is_dir() else blend.parent / source.name
     stem = source.stem if source else blend.stem or bpy.path.clean_name(getattr(active, "name", ""))
-    return blend.parent / f"{stem or 'untitled'}{dialogs.extensions(game)[0]}"
+    mod = mod_folder(game) if game else None
+    folder = mod if mod and mod.is_dir() else blend.parent
+    return folder / f"{stem or 'untitled'}{endings[0]}"
+
+
+def _last_export(endings: list[str]) -> Path | None:
+    """Of the active model, or of the user's own objects."""
+    with suppress(FormatError, OSError):
+        paths = (each.model for each in history_of(choose_scope().record).values())
+        own = [path for path in paths if path.suffix.lower() in endings and path.is_file()]
+        return max(own, key=lambda path: path.stat().st_mtime_ns, default=None)
+    return None
+
+
+def _spared(source: Path, game: Game | None) -> Path:
+    """A file of the game goes to the Mod Folder."""
+    with suppress(FormatError, OSError):
+        mod = ModFolder(game or file_type(source).game)
+        place = mod.place_of(source)
+        if library_of(place):
+            spare = Path(bpy.data.filepath).parent / place.parent.name
+            return spare if mod.is_the_games(place) else place.parent
+        if place != source:
+            # The file browser cannot start in a folder that is not there.
+            place.parent.mkdir(parents=True, exist_ok=True)
+            return place
+    return source
 
 
 def _source_path(collection: Any) -> Path | None:

@@ -10,6 +10,7 @@ from oldbones.core import FormatError, read
 from oldbones.core.gta3.codecs.dff import texture_names
 from support.archives import packed
 from support.blender import activate, assert_same_shape, clear, save_and_reopen, seen_vertices
+from support.command import files_under
 from support.gta3_blender import (
     add_shape,
     delete,
@@ -157,6 +158,25 @@ def test_turning_a_building_into_collision_leaves_it_visible(dock):
     bpy.ops.oldbones.gta3_to_collision()
     assert written(dock).keys() == {"dock.col"}
     assert len(read_map(dock)[2]["pier"].faces) == 13
+
+
+def test_a_new_building_in_the_games_own_map_is_saved_in_the_mod_folder(mod, tmp_path):
+    lists = b"IDE data/dock.ide\nCOLFILE 0 data/dock.col\nIPL data/dock.ipl\n"
+    files = {"data/dock.ipl": IPL, "data/dock.ide": IDE, "data/dock.col": COL}
+    game = files | {"data/gta3.dat": lists}
+    write_files(tmp_path, game)
+    packed(tmp_path / "models/gta3.img", {"other.txd": b"0"})
+    before = set(files_under(tmp_path))
+    import_file(tmp_path / "data/dock.ipl")
+    textured_cube("shop")
+    for _ in range(2):
+        named("shop").location.x += 1
+        bpy.ops.oldbones.export_to_source(backup=False)
+    assert set(files_under(mod)) == {*files, "data/shop.dff", "data/shop.txd"}
+    assert set(files_under(tmp_path)) == before
+    assert all((tmp_path / name).read_bytes() == data for name, data in game.items())
+    bpy.ops.oldbones.reload()
+    assert named("shop").location.x == 2 and image_of(named("shop")).pixels[:3] == (1, 0, 0)
 
 
 def test_models_are_found_in_the_games_img_and_saved_in_the_mod_folder(dock, mod):

@@ -41,7 +41,8 @@ def write_models(district: District) -> None:
             if (is_new or model.with_parts.parts_edited) and _write_dff(model, names, district):
                 new += [model.name] * is_new
     if new:
-        district.report.note(f"To play {listed(new)}, pack the DFF and TXD files into an IMG")
+        remedy = "pack the DFF and TXD files into an IMG, as Pack Mod Folder does"
+        district.report.note(f"To play {listed(new)}, {remedy}")
 
 
 def _only_places(model: Model, district: District) -> bool:
