@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Set
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 import bpy
@@ -43,7 +44,7 @@ class Scope:
     """Their shapes are left out. Those that others hang on stay among `objects`, as empties."""
     animations: bool = True
 
-    @property
+    @cached_property
     def source(self) -> Source | None:
         return Source(self.record) if self.record else None
 
@@ -63,7 +64,8 @@ class Scope:
         """What another game's file hides, such as damaged parts, would show in this one."""
         shapes = [obj for obj in self.objects if obj.type in SHAPED_TYPES]
         records = {obj.oldbones.source for obj in shapes} - {None}
-        foreign = {record for record in records if Source(record).kind.game is not game}
+        sources = (self.source if each == self.record else Source(each) for each in records)
+        foreign = {each.record for each in sources if each and each.kind.game is not game}
         if not foreign:
             return self
         hidden = _hidden_by_files(obj for obj in shapes if obj.oldbones.source in foreign)

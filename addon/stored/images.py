@@ -2,7 +2,8 @@
 
 import os
 import zlib
-from pathlib import Path, PurePath
+from pathlib import Path
+from posixpath import splitext
 
 import bpy
 from bpy.types import Image
@@ -90,7 +91,7 @@ def _checksum(data: bytes) -> str:
 
 def stamp(image: Image, path: Path | None) -> None:
     """Note what the file holds. Its size and time would not outlast a copy of the project."""
-    image[_STAMP] = _stamp(path) if path else PurePath(image.filepath_raw[2:]).suffix.lower()
+    image[_STAMP] = _stamp(path) if path else splitext(image.filepath_raw)[1].lower()
     just_imported.add(image.session_uid)
 
 

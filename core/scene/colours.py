@@ -32,8 +32,9 @@ def _brightened(values: Any) -> Any:
 
 def _converted(colours: Any, knee: float, below: _Function, above: _Function) -> Floats:
     given = np.asarray(colours)
-    result = np.where(given > knee, above(np.maximum(given, knee)), below(given))
-    result[given == 1] = 1
+    result = np.where(given == 1, given, below(given))
+    is_curved = (given > knee) & (given != 1)
+    result[is_curved] = above(given[is_curved])
     result[..., 3:] = given[..., 3:]
     return result
 

@@ -30,6 +30,7 @@ PARTS = {
 }
 _FIELDS = {cls: [each.name for each in fields(cls)] for cls in PARTS.values()}
 _PLAIN = {str, int, float, bool, type(None)}
+_FEW_FLOATS = 16
 _SEQUENCES: dict[str, Any] = {"list": list, "tuple": tuple}
 _SEQUENCES |= {cls.__name__: cls._make for cls in (Target, MaterialTarget)}
 
@@ -53,6 +54,8 @@ class _Packer:
 
     def column(self, values: Sequence[Any]) -> Column:
         kinds = set(map(type, values))
+        if kinds == {float} and len(values) > _FEW_FLOATS:
+            return ["floats", self.arrays([np.array(values)])]
         if kinds <= _PLAIN:
             # Most fields have their default in every part.
             if len(kinds) == 1 and float not in kinds and values.count(values[0]) == len(values):
@@ -106,7 +109,7 @@ def _values(column: Column, arrays: bytes) -> list[Any]:
         return head
     if tag == "same":
         return rest * head
-    if tag == "floats":  # Written by version 0.2.
+    if tag == "floats":
         return _values(head, arrays)[0].tolist()
     if tag == "array":
         dtype, row, start = rest

@@ -100,13 +100,14 @@ F = TypeVar("F", bound=SectionFile[Any])
 
 
 def comment_start(line: str) -> int:
-    found = _COMMENT.search(line)
+    found = _COMMENT.search(line) if "#" in line or "//" in line else None
     return found.start() if found else len(line)
 
 
 def _words(line: str, number: int | None = None) -> list[str]:
     row = line[: comment_start(line)]
-    text.refuse_no_break_space(row, line=number)
+    if not row.isascii():
+        text.refuse_no_break_space(row, line=number)
     return _WORD.findall(row)
 
 

@@ -39,12 +39,12 @@ class Compiler:
         self.context = context
         self.report = context.report
         self.kind = kind
-        self.district = District(changes, document, context)
+        self.district = district = District(changes, document, context)
         self.source = self.district.source.document
         self.source_kind = _KINDS.get(type(self.source), "")
         self.is_saving = document is not None
         self.all_three = ALL_THREE.of(context.options)
-        self._tables = cache(lambda each: Tables(self.district, each, named=each == kind))
+        self._tables = cache(lambda each: Tables(district, each, named=each == kind))
 
     def write(self) -> Any:
         """The Document for the path that the user named. Others go in the context's outputs."""
