@@ -19,6 +19,7 @@ EMITTER, MATERIAL = "Emitter", "Material"
 COLOUR, OPACITY, IS_PARTICLE = "particle colour", "particle opacity", "is particle"
 _UVS = "particle uvs"
 _QUARTER_TURN = 1.5707964
+_BACK_GAP = 0.01
 
 
 def particle_tree() -> Any:
@@ -67,12 +68,23 @@ class _ParticleTree(NodeWriter):
             "GeometryNodeStoreNamedAttribute", grid[0], None, _UVS, grid[1], **corners
         )
         square = self.output("GeometryNodeSetMaterial", square, None, self.given[MATERIAL])
+        square = self.with_back(square)
         crossed = self.add("GeometryNodeJoinGeometry", square)
         for turn in ((_QUARTER_TURN, 0, 0), (_QUARTER_TURN, 0, _QUARTER_TURN)):
             turned = self.add("GeometryNodeTransform", square)
             self.feed(turned.inputs["Rotation"], turn)
             self.feed(crossed.inputs[0], turned.outputs[0])
         return crossed.outputs[0]
+
+    def with_back(self, square: Any) -> Any:
+        """The viewport may look from behind, where a one-sided material shows nothing."""
+        back = self.add("GeometryNodeTransform", square)
+        self.feed(back.inputs["Translation"], (0, 0, -_BACK_GAP))
+        self.feed(back.inputs["Rotation"], (0, 2 * _QUARTER_TURN, 0))
+        both = self.add("GeometryNodeJoinGeometry", square)
+        self.feed(both.inputs[0], back.outputs[0])
+        is_viewport = self.output("GeometryNodeIsViewport")
+        return self.output("GeometryNodeSwitch", is_viewport, square, both.outputs[0])
 
 
 def wire_particles(material: Material) -> None:
@@ -99,7 +111,7 @@ def wire_particles(material: Material) -> None:
 
 
 def _add_uvs(nodes: NodeWriter, socket: Any) -> None:
-    """A mesh that Geometry Nodes make has no default UV map."""
+    """A mesh that Geometry Nodes make has no default UV map, but EEVEE takes its first."""
     while socket.is_linked and (feeding := socket.links[0].from_node).inputs:
         if feeding.name.startswith(PARTICLE_UVS):
             return
@@ -109,7 +121,10 @@ def _add_uvs(nodes: NodeWriter, socket: Any) -> None:
     else:
         own = nodes.add("ShaderNodeTexCoord").outputs["UV"]
     theirs = nodes.add("ShaderNodeAttribute", attribute_name=_UVS).outputs["Vector"]
-    both = nodes.output("ShaderNodeVectorMath", own, theirs, name=PARTICLE_UVS)
+    is_mesh = nodes.math("SUBTRACT", 1, _of_particle(nodes, IS_PARTICLE)[2])
+    both = nodes.output(
+        "ShaderNodeVectorMath", own, is_mesh, theirs, name=PARTICLE_UVS, operation="MULTIPLY_ADD"
+    )
     nodes.feed(socket, both)
     nodes.finish()  # The next image may share these UVs.
 
@@ -137,4 +152,5 @@ def _particle_shader(nodes: NodeWriter, shader: Any, *, adds: bool) -> Any:
         drawn = nodes.output("ShaderNodeMixShader", opacity, clear, colour)
     # This leaves the squared cosine, and those of three crossed pictures add up to one.
     aslant = nodes.add("ShaderNodeLayerWeight", 0.75).outputs["Facing"]
-    return nodes.output("ShaderNodeMixShader", aslant, drawn, clear)
+    is_back = nodes.add("ShaderNodeNewGeometry").outputs["Backfacing"]
+    return nodes.output("ShaderNodeMixShader", nodes.math("MAXIMUM", aslant, is_back), drawn, clear)

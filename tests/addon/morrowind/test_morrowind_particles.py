@@ -144,6 +144,13 @@ def test_a_render_shows_the_flames_texture(tmp_path):
     assert pixels[:, 0, :3].max() < 0.05
 
 
+def test_the_viewport_has_a_picture_that_faces_each_way():
+    bpy.ops.oldbones.add_flame()
+    instances = bpy.context.evaluated_depsgraph_get().object_instances
+    picture = next(each.object.data for each in instances if each.is_instance)
+    assert len({tuple(np.round(face.normal)) for face in picture.polygons}) == 6
+
+
 def test_another_game_gets_no_geometry_of_it(tmp_path):
     bpy.ops.mesh.primitive_cube_add()
     bpy.ops.oldbones.add_flame()
