@@ -16,7 +16,7 @@ from ...scene import Floats, Node, Scene
 from ...scene.transforms import affine
 from ...text import shown
 from ..codecs import zen
-from ..flare_properties import FLARES, TEXTURE
+from ..flare_properties import FLARES
 from .msh import check_unedited, polygon_scene
 
 MAX_EFFECTS = 500
@@ -79,7 +79,7 @@ def apply(changes: Changes, document: zen.Document | None, context: Context) -> 
         effects = [_starting_point(node, old) for node in nodes]
         for node, effect in zip(nodes, effects, strict=True):
             if node is not changes.was(node):
-                _edit(effect, node, report)
+                _edit(effect, node)
         zen.set_effects(document, effects)
         _report_namesakes(nodes, changes.before, report)
     return document
@@ -91,17 +91,15 @@ def _starting_point(node: Node, old: Mapping[int, zen.Effect]) -> zen.Effect:
     return deepcopy(old[node.origin]) if node.origin in old else zen.Effect.new(node.name)
 
 
-def _edit(effect: zen.Effect, node: Node, report: Report) -> None:
+def _edit(effect: zen.Effect, node: Node) -> None:
     if effect.name != node.name:
         effect.name = node.name
     old = dict(enumerate(effect.flares, 1))
     flares = []
-    for number, row in enumerate(FLARES.of(node.properties), 1):
+    for row in FLARES.of(node.properties):
         flare = deepcopy(old[row["id"]]) if row.get("id") in old else zen.Flare.new("")
         _set_fields(flare, row)
         flares.append(flare)
-        if not TEXTURE.of(row):
-            report.warn(f"Flare {number} of {shown(node.name)} has no texture", node.name)
     effect.flares = flares
 
 

@@ -32,6 +32,9 @@ def check(document: zen.Document, context: Context) -> Findings:
         for number, flare in enumerate(effect.flares, 1):
             part = rules.at_line(f"flare {number} of", effect.name, flare.object.line)
             yield from _flare(part, flare)
+            if not flare.texture:
+                yield part.warning("it has no texture", "Give it one")
+                continue
             yield from texture(part, flare.texture, context)
             width, height = _image_size(locate(flare.texture, context), context)
             if width != height:

@@ -369,3 +369,19 @@ def test_a_new_parent_that_is_taken_back_leaves_the_other_meshes_too(name, paren
         export_file(path)
         assert (read(skirt).node(name).parent or None) == each
     assert skirt.read_bytes() == body.read_bytes()
+
+
+def test_an_alias_gets_no_events_since_other_readers_refuse_them(script):
+    bpy.data.actions["s_Run"].pose_markers.new('eventSFX "Step"')
+    data = script.read_bytes()
+    (warning,) = export_file(script).warnings
+    assert "is an alias" in warning and script.read_bytes() == data
+
+
+def test_a_new_animation_does_not_ask_to_rename_the_games_own_nodes(tmp_path):
+    import_file(corpus_file("MEATBUG.MDS"))
+    bpy.ops.oldbones.new_animation(name="t_Wave")
+    rigs.key(armature().pose.bones[0], "location", {0: (0, 0, 0), 5: (0, 0, 1)})
+    report = export_file(tmp_path / "MEATBUG.MDS")
+    assert tmp_path / "MEATBUG_t_Wave.ASC" in report.written
+    assert not any("Rename" in each.message for each in report.findings)

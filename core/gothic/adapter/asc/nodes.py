@@ -99,7 +99,9 @@ class ModelWriter:
                 own.matrix = with_edits(own.matrix, old, new, _MATRIX_NOISE)
         if reparented:
             self._put_parents_first(nodes)
-        if odd := [name for name in names.values() if not name.upper().startswith(PREFIXES)]:
+        # The others have been given a prefix, or have their name from a source file.
+        renamed = (name for id, name in names.items() if id in self.before.nodes)
+        if odd := [name for name in renamed if not name.upper().startswith(PREFIXES)]:
             self.report.note(
                 f"The game knows bones by Bip01, meshes by ZM_ and slots by ZS_ at the start of "
                 f"their names. Rename {', '.join(odd[:5])}{' and more' * (len(odd) > 5)}"

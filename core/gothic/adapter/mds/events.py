@@ -67,6 +67,11 @@ def write_events(
                 f'The marker "{marker.text}" of "{new.name}" is no event, and is not written. '
                 'Name it as in a script, without the frame: eventSFX "Step" EMPTY_SLOT'
             )
+        elif own is None and isinstance(definition, mds.AniAlias) and not definition.events:
+            report.warn(
+                f'The marker "{marker.text}" is not written, as "{new.name}" is an alias and has '
+                f'no events of its own. Put it on "{definition.original}"'
+            )
         elif own is None:
             added.append(event)
         else:
