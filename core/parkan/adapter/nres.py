@@ -24,6 +24,9 @@ def to_scene(document: nres.Document, context: Context) -> Scene:
     entry = _chosen(document, context)
     if entry.is_model:
         raise FormatError(f"{shown(entry.name)} is a model. Open it as {context.path / entry.name}")
+    if document.models and not ENTRY_TO_OPEN.of(context.options).strip():
+        model = shown(document.models[0].name)
+        context.report.warn(f"This is the archive's table. For a model, set Entry to {model}")
     return table_scene(entry_table(entry), entry.name, context)
 
 

@@ -19,6 +19,7 @@ from support.blender import (
     seen_vertices,
     subdivide,
 )
+from support.command import EXAMPLES
 from support.corpus import REPOSITORY
 from support.rigs import key
 
@@ -251,3 +252,10 @@ def test_the_example_opens_textured_and_faces_outwards(tmp_path):
     assert [image.size[0] for image in bpy.data.images] == [64, 64]
     assert all(face.normal.dot(face.center) > 0 for face in named("hull LOD 1").data.polygons)
     assert exported(tmp_path / path.name) == path.read_bytes()
+
+
+def test_a_library_that_opens_as_its_table_names_its_model():
+    library = EXAMPLES / "parkan/units.rlb"
+    (warning,) = import_file(library).report.warnings
+    assert 'set Entry to "walker.msh"' in warning
+    assert not import_file(library, entry="walker.wea").report.warnings

@@ -95,7 +95,9 @@ class VisibleModels:
         report = self.context.report
         if self._missing:
             names = listed(sorted(self._missing))
-            report.note(f"No DFF was found for {names}. Choose the Game Folder in the preferences")
+            has_game = installation.LAYOUT.files(self.context).has_game
+            remedy = "Add the mod that has them" if has_game else "Choose the Game Folder"
+            report.note(f"No DFF was found for {names}. {remedy} in the preferences")
         if self._repeated:
             report.note(
                 f"Several IMGs have {listed(sorted(self._repeated))}. The last one's is shown"
