@@ -2,8 +2,10 @@
 
 from collections.abc import Iterable
 from pathlib import Path
+from textwrap import fill
 from typing import Any
 
+import bpy
 from bpy.props import FloatProperty, StringProperty
 from bpy.types import Operator
 
@@ -19,6 +21,7 @@ from .code_pages import code_page_property
 from .sections import draw_properties, split_labels
 
 TRANSIENT = {"HIDDEN", "SKIP_SAVE"}
+_LINE = 110
 
 
 def extensions(game: Game | None = None) -> list[str]:
@@ -44,7 +47,7 @@ def file_properties(direction: Direction, usual: str) -> dict[str, Any]:
             min=0,
             precision=4,
         ),
-        "encoding": code_page_property(usual),
+        **code_page_property("encoding", usual),
         **annotations(all_options(direction).values(), []),
     }
 
@@ -135,7 +138,9 @@ def record_refusal(job: str, reasons: list[str]) -> None:
 def refuse(operator: Operator, job: str, reasons: list[str]) -> set[str]:
     record_refusal(job, reasons)
     for reason in reasons:
-        operator.report({"ERROR"}, reason)
+        # Blender's pop-up does not wrap, and the remedy comes last.
+        shown = reason if bpy.app.background else fill(reason, _LINE, break_on_hyphens=False)
+        operator.report({"ERROR"}, shown)
     return {"CANCELLED"}
 
 

@@ -63,13 +63,13 @@ def _stamp(path: Path) -> object:
     return None
 
 
-def _state(step: Step, is_archived: bool) -> FileState:
+def _state(step: Step, is_spared: bool) -> FileState:
     words = {
         "new": step.output.known is None,
         "edited": step.is_edited and step.output.known is not None,
         "changed on disk": step.changed_on_disk,
         "name taken": bool(step.conflict) and not step.changed_on_disk,
-        "missing": step.theirs is None and step.output.known is not None and not is_archived,
+        "missing": step.theirs is None and step.output.known is not None and not is_spared,
     }
     text = ", ".join(word for word, holds in words.items() if holds)
     return FileState(step.path, text, bool(step.conflict), step.changed_on_disk)
@@ -79,11 +79,14 @@ def refresh() -> None:
     global _states
     states, started = States(overview().source), time.perf_counter()
     try:
-        steps = source_plan(choose_scope()) if states.source else []
-        is_archived = states.source is not None and in_archive(states.source)
-        states.files = [state for step in steps if (state := _state(step, is_archived)).text]
+        source = states.source
+        steps = source_plan(choose_scope()) if source else []
+        # The Mod Folder has none of the game's files until they are edited.
+        is_spared = source is not None and (in_archive(source) or steps[0].output.path != source)
+        states.files = [state for step in steps if (state := _state(step, is_spared)).text]
         states.stamps = {step.path: _stamp(step.path) for step in steps}
     except FormatError as error:
+        error.path = error.path and Path(error.path).name  # The panel is narrow.
         states.problem = str(error)
     # An export evaluates copies, which must not count as the user's next edit.
     bpy.context.view_layer.update()

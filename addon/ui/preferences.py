@@ -113,7 +113,7 @@ def _preferences_of(game: Game) -> dict[str, Any]:
             update=_mark_unsaved,
         ),
         f"{game.key}_data_folders": CollectionProperty(type=DataFolder),
-        f"{game.key}_code_page": code_page_property("that of Windows, or else Western"),
+        **code_page_property(f"{game.key}_code_page", "that of Windows, or else Western"),
     }
 
 
@@ -177,7 +177,9 @@ def _survey(
             fault = f"{game.label} is not installed here. The folder is searched like a mod's"
         elif folder:
             return "", []
-        around = (each for path in sorted(opened) for each in layout.around(path, lookup))
+        # A folder inside the game is an easy mistake.
+        paths = [*filter(None, [folder]), *sorted(opened)]
+        around = (each for path in paths for each in layout.around(path, lookup))
         own = [each.root for each in around if not each.is_mod]
     except FormatError as error:
         return storable(str(error)), []

@@ -1,6 +1,7 @@
 """The properties that the games declare, for the active object, bone, material and action."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -23,6 +24,10 @@ def game_of(datablock: Any) -> Game | None:
         return Source(record).kind.game if record else None
     except FormatError:
         return None
+
+
+def extension_of(datablock: Any) -> str:
+    return Source(datablock.oldbones.source).path.suffix.lower() if game_of(datablock) else ""
 
 
 def split_labels(layout: Any) -> Any:
@@ -56,32 +61,41 @@ def _draw_table(layout: Any, group: Any, table: Property) -> None:
         draw_properties(layout.column(), rows[index], table.columns)
 
 
-def _sections(game: Game, group: Any, owner: str, kind: str) -> list[Section]:
+def _sections(game: Game, group: Any, owner: str, kind: str, extension: str) -> Iterator[Section]:
     def matters(each: Property) -> bool:
+        if extension and each.extensions and extension not in each.extensions:
+            return False
         return not each.shown_if or getattr(group, each.shown_if[0]) in each.shown_if[1]
 
-    return [
-        section
-        for section in game.sections
-        if section.owner == owner
-        and (not section.kinds or kind in section.kinds)
-        and any(map(matters, section.properties))
-    ]
+    for section in game.sections:
+        is_about_it = section.owner == owner and (not section.kinds or kind in section.kinds)
+        if is_about_it and (properties := tuple(filter(matters, section.properties))):
+            yield replace(section, properties=properties)
 
 
-def draw_sections(layout: Any, group: Any, owner: str, game: Game | None, kind: str = "") -> None:
-    """Draw the sections of `game`, or those of every game in closed sub-panels.
+def draw_sections(
+    layout: Any, group: Any, owner: str, game: Game | None, kind: str = "", extension: str = ""
+) -> None:
+    """Draw the sections of `game`, or those of every game, closed if there are several games.
 
     `layout` is a panel's own, since Blender puts no sub-panel in a row or column.
     """
-    for each in [game] if game else GAMES.values():
-        for section in _sections(each, group, owner, kind):
-            name = f"oldbones {each.key} {owner} {section.label} {game is None}"
-            header, body = layout.panel(name, default_closed=game is None)
-            is_named = game or each.label in section.label
-            header.label(text=section.label if is_named else f"{each.label}: {section.label}")
-            if body is not None:
-                draw_properties(split_labels(body).column(), group, section.properties)
+    games = [game] if game else GAMES.values()
+    found = [(each, at) for each in games for at in _sections(each, group, owner, kind, extension)]
+    is_closed = len({each.key for each, _ in found}) > 1
+    for each, section in found:
+        name = f"oldbones {each.key} {owner} {section.label} {is_closed}"
+        header, body = layout.panel(name, default_closed=is_closed)
+        is_named = game or each.label in section.label
+        header.label(text=section.label if is_named else f"{each.label}: {section.label}")
+        if body is not None:
+            draw_properties(split_labels(body).column(), group, section.properties)
+
+
+def draw_animation_sections(layout: Any, action: Any, obj: Any) -> None:
+    """Those of the action's file. A new action goes by the file of its object."""
+    owner = action if game_of(action) or obj is None else obj
+    draw_sections(layout, action.oldbones, "animation", game_of(owner), "", extension_of(owner))
 
 
 @cache
@@ -107,7 +121,7 @@ class TableRows(UIList):
         column = _first_columns()[active]
         key = choice_key(column) if column.choices else column.key
         if isinstance(column.default, str) and not column.choices:
-            layout.prop(item, key, text="", emboss=False)
+            layout.prop(item, key, text="", emboss=False, placeholder=f"No {column.label}")
         else:
             value = getattr(item, column.key)
             layout.label(text=column.choices.get(value) or f"{column.label}: {_brief(value)}")
@@ -184,7 +198,7 @@ class ActionPanel(Panel):
     def draw(self, context: Any) -> None:
         action = context.active_action
         split_labels(self.layout).prop(action.oldbones, "rate")
-        draw_sections(self.layout, action.oldbones, "animation", game_of(action))
+        draw_animation_sections(self.layout, action, context.object)
 
 
 CLASSES = (TableRows, ObjectPanel, BonePanel, ActionPanel)

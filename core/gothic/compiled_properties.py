@@ -14,8 +14,11 @@ LAYER = Property(
     1,
     "An animation replaces those on its own layer, and plays over those on lower ones",
     limits=(0, 100),
+    extensions=(".man", ".mmb"),
 )
-NEXT = Property("gothic_compiled_next", "Next", "", "The animation that follows this MAN")
+NEXT = Property(
+    "gothic_compiled_next", "Next", "", "The animation that follows this MAN", extensions=(".man",)
+)
 TEXTURE_FPS = Property(
     "gothic_material_texture_fps",
     "Texture Frames a Second",

@@ -5,13 +5,26 @@ from dataclasses import replace
 from ..scene.properties import Property, Section
 from .compiled_properties import LAYER
 
+_MDS, _MMS = (".asc", ".mds"), (".asc", ".mms", ".mmb")
+_BOTH = (*_MDS, *_MMS)
+
 SCRIPT_FIELDS = {
-    "layer": replace(LAYER, key="gothic_script_layer"),
+    "layer": replace(LAYER, key="gothic_script_layer", extensions=(*_MDS, ".mms")),
     "blend_in": Property(
-        "gothic_script_blend_in", "Blend In", 0.0, "Seconds in which it fades in", limits=(0, 5)
+        "gothic_script_blend_in",
+        "Blend In",
+        0.0,
+        "Seconds in which it fades in",
+        limits=(0, 5),
+        extensions=_BOTH,
     ),
     "blend_out": Property(
-        "gothic_script_blend_out", "Blend Out", 0.0, "Seconds in which it fades out", limits=(0, 5)
+        "gothic_script_blend_out",
+        "Blend Out",
+        0.0,
+        "Seconds in which it fades out",
+        limits=(0, 5),
+        extensions=_BOTH,
     ),
     "flags": Property(
         "gothic_script_flags",
@@ -19,9 +32,14 @@ SCRIPT_FIELDS = {
         "",
         "MDS: M moves the model, R turns it, E waits for the layer, F flies, I idles. "
         "MMS: L loops, D picks frames at random, S is a whole shape, R becomes the reference",
+        extensions=_BOTH,
     ),
     "next": Property(
-        "gothic_script_next", "Next", "", "The animation that follows; its own name loops. MDS only"
+        "gothic_script_next",
+        "Next",
+        "",
+        "The animation that follows; its own name loops. MDS only",
+        extensions=_MDS,
     ),
     "hold_time": Property(
         "gothic_script_hold",
@@ -29,6 +47,7 @@ SCRIPT_FIELDS = {
         -1.0,
         "Seconds before it fades out; -1 holds it for ever. MMS only",
         limits=(-1, 60),
+        extensions=_MMS,
     ),
 }
 """By the name of the value in a script's statement."""

@@ -25,7 +25,7 @@ class Property:
     shown_if: tuple[str, tuple[Any, ...]] | None = None
     """The key of another property, and the values of it for which this one matters."""
     extensions: tuple[str, ...] = ()
-    """For an option: the formats that it matters for. All of its game's if empty."""
+    """Of an option or an animation: the formats that it matters for. All if empty."""
 
     def of(self, properties: Mapping[str, Any]) -> Any:
         return properties.get(self.key, self.default)

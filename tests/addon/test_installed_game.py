@@ -12,8 +12,9 @@ from oldbones.addon.exporting.sources import export_to_source
 from oldbones.addon.scope import choose_scope
 from oldbones.addon.stored.preferences import ADDON, chosen, data_folders
 from oldbones.addon.ui import file_states, preferences
+from oldbones.addon.ui.code_pages import _SUGGESTIONS
 from oldbones.addon.ui.operators.export_file import _suggested_path
-from oldbones.addon.ui.operators.installed_game import _search, matches
+from oldbones.addon.ui.operators.installed_game import PackModFolder, _search, matches
 from oldbones.core import FormatError, read
 from oldbones.core.formats import GAMES, serialise
 from oldbones.core.scene.images import dds_of_pixels
@@ -119,6 +120,8 @@ def test_a_model_from_an_archive_is_saved_loose_in_the_mod_folder(morrowind, mod
 def test_a_loose_file_of_the_game_is_saved_in_the_mod_folder_too(morrowind, mod):
     before = snapshot(loose(morrowind, {"Data Files/Meshes/axe.nif": BOW}))
     ops.open_from_game(game="morrowind", model="axe")
+    file_states.refresh()
+    assert not file_states.current().files
     assert _suggested_path(None) == mod / "Meshes/axe.nif"
     assert not (report := save()).written and not report.findings
     for _ in range(2):
@@ -196,6 +199,26 @@ def test_where_the_game_ignores_loose_files_the_mod_is_packed(prefs, mod, tmp_pa
         ops.pack_mod_folder(game="gothic")
 
 
+def test_the_dialog_packs_over_the_archive_that_it_offers_and_over_no_other(mod, tmp_path):
+    loose(mod, {"Maps/a.mpk": b"a"})
+
+    def dialog(path=None):
+        made = stand_in(
+            PackModFolder,
+            properties=SimpleNamespace(game="painkiller"),
+            options=SimpleNamespace(is_invoke=True),
+            overwrite=False,
+            report=lambda *_: None,
+        )
+        made.invoke(SimpleNamespace(window_manager=SimpleNamespace(fileselect_add=id)), None)
+        made.filepath = str(path or made.filepath)
+        return made.execute(bpy.context) == {"FINISHED"} and Path(made.filepath)
+
+    assert dialog() == dialog() == tmp_path / "My Mod.pkm"
+    assert dialog(tmp_path / "Mine.pkm") == dialog() == tmp_path / "Mine.pkm"
+    assert not dialog(loose(tmp_path, {"Maps.pak": b"the game's"}) / "Maps.pak")
+
+
 def test_each_file_of_a_model_keeps_its_own_path_in_the_mod(mod, tmp_path):
     script, body = "_WORK/DATA/ANIMS/BEETLE.MDS", "_WORK/DATA/ANIMS/BODIES/BEETLE.ASC"
     text = b'Model ("Beetle")\n{\nmeshAndTree ("Beetle.ASC")\n}\n'
@@ -222,6 +245,18 @@ def test_the_installation_that_an_opened_file_lies_in_is_offered(prefs, morrowin
     assert "oldbones.use_installation" in page.layout.drawn
     ops.use_installation(game="morrowind", path=str(morrowind))
     assert data_folders(GAMES["morrowind"]) == [morrowind]
+
+
+def test_the_installation_around_a_wrong_game_folder_is_offered(prefs, morrowind):
+    prefs.morrowind_game_folder = str(loose(morrowind / "Data Files/Meshes", {"a.nif": BOW}))
+    layout = Layout(EditorContext())
+    preferences.draw_folders(layout, GAMES["morrowind"])
+    assert f"Use {morrowind}" in layout.drawn
+
+
+def test_a_code_page_is_chosen_by_its_language(prefs):
+    prefs.gothic_code_page = next(row for row in _SUGGESTIONS if "Russian" in row)
+    assert prefs.gothic_code_page == "cp1251"
 
 
 def test_convert_takes_a_model_and_its_textures_from_the_game(morrowind, prefs, tmp_path):

@@ -121,6 +121,7 @@ class ComponentsPanel(SidebarPanel, Panel):
             obj is not None
             and obj.type in ("EMPTY", "MESH", "LIGHT")
             and game_of(obj) in (GAME, None)
+            and not (obj.oldbones.shows_particles or obj.oldbones.shows_sprites)
         )
 
     def draw(self, context: Any) -> None:

@@ -14,6 +14,7 @@ from ...blender.progress import with_progress
 from ...blender.versions import RELATIVE_PATH
 from ...importing.files import import_file
 from .. import dialogs
+from ..viewport import showing_new_objects
 
 _OPTIONS = ["scale", "encoding", "weld", "animations"]
 
@@ -65,12 +66,13 @@ class ImportFile(Operator):
         options = dialogs.given_options(self, "import_options", _OPTIONS)
         paths = sorted(self._paths(), key=_needs_a_model)
         opened, findings, refusals = [], [], []
-        for path in with_progress(paths):
-            try:
-                findings += import_file(path, **options).report.findings
-                opened.append(path)
-            except FormatError as error:
-                refusals.append(str(error))
+        with showing_new_objects(self):
+            for path in with_progress(paths):
+                try:
+                    findings += import_file(path, **options).report.findings
+                    opened.append(path)
+                except FormatError as error:
+                    refusals.append(str(error))
         if not opened:
             return dialogs.refuse(self, f"Could not import {_named(paths)}", refusals)
         findings[:0] = [Finding("error", reason) for reason in refusals]

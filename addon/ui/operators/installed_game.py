@@ -26,6 +26,7 @@ from ...stored.preferences import code_page_of, data_folders, mod_folder
 from .. import dialogs
 from ..active_model import overview
 from ..preferences import GAME_ITEMS, draw_folders
+from ..viewport import showing_new_objects
 
 MAX_MATCHES = 1000
 _WIDTH = 640
@@ -129,7 +130,8 @@ class OpenFromGame(Operator):
             _models_in.cache_clear()
         try:
             path = _path_of(self.game, _name_in(self.model))
-            findings = import_file(path).report.findings
+            with showing_new_objects(self):
+                findings = import_file(path).report.findings
         except FormatError as error:
             return dialogs.refuse(self, f"Could not open {_name_in(self.model)}", [str(error)])
         dialogs.tell(self, f"Imported {path.name}", findings)
@@ -141,11 +143,25 @@ def packable_games() -> list[Game]:
     return [game for game in with_mod if layout_of(game).archives[0] in WRITERS]
 
 
-def _usual_game() -> Game:
-    """The active model's, or else the first that has a Mod Folder."""
+def _likely_games() -> list[Game]:
+    """The active model's, or else all that have a Mod Folder."""
     games, source = packable_games(), overview().source
     own = [kind.game for kind in possible_types(source)] if source else []
-    return next(iter([game for game in own if game in games] or games or GAMES.values()))
+    return [game for game in own if game in games] or games or list(GAMES.values())[:1]
+
+
+_packed: dict[Path, Path] = {}
+"""By a Mod Folder's suggested archive, the one that it was last packed into."""
+
+
+def _usual_archive(mod: ModFolder) -> Path:
+    return _packed.get(suggested := mod.suggested_archive(), suggested)
+
+
+def _draw_games(menu: Any, context: Any) -> None:
+    menu.layout.operator_context = "INVOKE_DEFAULT"
+    for game in _likely_games():
+        menu.layout.operator(PackModFolder.bl_idname, text=game.label).game = game.key
 
 
 class PackModFolder(Operator):
@@ -156,19 +172,25 @@ class PackModFolder(Operator):
     __annotations__ = {
         "filepath": StringProperty(subtype="FILE_PATH", options={"SKIP_SAVE", *RELATIVE_PATH}),
         "filter_glob": StringProperty(options=dialogs.TRANSIENT),
+        "check_existing": BoolProperty(default=True, options=dialogs.TRANSIENT),
         "game": StringProperty(options=dialogs.TRANSIENT),
         "overwrite": BoolProperty(
-            name="Overwrite", description="Replace an archive of this name", options={"SKIP_SAVE"}
+            name="Overwrite",
+            description="Also replace an archive other than the one that was offered",
+            options={"SKIP_SAVE"},
         ),
     }
 
     def _mod(self) -> ModFolder:
-        return ModFolder(GAMES.get(self.properties.game) or _usual_game())
+        return ModFolder(GAMES.get(self.properties.game) or _likely_games()[0])
 
     def invoke(self, context: Any, event: Any) -> set[str]:
+        if not self.properties.game and len(_likely_games()) > 1:
+            context.window_manager.popup_menu(_draw_games, title="Pack the Mod Folder Of")
+            return {"CANCELLED"}
         try:
             mod = self._mod()
-            path = mod.suggested_archive()
+            path = _usual_archive(mod)
         except FormatError as error:
             return dialogs.refuse(self, "Could not pack", [str(error)])
         self.game, self.filepath, self.filter_glob = mod.game.key, str(path), f"*{path.suffix}"
@@ -179,10 +201,13 @@ class PackModFolder(Operator):
         try:
             mod = self._mod()
             path = Path(bpy.path.abspath(self.filepath) or mod.suggested_archive())
+            # A mod is packed again after each edit, and the dialog shows that the file is there.
+            is_again = self.options.is_invoke and path == _usual_archive(mod)
             with code_page.using(code_page_of(mod.game)):
-                report = mod.pack(path, overwrite=self.overwrite)
+                report = mod.pack(path, overwrite=self.overwrite or is_again)
         except FormatError as error:
             return dialogs.refuse(self, "Could not pack", [str(error)])
+        _packed[mod.suggested_archive()] = path
         dialogs.tell(self, f"Packed {path.name}. {report.findings[-1]}", report.findings[:-1])
         return {"FINISHED"}
 

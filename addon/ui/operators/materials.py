@@ -174,7 +174,7 @@ class BakeForGame(ReportsErrors, Operator):
         return context.mode == "OBJECT" and any(obj.active_material for obj in _meshes(context))
 
     def invoke(self, context: Any, event: Any) -> set[str]:
-        return context.window_manager.invoke_props_dialog(self)
+        return context.window_manager.invoke_props_dialog(self, confirm_text="Bake")
 
     def run(self: Any, context: Any) -> None:
         objects = _meshes(context)

@@ -13,7 +13,7 @@ from ...capture.animation import rate_of
 from ...stored.markers import read_marker, read_markers, set_text, set_time
 from ..active_model import actions_by_name, active_clips, forget, overview
 from ..operators.animations import active_marker
-from ..sections import draw_sections, game_of
+from ..sections import draw_animation_sections, extension_of
 from .model import SidebarPanel, draw_paragraph
 
 
@@ -81,6 +81,11 @@ class AnimationRows(_Searchable, UIList):
     ) -> None:
         is_timeline = item.oldbones.timeline
         layout.prop(item, "name", text="", emboss=False, icon="TIME" if is_timeline else "ACTION")
+        if is_timeline:
+            # A model and its animation file may each have one, under one name.
+            kind = layout.row()
+            kind.active, kind.alignment = False, "RIGHT"
+            kind.label(text=extension_of(item)[1:].upper())
 
     def filter_items(self, context: Any, data: Any, name: str) -> tuple[list[int], list[int]]:
         ours, wanted = overview().animations, self.filter_name.strip("*").lower()
@@ -120,8 +125,7 @@ class AnimationsPanel(SidebarPanel, Panel):
                 draw_paragraph(layout, context, f"The scene plays at {frames_a_second(scene):g}.")
             if lead.oldbones.id > 0:
                 layout.prop(lead.oldbones, "follows_constraints")
-            game = game_of(lead) or (context.object and game_of(context.object))
-            draw_sections(layout, lead.oldbones, "animation", game)
+            draw_animation_sections(layout, lead, context.object)
 
 
 class TextKeyRows(_Searchable, UIList):

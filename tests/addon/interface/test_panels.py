@@ -13,6 +13,7 @@ from oldbones.addon.ui import active_model as overview
 from oldbones.addon.ui import file_states, messages
 from oldbones.addon.ui.dialogs import draw_options, extensions
 from oldbones.addon.ui.sections import draw_properties, draw_sections
+from oldbones.addon.ui.viewport import bring_into_view
 from oldbones.core.formats import GAMES
 from oldbones.core.report import Finding
 from support import rigs
@@ -20,6 +21,7 @@ from support.blender import activate, meshes
 from support.command import EXAMPLES
 from support.corpus import CORPUS, corpus_file, needs_corpus
 from support.every_format import write_samples
+from support.gothic_text_samples import beetle
 from support.layouts import EditorContext, Layout, draw
 
 pytestmark = pytest.mark.usefixtures("blender")
@@ -287,3 +289,22 @@ def test_disabling_leaves_nothing_behind_and_enabling_again_keeps_the_model(tmp_
 def test_a_script_that_never_unregisters_ends_cleanly():
     script = "import bpy, oldbones; oldbones.register(); oldbones.unregister(); oldbones.register()"
     assert subprocess.run([sys.executable, "-c", script], timeout=60, check=False).returncode == 0
+
+
+def test_a_scripts_animation_shows_only_the_fields_that_the_script_has(tmp_path):
+    import_file(beetle(tmp_path))
+    drawn = draw(bpy.types.OLDBONES_PT_animations)
+    assert "gothic_script_next" in drawn
+    assert not {"gothic_script_hold", "gothic_compiled_layer", "Compiled Animation"} & set(drawn)
+
+
+def test_the_view_turns_to_a_model_only_if_that_is_out_of_sight():
+    region = SimpleNamespace(view_perspective="PERSP", view_location=(0, 0, 1), view_distance=18)
+    view = SimpleNamespace(region_3d=region, clip_end=1000)
+    bpy.ops.mesh.primitive_cube_add()
+    bring_into_view(view, meshes())
+    assert (region.view_location, region.view_distance) == ((0, 0, 1), 18)
+    meshes()[0].location.x, meshes()[0].scale = 2000, (400, 400, 400)
+    bring_into_view(view, meshes())
+    assert list(region.view_location) == [2000, 0, 0]
+    assert 700 < region.view_distance < view.clip_end - 700
