@@ -18,7 +18,7 @@ def _frames(times: Floats, rate: float) -> Floats:
     frames = times * rate
     whole = np.rint(frames)
     np.copyto(frames, whole, where=np.abs(frames - whole) < 1e-4 + 2e-7 * np.abs(whole))
-    if (np.diff(frames) < _CLOSEST_KEYS).any():
+    if (frames[1:] - frames[:-1] < _CLOSEST_KEYS).any():
         steps = np.arange(len(frames)) * _CLOSEST_KEYS
         frames = np.maximum.accumulate(frames - steps) + steps
     return frames

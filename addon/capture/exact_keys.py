@@ -22,13 +22,12 @@ def as_stack(keys: Keys, width: int, rate: float) -> Curve | None:
     if (frames[1:] <= frames[:-1]).any():
         return None
     times, values = np.divide(frames, rate, dtype=np.float64), heights(keys.points)
-    modes = keys.modes[:, :-1]
-    is_linear = modes == LINEAR
-    if is_linear.all():
+    modes = keys.modes[:, :-1].tobytes()
+    if (straight := modes.count(LINEAR)) == len(modes):
         return Curve(times, values)
-    if (modes == CONSTANT).all():
+    if modes.count(CONSTANT) == len(modes):
         return Curve(times, values, "step")
-    if (is_linear | (modes == BEZIER)).all() and (reach := _hermite_tangents(keys)):
+    if straight + modes.count(BEZIER) == len(modes) and (reach := _hermite_tangents(keys)):
         return Curve(times, values, "cubic", heights(reach[0]), heights(reach[1]))
     return None
 
@@ -55,11 +54,12 @@ def _hermite_tangents(keys: Keys) -> tuple[Floats, Floats] | None:
     points = keys.points.astype(np.float64)
     left, right = 3 * (points - keys.handles[0]), 3 * (keys.handles[1] - points)
     step, leaving, arriving = points[:, 1:] - points[:, :-1], right[:, :-1], left[:, 1:]
-    straight = keys.modes[:, :-1] == LINEAR
-    leaving[straight] = arriving[straight] = step[straight]
+    if (straight := keys.modes[:, :-1] == LINEAR).any():
+        leaving[straight] = arriving[straight] = step[straight]
     width = step[..., 0]
     astray = np.maximum(np.abs(leaving[..., 0] - width), np.abs(arriving[..., 0] - width))
     rounding = 1e-6 * max(abs(points[0, 0, 0]), abs(points[0, -1, 0]))
-    uneven = astray > 1e-3 * width + rounding
+    if not (uneven := astray > 1e-3 * width + rounding).any():
+        return left, right
     slopes = (step[..., 1] != 0) | (leaving[..., 1] != 0) | (arriving[..., 1] != 0)
     return None if (slopes & uneven).any() else (left, right)

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import Any
 
 from ...core.checking import check_document
-from ...core.files.lookup import Lookup
 from ...core.report import Finding
 from ..stored.images import missing_textures
 from .documents import Export
@@ -14,7 +13,7 @@ from .documents import Export
 def check_export(export: Export) -> None:
     """A warning is only a note in an unedited file, or if it is about the folder of a copy."""
     context = export.context
-    lookup = Lookup({path: file.data for path, file in export.files.items()})
+    lookup = context.lookup.with_unwritten({path: file.data for path, file in export.files.items()})
 
     def findings(document: Any, path: Path) -> list[Finding]:
         there = replace(context, path=path, replaying=False, companions={}, lookup=lookup)

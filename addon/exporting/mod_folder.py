@@ -95,12 +95,13 @@ class ModFolder:
         if not edited and source and source.name.lower() == context.path.name.lower():
             return
         own = [at for at in edited or [context.path] if not in_archive(at) and not library_of(at)]
-        is_from_game = source is not None and (in_archive(source) or self.is_the_games(source))
         if hidden := [path.name for path in own if self._is_hidden(path, source)]:
             message = f"{self.layout.ignores_loose_files}, so it will not load {', '.join(hidden)}"
             context.report.add(Finding("warning", message, remedy=PACK_REMEDY))
-        elif is_from_game and self.holds(context.path) and not self._is_mounted():
-            context.report.note(f"To play it, {self.layout.installing_a_mod}")
+        elif source and self.holds(context.path):
+            is_from_game = in_archive(source) or self.is_the_games(source)
+            if is_from_game and not self._is_mounted():
+                context.report.note(f"To play it, {self.layout.installing_a_mod}")
 
     def _is_hidden(self, path: Path, source: Path | None) -> bool:
         """Whether it is meant for the game, which has a file of its name in an archive."""

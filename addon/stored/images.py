@@ -31,8 +31,12 @@ def still_of(image: Image) -> Image:
     return image.get(STILL) or image
 
 
+def _path_of(image: Image) -> str:
+    return bpy.path.abspath(image.filepath_raw, library=image.library)
+
+
 def file_of(image: Image) -> Path:
-    return Path(bpy.path.abspath(image.filepath_raw, library=image.library))
+    return Path(_path_of(image))
 
 
 def image_stem(image: Image) -> str:
@@ -135,5 +139,5 @@ def _stamp(path: Path) -> str:
 
 def missing_textures() -> set[str]:
     """The lower-case names of those that import did not find, and so has reported."""
-    imported = (image for image in bpy.data.images if name_in_file(image) and not image.packed_file)
-    return {name_in_file(each).lower() for each in imported if not os.path.isfile(file_of(each))}  # noqa: PTH113
+    loose = ((name_in_file(each), each) for each in bpy.data.images if not each.packed_file)
+    return {name.lower() for name, each in loose if name and not os.path.isfile(_path_of(each))}  # noqa: PTH113

@@ -32,10 +32,17 @@ class Lookup:
                 self._unwritten_in.setdefault(folder, []).append(name)
         self._archives: dict[Path, Archive | None] = {}
         self._listings: dict[Path, Mapping[str, str]] = {}
+        self._on_disk: dict[Path, dict[str, str]] = {}
         self._trees: dict[Path, dict[str, str]] = {}
         self._kept: dict[Hashable, Any] = {}
         self.problems: list[str] = []
         """Why an archive or a line of a game's settings was passed over."""
+
+    def with_unwritten(self, files: Mapping[Path, bytes]) -> "Lookup":
+        """Another, which need not list again the folders that this one has."""
+        other = Lookup(files)
+        other._on_disk = self._on_disk
+        return other
 
     def once(self, key: Hashable, make: Callable[[], T]) -> T:
         """For what is worked out from the files, and holds as long as their listings do."""
@@ -60,8 +67,9 @@ class Lookup:
                 archive = self.archive(split[0])
                 listing = archive.listing(split[1]) if archive else {}
             else:
-                names = [*sorted(_names_on_disk(folder)), *self._unwritten_in.get(folder, ())]
-                listing = {name.lower(): name for name in names}
+                if (there := self._on_disk.get(folder)) is None:
+                    there = self._on_disk[folder] = _by_lower_case(_names_on_disk(folder))
+                listing = there | _by_lower_case(self._unwritten_in.get(folder, []))
             self._listings[folder] = listing
         return listing
 
@@ -147,8 +155,12 @@ class Lookup:
         return path in self._unwritten or os.path.isfile(path)  # noqa: PTH113 - It never raises.
 
 
+def _by_lower_case(names: list[str]) -> dict[str, str]:
+    return {name.lower(): name for name in names}
+
+
 def _names_on_disk(folder: Path) -> list[str]:
     try:
-        return os.listdir(folder)  # noqa: PTH208 - A Path for each name costs ten times as much.
+        return sorted(os.listdir(folder))  # noqa: PTH208 - Paths cost ten times as much.
     except (OSError, ValueError):  # The system may be unable to spell a name from a file.
         return []

@@ -146,7 +146,7 @@ class Animation:
 
 def even_rate(times: Floats) -> float | None:
     """The rate at which evenly spaced times all fall on whole frames, if there is one."""
-    times = np.unique(times).astype(np.float64)
+    times = np.array(sorted(set(times.tolist())))
     if len(times) < 3 or not np.isfinite(times).all():
         return None
     rate = (len(times) - 1) / (times[-1] - times[0])

@@ -49,7 +49,9 @@ def rank_in_group(groups: Ints) -> Ints:
     """How many earlier elements have the same group."""
     order = np.argsort(groups, kind="stable")
     ordered, rank = groups[order], np.empty(len(groups), np.intp)
-    rank[order] = np.arange(len(groups)) - np.searchsorted(ordered, ordered)
+    first = np.arange(len(groups))
+    first[1:] *= ordered[1:] != ordered[:-1]
+    rank[order] = np.arange(len(groups)) - np.maximum.accumulate(first)
     return rank
 
 
