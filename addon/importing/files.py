@@ -141,7 +141,7 @@ class _Import:
         self._play_first(clips, scene)
         if animations and file.kind.role.animation_files:
             self._add_animation_files(rig, file.kind.role.animation_files(file.context))
-        _activate(collection, objects)
+        activate(collection, objects)
         return Imported(self.report, collection, objects), rig
 
     def slots(self, file: _File) -> Imported:
@@ -217,7 +217,7 @@ class _Import:
             play(clips[0], others)
             self.clock.show(clips[0])
         if rig.objects and bpy.context.mode == "OBJECT":
-            _activate(result.collection, scope_of(rig.objects).objects)
+            activate(result.collection, scope_of(rig.objects).objects)
         return result
 
 
@@ -256,7 +256,7 @@ def _leave_other_objects() -> None:
         obj.select_set(False)
 
 
-def _activate(collection: Collection | None, objects: list[Object]) -> None:
+def activate(collection: Collection | None, objects: list[Object]) -> None:
     """New objects then land in the model's collection, and an export takes that one."""
     layer = bpy.context.view_layer
     if collection is not None and (entry := layer.layer_collection.children.get(collection.name)):

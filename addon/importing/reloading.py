@@ -19,7 +19,7 @@ from ..stored.history import key_of
 from ..stored.images import name_in_file
 from ..stored.names import without_suffix
 from ..stored.source import Source
-from .files import Imported, import_file
+from .files import Imported, activate, import_file
 
 
 def reload(scope: Scope, path: Path | None = None) -> Report:
@@ -91,6 +91,7 @@ def _reload_model(scope: Scope, record: Text, clips: list[Clip]) -> Report:
     homes = (each for each in bpy.data.collections if each.oldbones.source == record)
     if imported.collection and (home := next(homes, None)):
         old += _move_into(home, imported.collection, scope)
+        activate(home, imported.objects)
     parts = {obj.data for obj in scope.objects if obj.data}
     _remove(old)
     _remove([each for each in parts if not each.users])

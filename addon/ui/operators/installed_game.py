@@ -205,6 +205,9 @@ class PackModFolder(Operator):
             is_again = self.options.is_invoke and path == _usual_archive(mod)
             with code_page.using(code_page_of(mod.game)):
                 report = mod.pack(path, overwrite=self.overwrite or is_again)
+        except code_page.MissingLetterError as error:
+            hint = "For packing, choose the game's Code Page in the preferences"
+            return dialogs.refuse(self, "Could not pack", [str(error), hint])
         except FormatError as error:
             return dialogs.refuse(self, "Could not pack", [str(error)])
         _packed[mod.suggested_archive()] = path

@@ -177,6 +177,7 @@ def test_a_new_building_in_the_games_own_map_is_saved_in_the_mod_folder(mod, tmp
     assert all((tmp_path / name).read_bytes() == data for name, data in game.items())
     bpy.ops.oldbones.reload()
     assert named("shop").location.x == 2 and image_of(named("shop")).pixels[:3] == (1, 0, 0)
+    assert textured_cube("inn").users_collection == named("shop").users_collection
 
 
 def test_models_are_found_in_the_games_img_and_saved_in_the_mod_folder(dock, mod):
