@@ -94,7 +94,7 @@ class Source:
         """The code page of the import. Without one, each format has its default."""
         return self.options.get("encoding")
 
-    @property
+    @cached_property
     def data(self) -> bytes:
         return self.record["data"]
 

@@ -146,7 +146,9 @@ class Animation:
 
 def even_rate(times: Floats) -> float | None:
     """The rate at which evenly spaced times all fall on whole frames, if there is one."""
-    times = np.array(sorted(set(times.tolist())))
+    # A stable sort merges the runs that are sorted already, as each curve's times are.
+    times = np.sort(times, kind="stable").astype(np.float64)
+    times = times[np.diff(times, prepend=-np.inf) != 0]
     if len(times) < 3 or not np.isfinite(times).all():
         return None
     rate = (len(times) - 1) / (times[-1] - times[0])

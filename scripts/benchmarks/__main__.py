@@ -54,8 +54,8 @@ def _run(bench: peers.Bench, arguments: argparse.Namespace) -> None:
     if "text" in arguments.only:
         heading("File", "`core.read`", "`bytes.split()`", "Times the cost")
         peers.text_formats(bench)
-    if "shares" in arguments.only and not shutil.which("perf"):
-        print("\nBlender's share is left out: it needs Linux's perf", flush=True)
+    if "shares" in arguments.only and not shutil.which("py-spy"):
+        print("\nBlender's share is left out: it needs py-spy on the PATH", flush=True)
     elif "shares" in arguments.only:
         heading("Files", "In", "Out")
         shares.blenders_own(bench)

@@ -11,6 +11,7 @@ from oldbones.core import read, write
 from oldbones.core.gta3.codecs import col, ide, ipl
 
 from .peers import Bench, enabled, ours
+from .scaling import peak_memory
 from .timing import Job, Trip, best, heading, milliseconds, row
 
 PLACEMENTS = 800
@@ -96,5 +97,8 @@ def _beside_dragonff(bench: Bench, folder: Path) -> None:
 
 def _tenfold(bench: Bench) -> None:
     paths = [make(bench, count) for count in (PLACEMENTS, 10 * PLACEMENTS)]
-    small, large = _time([partial(ours()[0], filepath=str(each)) for each in paths], bench.repeats)
+    loads: list[Job] = [partial(ours()[0], filepath=str(each)) for each in paths]
+    small, large = _time(loads, bench.repeats)
     row("Time", milliseconds(small), milliseconds(large), f"{large / small:.1f}")
+    small, large = (peak_memory(Trip(load, lambda: None)) / 1e6 for load in loads)
+    row("Memory", f"{small:.0f} MB", f"{large:.0f} MB", f"{large / small:.1f}")

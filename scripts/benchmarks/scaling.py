@@ -78,7 +78,7 @@ def _trip(path: Path) -> Trip:
     return Trip(partial(import_file, path), save)
 
 
-def _memory(trip: Trip) -> int:
+def peak_memory(trip: Trip) -> int:
     """The most that Python and numpy held."""
     tracemalloc.start()
     in_and_out([trip], 1)
@@ -92,7 +92,8 @@ def growth(what: str, pair: list[Path], repeats: int) -> None:
     steps = [step for trip in trips for step in (trip.clear, trip.load, update, trip.save)]
     _, load, first_update, save = best(steps, repeats).reshape(2, -1).T
     shown = load + first_update
-    factors = [f"{large / small:.1f}" for small, large in (shown, load, save, map(_memory, trips))]
+    memory = map(peak_memory, trips)
+    factors = [f"{large / small:.1f}" for small, large in (shown, load, save, memory)]
     case = f"{pair[0].suffix[1:].upper()}, {what}"
     row(case, milliseconds(shown[1]), milliseconds(save[1]), *factors)
 

@@ -1,22 +1,17 @@
-"""How much of the time is Blender's own, from native stacks that Linux's `perf` samples."""
+"""How much of the time is Blender's own, from native stacks that py-spy samples."""
 
 import os
-import signal
+import re
 import subprocess
-import time
-from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
-import bpy
-
 from .peers import Bench, ours
-from .timing import empty_scene, row, silenced
+from .timing import Trip, row, silenced
 
-_SAMPLES_A_SECOND = 500
-_SECONDS_A_CASE = 3
+_SAMPLING = "record --native --format raw --rate 100 --duration 30"
 _CASES = (
     "*.nif",
     "giant.pkmdl",
@@ -26,60 +21,49 @@ _CASES = (
     "hum_scrollwriting_256.asc",
     "armor_worker.mdm",
 )
-_STEPS = ("between", "in", "out")
+_PYTHON_FRAME = re.compile(r"(?:\.py|>):\d+\)")
+_BLENDER_FRAME = "(__init__.so)"
+"""The library of the `bpy` module, on Linux."""
 
 
-@contextmanager
-def _recording(output: Path) -> Iterator[None]:
-    options = f"-q -e cpu-clock -F {_SAMPLES_A_SECOND} -k monotonic --call-graph dwarf,8192"
-    command = ["perf", "record", *options.split(), "-t", str(os.getpid()), "-o", str(output)]
-    with subprocess.Popen(command) as perf:
-        time.sleep(2)  # It says nothing when it has started.
-        try:
-            yield
-        finally:
-            perf.send_signal(signal.SIGINT)
+def _in(trip: Trip) -> None:
+    trip.show()
 
 
-def _samples(recorded: Path) -> Iterator[tuple[float, bool]]:
-    """The time of each, and whether Blender's code is nearer to its top than Python's loop."""
-    command = ["perf", "script", "--no-inline", "-F", "time,ip,sym,dso", "-i", str(recorded)]
-    text = subprocess.run(command, capture_output=True, text=True, check=True).stdout
-    blender = str(Path(bpy.utils.resource_path("LOCAL")).parent)
-    for sample in text.strip().split("\n\n"):
-        moment, _, stack = sample.partition(":")
-        yield float(moment), blender in stack.partition("_PyEval_EvalFrame")[0]
+def _out(trip: Trip) -> None:
+    trip.save()
 
 
-def _round_trip(bench: Bench, path: Path) -> list[float]:
-    """The moments before the import, between it and the export, and after that."""
-    load, save = ours()
-    empty_scene()
-    bench.clear_outputs()
-    if path.suffix == ".ani":
-        load(filepath=str(bench.file("demon.pkmdl")))
-    start = time.monotonic()
-    load(filepath=str(path))
-    bpy.context.view_layer.update()
-    middle = time.monotonic()
-    save(filepath=str(bench.output(path)))
-    return [start, middle, time.monotonic()]
+def _round_trips(trips: list[Trip]) -> None:
+    with silenced():
+        for trip in trips:
+            trip.clear()
+            _in(trip)
+            _out(trip)
+
+
+def _samples(recorded: Path) -> Iterator[tuple[str, bool]]:
+    """The step of each, and whether Blender's code runs under its innermost line of Python."""
+    for line in recorded.read_text().splitlines():
+        stack, _, count = line.rpartition(" ")
+        if step := re.search(r";_(in|out) \(", stack):
+            yield from [(step[1], _BLENDER_FRAME in _PYTHON_FRAME.split(stack)[-1])] * int(count)
 
 
 def blenders_own(bench: Bench) -> None:
-    recorded = bench.scratch / "perf.data"
+    recorded = bench.scratch / "stacks.txt"
+    command = ["py-spy", *_SAMPLING.split(), "--pid", str(os.getpid()), "--output", str(recorded)]
+    load_demon = partial(ours()[0], filepath=str(bench.file("demon.pkmdl")))
     for pattern in _CASES:
         paths = bench.bare_nifs if pattern == "*.nif" else bench.files(pattern)
-        moments: list[float] = []
-        with silenced():
-            for path in paths:
-                _round_trip(bench, path)
-            with _recording(recorded):
-                while not moments or moments[-1] - moments[0] < _SECONDS_A_CASE:
-                    moments += [moment for path in paths for moment in _round_trip(bench, path)]
-        counts = Counter(
-            (_STEPS[bisect(moments, moment) % 3], in_blender)
-            for moment, in_blender in _samples(recorded)
-        )
+        prepare = [load_demon] if pattern.endswith(".ani") else []
+        trips = [bench.trip(ours(), path, *prepare) for path in paths]
+        _round_trips(trips)
+        with subprocess.Popen(command, stdout=subprocess.DEVNULL) as sampler:
+            while sampler.poll() is None:
+                _round_trips(trips)
+        if sampler.returncode:
+            raise SystemExit("py-spy could not sample this process. It may need root")
+        counts = Counter(_samples(recorded))
         shares = (counts[s, True] / (counts[s, True] + counts[s, False]) for s in ("in", "out"))
         row(f"`{pattern}`", *(f"{share:.0%}" for share in shares))

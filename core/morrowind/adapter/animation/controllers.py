@@ -115,9 +115,8 @@ class TrackReader:
         animation = Animation(TIMELINE_ID, name, self.tracks, markers, timeline=True, playing=True)
         animation.material_tracks = self.material_tracks
         if animation.curves():
-            curves = (self.tracks or self.material_tracks).values()
-            times = {curve.times.tobytes(): curve.times for curve in curves}
-            rate = even_rate(np.concatenate([*times.values()]))
+            times = [curve.times for curve in (self.tracks or self.material_tracks).values()]
+            rate = even_rate(np.concatenate(times))
             animation.rate = rate if rate and rate >= _SLOWEST_RATE else None
             animation.properties = {LOOP.key: self._loops.most_common(1)[0][0]}
         return {TIMELINE_ID: animation}
