@@ -13,7 +13,7 @@ from ...core.formats import code_of
 from ...core.game.declaration import Game
 from ...core.installations import layout_of
 from ..blender.transaction import Transaction
-from ..stored.images import GAME, LOADED_AS, pack, stamp, stand_for
+from ..stored.images import GAME, LOADED_AS, STAND_IN, pack, stamp, stand_for
 from ..stored.names import shown_name, storable
 
 
@@ -68,6 +68,9 @@ class Images:
 
     def report_missing(self) -> None:
         if self.missing:
+            for (name, _), image in self._images.items():
+                if image.packed_file and name in self.missing:
+                    image[STAND_IN] = True
             names = ", ".join(f'"{storable(name)}"' for name in self.missing)
             has_game = layout_of(self.game).files(self.context).has_game
             remedy = (

@@ -19,6 +19,8 @@ STILL = "oldbones still"
 GAME = "oldbones game"
 LOADED_AS = "oldbones texture"
 """On an image that import packed: the texture that it holds."""
+STAND_IN = "oldbones stand-in"
+"""On a packed image that only takes the place of a texture which import reported missing."""
 _CHECKSUM = "oldbones checksum"
 _STAMP = "oldbones stamp"
 _PNG = b"\x89PNG"
@@ -139,5 +141,6 @@ def _stamp(path: Path) -> str:
 
 def missing_textures() -> set[str]:
     """The lower-case names of those that import did not find, and so has reported."""
-    loose = ((name_in_file(each), each) for each in bpy.data.images if not each.packed_file)
+    images = (each for each in bpy.data.images if not each.packed_file or STAND_IN in each)
+    loose = ((name_in_file(each), each) for each in images)
     return {name.lower() for name, each in loose if name and not os.path.isfile(_path_of(each))}  # noqa: PTH113

@@ -272,3 +272,10 @@ def test_the_panel_keeps_off_another_games_model():
     assert LensFlarePanel.poll(bpy.context)
     import_file(Path(oldbones.__file__).parent / "examples" / "bow.nif")
     assert not LensFlarePanel.poll(bpy.context)
+
+
+def test_a_missing_texture_is_reported_once(path):
+    assert "star.tga" in import_file(path).report.warnings[0]
+    bpy.data.objects["LAMP"].oldbones.gothic_flares[3].texture = "typo.tga"
+    (missing,) = filter(None, (each.missing_texture for each in export_file(path).findings))
+    assert missing == "typo.tga"
