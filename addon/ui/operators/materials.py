@@ -163,9 +163,12 @@ class BakeForGame(ReportsErrors, Operator):
         ),
         "occlusion": BoolProperty(name="Ambient Occlusion", description="Darken the crevices"),
         "glow_map": BoolProperty(
-            name="Glow Map", description="Keep what glows in a texture of its own, for Morrowind"
+            name="Glow Map",
+            description="Keep what glows in a texture of its own, for a game that has glow maps",
         ),
-        "normal_map": BoolProperty(name="Normal Map", description="Bake one too, for Painkiller"),
+        "normal_map": BoolProperty(
+            name="Normal Map", description="Bake one too, for a game that has normal maps"
+        ),
     }
 
     @classmethod
