@@ -8,6 +8,7 @@ from ...core.context import Context, Edit
 from ...core.errors import FormatError
 from ...core.formats import target_type
 from ...core.game.declaration import ALL_ACTIONS
+from ...core.report import Finding, counted
 from ..animation.clips import Clip
 from ..blender.progress import with_progress
 from ..stored.history import history_of, key_of
@@ -20,6 +21,7 @@ def add_animation_files(export: Export, edits: Edits, model: Edit) -> None:
     context = export.context
     files = list(_animation_files(edits, model, context))
     taken = set(map(key_of, export.files)) if files else set()
+    left = []
     for path, clips in with_progress(files):
         edit = edits.animation(clips)
         if key_of(path) in taken:
@@ -35,6 +37,15 @@ def add_animation_files(export: Export, edits: Edits, model: Edit) -> None:
         is_wanted = context.options.get(ALL_ACTIONS) or key_of(path) in history_of(edit.record)
         if is_unedited and not is_wanted and path != edit.path:
             del export.files[path]
+            left.append(path)
+    if ALL_ACTIONS in context.options:
+        _note_left_behind(left, context)
+
+
+def _note_left_behind(paths: list[Path], context: Context) -> None:
+    if lacking := [at for at in paths if not context.lookup.first_file([at.parent], [at.name])]:
+        message = f"{context.path.name} is saved without {counted(len(lacking), 'unedited action')}"
+        context.report.add(Finding("note", message, remedy="Turn on All Actions to save them too"))
 
 
 def _animation_files(

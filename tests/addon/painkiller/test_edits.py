@@ -134,6 +134,19 @@ def test_renaming_a_bone_reaches_the_actions_that_are_not_playing(monster, tmp_p
         assert tracks[1].keys.tobytes() == read(first).tracks[1].keys.tobytes()
 
 
+def test_saving_elsewhere_says_that_unedited_animations_stay_behind(monster, tmp_path):
+    def notes(path, **options):
+        return [str(each) for each in export_file(path, **options).findings if each.remedy]
+
+    (copy := tmp_path / "copy" / monster.name).parent.mkdir()
+    (note,) = notes(copy)
+    assert "without 1 unedited action. Turn on All Actions" in note
+    assert notes(monster) == notes(copy, all_actions=True) == []
+    clear()
+    import_file(monster)
+    assert notes(copy) == []
+
+
 def test_an_animation_goes_on_the_users_own_rig_and_keeps_its_bytes(monster, tmp_path):
     path = shutil.copy(monster.with_name("monster.sway.ani"), tmp_path / "lone.sway.ani")
     seen = seen_vertices(0.5)
