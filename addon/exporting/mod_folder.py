@@ -95,23 +95,33 @@ class ModFolder:
         if not edited and source and source.name.lower() == context.path.name.lower():
             return
         own = [at for at in edited or [context.path] if not in_archive(at) and not library_of(at)]
-        if hidden := [path.name for path in own if self._is_hidden(path, source)]:
+        if compiled := self._archived_product(context.path, source):
+            message = f"an archive has {compiled.name}, which the game may use in place of yours"
+            remedy = f"Give {context.path.name} a new name, and use that in your scripts"
+            context.report.add(Finding("warning", message, remedy=remedy))
+        if hidden := [path.name for path in own if self._in_archives(path, source)]:
             message = f"{self.layout.ignores_loose_files}, so it will not load {', '.join(hidden)}"
             context.report.add(Finding("warning", message, remedy=PACK_REMEDY))
-        elif source and self.holds(context.path):
+        elif source and not compiled and self.holds(context.path):
             is_from_game = in_archive(source) or self.is_the_games(source)
             if is_from_game and not self._is_mounted():
                 context.report.note(f"To play it, {self.layout.installing_a_mod}")
 
-    def _is_hidden(self, path: Path, source: Path | None) -> bool:
-        """Whether it is meant for the game, which has a file of its name in an archive."""
+    def _archived_product(self, path: Path, source: Path | None) -> Path | None:
+        """What hides the file that the game would compile from this one."""
+        ending = self.layout.compiled_as.get(path.suffix.lower())
+        return self._in_archives(path.with_suffix(ending), source) if ending else None
+
+    def _in_archives(self, path: Path, source: Path | None) -> Path | None:
+        """If it is meant for the game: the archived file of its name that hides it."""
         if not self.layout.ignores_loose_files:
-            return False
+            return None
         if not self.holds(path) and not self.layout.files(self._context(path)).is_installed:
-            return False
+            return None
         mounts = self.layout.files(self._context(source or path)).mounts
         archives = (mount.path for mount in mounts if self.lookup.is_file(mount.path))
-        return any(self.lookup.anywhere_under(each, path.name) for each in archives)
+        found = (self.lookup.anywhere_under(each, path.name) for each in archives)
+        return next(filter(None, found), None)
 
     def _is_mounted(self) -> bool:
         games = self.layout.all_at(data_folders(self.game), self.lookup)

@@ -18,7 +18,7 @@ from ...core.formats import GAMES
 from ...core.game.declaration import Game
 from ...core.installations import layout_of, usual_installations
 from ..stored.names import storable
-from ..stored.preferences import ADDON, chosen, folder_list, folder_path, game_folder
+from ..stored.preferences import ADDON, chosen, folder_list, folder_path, game_folder, mod_folder
 from ..stored.source import Source
 from .code_pages import code_page_property
 
@@ -145,8 +145,8 @@ def draw_folders(layout: Any, game: Game) -> None:
     if chosen() is None:
         return
     layout.prop(chosen(), f"{game.key}_game_folder")
-    opened = frozenset(_opened_files())
-    fault, offers = _survey(game.key, game_folder(game), opened, monotonic() // _SURVEY_SECONDS)
+    opened, time = frozenset(_opened_files()), monotonic() // _SURVEY_SECONDS
+    fault, offers = _survey(game.key, game_folder(game), opened, time)
     if fault:
         layout.label(text=fault, icon="ERROR")
     for path in offers:
@@ -154,6 +154,8 @@ def draw_folders(layout: Any, game: Game) -> None:
         button = layout.operator(UseInstallation.bl_idname, text=text, translate=False)
         button.game, button.path = game.key, storable(str(path))
     layout.prop(chosen(), f"{game.key}_mod_folder")
+    if fault := _mod_fault(game.key, mod_folder(game), game_folder(game), time):
+        layout.label(text=fault, icon="ERROR")
 
 
 def _opened_files() -> Iterator[Path]:
@@ -184,6 +186,21 @@ def _survey(
     except FormatError as error:
         return storable(str(error)), []
     return fault, list(dict.fromkeys([*own, *usual_installations(game)]))
+
+
+@lru_cache(len(GAMES))
+def _mod_fault(key: str, folder: Path | None, installed: Path | None, time: float) -> str:
+    """A folder that the game itself lists, as OpenMW does its mods, may lie anywhere."""
+    layout, lookup = layout_of(GAMES[key]), Lookup()
+    with suppress(FormatError):
+        for mod in layout.all_at([folder] if folder else [], lookup):
+            if not mod.is_mod:
+                return "This is the game itself: saving replaces its loose files"
+            games = [*layout.all_at([installed] if installed else [], lookup)]
+            games += layout.around(mod.root, lookup)
+            if any(each.name_of(mod.root) for each in games if not each.is_mod):
+                return "Inside the game, saved models may not find their animations. Move it out"
+    return ""
 
 
 def _button(layout: Any, game: Game, step: str, **look: str) -> Any:

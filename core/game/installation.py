@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ..context import Context
@@ -37,6 +37,8 @@ class FolderLayout:
     """Where else an installation may be."""
     ignores_loose_files: str = ""
     """Why a loose file does not replace one in an archive. Empty where it does."""
+    compiled_as: Mapping[str, str] = field(default_factory=dict)
+    """By a source's extension: that of the file of the same name which the game makes of it."""
     installing_a_mod: str = "copy the Mod Folder's files into the game's folder"
     packed_endings: tuple[str, ...] = ("",)
     """Of the files that belong in an archive."""

@@ -53,5 +53,6 @@ LAYOUT = FolderLayout(
     top_folders=("_work",),
     by_file_name=True,
     ignores_loose_files="Gothic prefers any archive to a loose file",
+    compiled_as={".3ds": ".mrm"},
     after_packing="Put {name} into the game's Data folder",
 )

@@ -199,6 +199,17 @@ def test_where_the_game_ignores_loose_files_the_mod_is_packed(prefs, mod, tmp_pa
         ops.pack_mod_folder(game="gothic")
 
 
+def test_a_3ds_that_an_archived_mrm_would_hide_is_warned_of(prefs, mod, tmp_path):
+    packed(tmp_path / "Gothic/Data/Meshes.vdf", {"_WORK/DATA/MESHES/_COMPILED/ROCK.MRM": b"old"})
+    prefs.gothic_game_folder = str(tmp_path / "Gothic")
+    mod.mkdir()
+    bpy.ops.mesh.primitive_cube_add()
+    (warning,) = export_file(mod / "Rock.3DS").warnings
+    assert "ROCK.MRM" in warning and "Give Rock.3DS a new name" in warning
+    assert not export_file(mod / "Rock2.3ds").warnings
+    assert not export_file(tmp_path / "Rock.3ds").warnings
+
+
 def test_the_dialog_packs_over_the_archive_that_it_offers_and_over_no_other(mod, tmp_path):
     loose(mod, {"Maps/a.mpk": b"a"})
 
@@ -252,6 +263,17 @@ def test_the_installation_around_a_wrong_game_folder_is_offered(prefs, morrowind
     layout = Layout(EditorContext())
     preferences.draw_folders(layout, GAMES["morrowind"])
     assert f"Use {morrowind}" in layout.drawn
+
+
+@pytest.mark.parametrize(
+    ("folder", "fault"),
+    [("Data Files", "the game itself"), ("Data Files/Mine", "Inside the game"), ("Mine", None)],
+)
+def test_a_mod_folder_among_the_games_files_is_warned_of(prefs, morrowind, folder, fault):
+    prefs.morrowind_mod_folder = str(morrowind / folder)
+    layout = Layout(EditorContext())
+    preferences.draw_folders(layout, GAMES["morrowind"])
+    assert fault in layout.drawn[-1] if fault else layout.drawn[-1] == "morrowind_mod_folder"
 
 
 def test_a_code_page_is_chosen_by_its_language(prefs):
