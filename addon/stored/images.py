@@ -26,7 +26,7 @@ _STAMP = "oldbones stamp"
 _PNG = b"\x89PNG"
 
 just_imported: set[int] = set()
-"""By `session_uid`, until the next update: images whose files need not be looked at again."""
+"""By `session_uid`: those that the update after an import need not read a second time."""
 
 
 def still_of(image: Image) -> Image:
@@ -98,7 +98,6 @@ def _checksum(data: bytes) -> str:
 def stamp(image: Image, path: Path | None) -> None:
     """Note what the file holds. Its size and time would not outlast a copy of the project."""
     image[_STAMP] = _stamp(path) if path else splitext(image.filepath_raw)[1].lower()
-    just_imported.add(image.session_uid)
 
 
 def _is_followed(image: Image) -> bool:
@@ -118,7 +117,7 @@ def restamp(image: Image) -> str | None:
         return None
     if name_in_file(image) and is_saved_as_another_type(image):
         return None
-    is_fresh = image.session_uid in just_imported
+    is_fresh = image.session_uid in just_imported and is_stamped(image)
     if image.get(_STAMP) != (now := image[_STAMP] if is_fresh else _stamp(file_of(image))):
         image[_STAMP] = now
         if bpy.app.background:

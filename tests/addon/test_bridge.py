@@ -129,7 +129,7 @@ def test_a_failure_in_the_middle_of_an_import_leaves_nothing(monkeypatch):
 
     bpy.ops.mesh.primitive_cube_add()
     before = inventory(), bpy.context.object, bpy.context.scene.render.fps
-    monkeypatch.setattr("oldbones.addon.importing.files._activate", refuse)
+    monkeypatch.setattr("oldbones.addon.importing.files.activate", refuse)
     with pytest.raises(FormatError, match="late"):
         import_file(EXAMPLES / "worm.pkmdl")
     assert (inventory(), bpy.context.object, bpy.context.scene.render.fps) == before

@@ -13,6 +13,7 @@ from ....core.report import Finding, counted
 from ...blender.progress import with_progress
 from ...blender.versions import RELATIVE_PATH
 from ...importing.files import import_file
+from ...stored.images import just_imported
 from .. import dialogs
 from ..viewport import showing_new_objects
 
@@ -66,6 +67,7 @@ class ImportFile(Operator):
         options = dialogs.given_options(self, "import_options", _OPTIONS)
         paths = sorted(self._paths(), key=_needs_a_model)
         opened, findings, refusals = [], [], []
+        earlier = set(bpy.data.images)
         with showing_new_objects(self):
             for path in with_progress(paths):
                 try:
@@ -75,6 +77,7 @@ class ImportFile(Operator):
                     refusals.append(str(error))
         if not opened:
             return dialogs.refuse(self, f"Could not import {_named(paths)}", refusals)
+        just_imported.update(each.session_uid for each in set(bpy.data.images) - earlier)
         findings[:0] = [Finding("error", reason) for reason in refusals]
         dialogs.tell(self, f"Imported {_named(opened)}", findings)
         return {"FINISHED"}

@@ -276,3 +276,20 @@ def test_an_edited_setting_that_the_format_lacks_is_named(name, tmp_path):
     for material in bpy.data.materials:
         material.oldbones.wireframe = True
     assert any("cannot hold the new wireframe" in each for each in export_file(path).warnings)
+
+
+@pytest.mark.parametrize("by_operator", [False, True])
+def test_paint_on_a_texture_that_was_changed_and_reloaded_just_after_import(by_operator, tmp_path):
+    exported_with(picture("skin"), model := tmp_path / "hero.pkmdl")
+    clear()
+    if by_operator:
+        bpy.ops.oldbones.import_file(filepath=str(model))
+    else:
+        import_file(model)
+    image = shown_images(meshes()[0].active_material)["base"]
+    Image.new("RGB", (8, 8), "white").save(texture := tmp_path / "textures/hero_skin.tga")
+    image.reload()
+    bpy.context.view_layer.update()
+    paint(image, GREEN)
+    export_file(model)
+    assert colour_of(texture) == (0, 255, 0, 255)

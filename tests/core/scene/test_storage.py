@@ -49,6 +49,12 @@ def test_a_stored_scene_keeps_its_values_and_shared_meshes():
     assert again.nodes[1].mesh is again.nodes[-2].mesh
 
 
+def test_a_long_column_of_floats_comes_back_exactly():
+    radii = [-0.0, float("inf"), *(number / 7 for number in range(40))]
+    scene = Scene("", {id: Node(id, "", radius=each) for id, each in enumerate(radii, 1)})
+    assert [repr(node.radius) for node in stored(scene).nodes.values()] == list(map(repr, radii))
+
+
 @settings(max_examples=150, derandomize=True, deadline=None)
 @given(st.lists(VALUES, max_size=12) | st.lists(st.sampled_from([0, False, 0.0, -0.0]), min_size=9))
 def test_values_of_any_mix_come_back_exactly(values):

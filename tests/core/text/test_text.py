@@ -33,6 +33,12 @@ def test_lines_are_counted_as_an_editor_does():
 def test_what_is_no_number_is_refused_with_its_line(parse, word):
     with pytest.raises(FormatError, match=r"^line 7: .{,100}$"):
         parse(word, 7)
+    with pytest.raises(FormatError, match=r"^line 7: .{,100}$"):
+        text.parse_floats(["1.5", word], 7)
+
+
+def test_a_row_of_numbers_whose_sum_overflows_is_read():
+    assert text.parse_floats(["1e308", "1e308", "-.5"]) == (1e308, 1e308, -0.5)
 
 
 @pytest.mark.parametrize(
