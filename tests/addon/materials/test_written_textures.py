@@ -289,6 +289,7 @@ def test_paint_on_a_texture_that_was_changed_and_reloaded_just_after_import(by_o
     image = shown_images(meshes()[0].active_material)["base"]
     Image.new("RGB", (8, 8), "white").save(texture := tmp_path / "textures/hero_skin.tga")
     image.reload()
+    image.update_tag()  # As Image > Reload does.
     bpy.context.view_layer.update()
     paint(image, GREEN)
     export_file(model)
