@@ -39,6 +39,8 @@ class Entry:
     opening: str = field(default=" ", repr=False)
     closing: str | None = field(default=None, repr=False)
     line: int | None = None
+    # The checks, the adapter and the writer each ask for every node's matrix.
+    _parsed: tuple[str, tuple[float, ...]] = field(default=("", ()), init=False, repr=False)
 
     @property
     def key(self) -> str:
@@ -64,7 +66,9 @@ class Entry:
         return words[:count]
 
     def numbers(self, count: int) -> list[float]:
-        return list(parse_floats(self.first_words(count), self.line))
+        if self._parsed[0] != self.arguments or len(self._parsed[1]) != count:
+            self._parsed = self.arguments, parse_floats(self.first_words(count), self.line)
+        return list(self._parsed[1])
 
     def integer(self) -> int:
         return parse_int(self.first_words(1)[0], self.line)
