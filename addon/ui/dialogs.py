@@ -12,7 +12,7 @@ from bpy.types import Operator
 from ...core.formats import GAMES, FileType, code_of, possible_types
 from ...core.game.declaration import Game
 from ...core.game.roles import LibraryRole
-from ...core.report import Finding
+from ...core.report import Finding, errors_first
 from ..blender.versions import RELATIVE_PATH
 from ..options import Direction, all_options
 from ..stored.declared import annotations
@@ -122,9 +122,10 @@ def _has_tables(game: Game) -> bool:
 def tell(operator: Operator, job: str, findings: list[Finding]) -> None:
     """Report a job that was done. The status bar shows only the last line, so that is a summary."""
     for finding in findings:
-        operator.report({"INFO" if finding.severity == "note" else "WARNING"}, str(finding))
+        level = "INFO" if finding.severity == "note" else "WARNING"
+        operator.report({level}, _wrapped(str(finding)))
     faults = messages.tally(findings)
-    messages.write("messages", f"{job}: {faults}" if faults else job, findings, job)
+    messages.write("messages", f"{job}: {faults}" if faults else job, errors_first(findings), job)
     if faults:
         operator.report({"WARNING"}, f"{job}, with {faults}. See Sidebar > Oldbones > Messages")
     else:
@@ -138,10 +139,13 @@ def record_refusal(job: str, reasons: list[str]) -> None:
 def refuse(operator: Operator, job: str, reasons: list[str]) -> set[str]:
     record_refusal(job, reasons)
     for reason in reasons:
-        # Blender's pop-up does not wrap, and the remedy comes last.
-        shown = reason if bpy.app.background else fill(reason, _LINE, break_on_hyphens=False)
-        operator.report({"ERROR"}, shown)
+        operator.report({"ERROR"}, _wrapped(reason))
     return {"CANCELLED"}
+
+
+def _wrapped(text: str) -> str:
+    """Blender's pop-up does not wrap, and the remedy comes last."""
+    return text if bpy.app.background else fill(text, _LINE, break_on_hyphens=False)
 
 
 def draw_entries(menu: Any, operator: type[Operator]) -> None:

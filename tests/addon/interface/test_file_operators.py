@@ -2,6 +2,7 @@
 
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
 import bpy
 import pytest
@@ -262,3 +263,12 @@ def test_a_script_does_not_inherit_the_options_of_the_call_before():
         bpy.ops.oldbones.import_file(True, filepath=str(EXAMPLES / "bow.nif"), **options)
     sources = [Source(each.oldbones.source) for each in imported_collections()]
     assert [source.scale for source in sources] == [2, 0.01]
+
+
+def test_a_window_shows_a_long_warning_whole_and_before_the_notes(monkeypatch):
+    reported, long = [], "word " * 60 + "remedy"
+    operator = SimpleNamespace(report=lambda _, text: reported.append(text))
+    monkeypatch.setattr(dialogs, "bpy", SimpleNamespace(app=SimpleNamespace(background=False)))
+    dialogs.tell(operator, "Imported", [Finding("note", "by the way"), Finding("warning", long)])
+    assert said("messages")[:2] == [long, "by the way"]
+    assert max(map(len, reported[1].splitlines())) < 120 and reported[1].endswith("remedy")
