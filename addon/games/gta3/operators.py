@@ -86,7 +86,7 @@ class _OnSelection(InObjectMode):
     @classmethod
     def poll(cls, context: Any) -> bool:
         kinds = (obj.type for obj in selected_objects())
-        return super().poll(context) and any(kind in ("EMPTY", "MESH") for kind in kinds)
+        return super().poll(context) and any(kind in ("EMPTY", "MESH", "LIGHT") for kind in kinds)
 
 
 class AddComponent(InObjectMode, Operator):

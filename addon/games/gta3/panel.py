@@ -22,7 +22,8 @@ from ....core.scene.properties import Property
 from ...blender.linked import is_local
 from ...blender.objects import selected_objects
 from ...stored.declared import annotations
-from ...ui.panels.model import SidebarPanel
+from ...ui.active_model import overview
+from ...ui.panels.model import SidebarPanel, draw_paragraph
 from ...ui.sections import draw_properties, game_of, split_labels
 from .objects import (
     component_of,
@@ -128,6 +129,8 @@ class ComponentsPanel(SidebarPanel, Panel):
         layout, views = self.layout, context.scene.oldbones_gta3
         leader = _leader(context)
         component = component_of(leader)
+        if (source := overview().source) and source.suffix.lower() in (".dff", ".txd"):
+            draw_paragraph(layout, context, "For maps. A DFF or TXD holds no attributes or bounds.")
         layout.prop(component, "name", text="", icon="EMPTY_AXIS")
         column = layout.column(align=True)
         column.menu(AddMenu.bl_idname, text="Add", icon="ADD")

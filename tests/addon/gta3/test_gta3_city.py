@@ -10,7 +10,7 @@ from oldbones.core import FormatError, read
 from oldbones.core.gta3.codecs.dff import texture_names
 from support.archives import packed
 from support.blender import activate, assert_same_shape, clear, save_and_reopen, seen_vertices
-from support.command import files_under
+from support.command import EXAMPLES, files_under
 from support.gta3_blender import (
     add_shape,
     delete,
@@ -244,7 +244,19 @@ def test_a_textured_model_under_an_empty_is_solid_until_it_has_other_collision(t
 def test_the_panel_has_the_settings_of_a_building_a_light_and_a_zone(dock, name, key):
     activate(named(name))
     shown = str(draw(ComponentsPanel))
-    assert key in shown and "gta3_surface" not in shown
+    assert key in shown and "gta3_surface" not in shown and "For maps" not in shown
+
+
+def test_the_panel_says_that_a_dff_holds_none_of_its_settings():
+    import_file(EXAMPLES / "kiosk.dff")
+    activate(next(obj for obj in bpy.data.objects if obj.type == "MESH"))
+    assert "For maps" in str(draw(ComponentsPanel))
+
+
+def test_a_light_selects_its_whole_component(dock):
+    activate(light := named("lamp_light1"))
+    bpy.ops.oldbones.gta3_select_components()
+    assert light.parent.select_get()
 
 
 def test_reloading_a_map_replaces_its_collections_and_lights(dock):
