@@ -76,7 +76,8 @@ class Images:
             remedy = (
                 "Add the mod that has it" if has_game else f"Choose {self.game.label}'s Game Folder"
             )
+            hint = "" if names.isascii() else ". If the letters look wrong, try another Code Page"
             self.context.report.warn(
                 f"{self.context.path.name}: texture not found: {names}. Its name is kept. "
-                f"{remedy} in the preferences, or with --data"
+                f"{remedy} in the preferences, or with --data{hint}"
             )

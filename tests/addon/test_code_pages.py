@@ -130,3 +130,11 @@ def test_the_commands_take_the_page(tmp_path):
     assert refused.returncode == 2 and "is not a code page" in refused.stderr
     oldbones("convert", path, "-o", tmp_path / "a.nif", "--encoding", "cp1251")
     assert "Дом".encode("cp1251") in (tmp_path / "a.nif").read_bytes()
+
+
+def test_a_texture_that_the_wrong_page_hides_names_the_remedy(tmp_path):
+    data, path = (EXAMPLES / "sword.3ds").read_bytes(), tmp_path / "a.3ds"
+    for name, is_hinted in (("SWORD.TGA", False), ("ЩЕПКА.TGA", True)):
+        path.write_bytes(data.replace(b"SWORD.TGA", name.encode("cp1251")))
+        (warning,) = import_file(path).report.warnings
+        assert ("Code Page" in warning) == is_hinted
