@@ -199,7 +199,7 @@ def _mod_fault(key: str, folder: Path | None, installed: Path | None, time: floa
             games = [*layout.all_at([installed] if installed else [], lookup)]
             games += layout.around(mod.root, lookup)
             if any(each.name_of(mod.root) for each in games if not each.is_mod):
-                return "Inside the game, saved models may not find their animations. Move it out"
+                return "Inside the game, saved models may not find their other files. Move it out"
     return ""
 
 

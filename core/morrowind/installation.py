@@ -124,6 +124,6 @@ LAYOUT = FolderLayout(
     other_places=_openmw_places,
     installing_a_mod="copy the Mod Folder's files into Data Files, "
     "or name the folder in a data= line of openmw.cfg",
-    after_packing="List {name} under [Archives] in Morrowind.ini, "
+    after_packing="Put {name} into Data Files, and list it under [Archives] in Morrowind.ini, "
     "or as a fallback-archive in openmw.cfg",
 )

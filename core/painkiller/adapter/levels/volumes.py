@@ -47,7 +47,7 @@ def edited(stored: Volume, mesh: Mesh, report: Report) -> Volume:
     points, name = vectors_to_file(mesh.positions).astype(np.float32), stored.name
     if isinstance(stored, dat.Zone):
         if not is_box(points):
-            report.warn(f'A zone is an unrotated box, so "{name}" is the one round it', name)
+            report.warn(f'A zone is an unrotated box, so "{name}" becomes the box round it', name)
         return replace(stored, box=box_round(points))
     is_as_stored = mesh.in_file_order and len(points) == len(stored.points)
     if isinstance(stored, dat.Portal):
