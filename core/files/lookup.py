@@ -69,7 +69,8 @@ class Lookup:
             else:
                 if (there := self._on_disk.get(folder)) is None:
                     there = self._on_disk[folder] = _by_lower_case(_names_on_disk(folder))
-                listing = there | _by_lower_case(self._unwritten_in.get(folder, []))
+                new = self._unwritten_in.get(folder)
+                listing = there | _by_lower_case(new) if new else there
             self._listings[folder] = listing
         return listing
 
