@@ -210,24 +210,35 @@ def test_a_3ds_that_an_archived_mrm_would_hide_is_warned_of(prefs, mod, tmp_path
     assert not export_file(tmp_path / "Rock.3ds").warnings
 
 
+def pack_dialog(path=None, game="painkiller"):
+    """The archive, if it was packed."""
+    made = stand_in(
+        PackModFolder,
+        properties=SimpleNamespace(game=game),
+        options=SimpleNamespace(is_invoke=True),
+        overwrite=False,
+        report=lambda *_: None,
+    )
+    made.invoke(SimpleNamespace(window_manager=SimpleNamespace(fileselect_add=id)), None)
+    made.filepath = str(path or made.filepath)
+    return made.execute(bpy.context) == {"FINISHED"} and Path(made.filepath)
+
+
 def test_the_dialog_packs_over_the_archive_that_it_offers_and_over_no_other(mod, tmp_path):
     loose(mod, {"Maps/a.mpk": b"a"})
+    assert pack_dialog() == pack_dialog() == tmp_path / "My Mod.pkm"
+    assert pack_dialog(tmp_path / "Mine.pkm") == pack_dialog() == tmp_path / "Mine.pkm"
+    assert not pack_dialog(loose(tmp_path, {"Maps.pak": b"the game's"}) / "Maps.pak")
 
-    def dialog(path=None):
-        made = stand_in(
-            PackModFolder,
-            properties=SimpleNamespace(game="painkiller"),
-            options=SimpleNamespace(is_invoke=True),
-            overwrite=False,
-            report=lambda *_: None,
-        )
-        made.invoke(SimpleNamespace(window_manager=SimpleNamespace(fileselect_add=id)), None)
-        made.filepath = str(path or made.filepath)
-        return made.execute(bpy.context) == {"FINISHED"} and Path(made.filepath)
 
-    assert dialog() == dialog() == tmp_path / "My Mod.pkm"
-    assert dialog(tmp_path / "Mine.pkm") == dialog() == tmp_path / "Mine.pkm"
-    assert not dialog(loose(tmp_path, {"Maps.pak": b"the game's"}) / "Maps.pak")
+def test_a_mod_folder_named_after_an_archive_of_the_game_does_not_replace_it(prefs, morrowind):
+    data = morrowind / "Data Files"
+    prefs.morrowind_mod_folder = str(loose(data / "Tribunal", {"meshes/bow.nif": BOW}))
+    before = snapshot(morrowind)
+    assert not pack_dialog(game="morrowind")
+    assert snapshot(morrowind) == before
+    own = data / "Mine.bsa"
+    assert pack_dialog(own, "morrowind") == pack_dialog(game="morrowind") == own
 
 
 def test_each_file_of_a_model_keeps_its_own_path_in_the_mod(mod, tmp_path):

@@ -203,6 +203,8 @@ class PackModFolder(Operator):
             path = Path(bpy.path.abspath(self.filepath) or mod.suggested_archive())
             # A mod is packed again after each edit, and the dialog shows that the file is there.
             is_again = self.options.is_invoke and path == _usual_archive(mod)
+            # A Mod Folder such as models/gta3 would suggest one of the game's own archives.
+            is_again = is_again and (path in _packed.values() or not mod.is_the_games(path))
             with code_page.using(code_page_of(mod.game)):
                 report = mod.pack(path, overwrite=self.overwrite or is_again)
         except code_page.MissingLetterError as error:
