@@ -83,8 +83,8 @@ class _ParticleTree(NodeWriter):
         self.feed(back.inputs["Rotation"], (0, 2 * _QUARTER_TURN, 0))
         both = self.add("GeometryNodeJoinGeometry", square)
         self.feed(both.inputs[0], back.outputs[0])
-        is_viewport = self.output("GeometryNodeIsViewport")
-        return self.output("GeometryNodeSwitch", is_viewport, square, both.outputs[0])
+        inputs = self.output("GeometryNodeIsViewport"), square, both.outputs[0]
+        return self.output("GeometryNodeSwitch", *inputs, input_type="GEOMETRY")
 
 
 def wire_particles(material: Material) -> None:
