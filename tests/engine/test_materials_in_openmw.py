@@ -100,6 +100,10 @@ def middle(picture):
     return picture[len(picture) // 2 + 10, len(picture) // 2 + 10]
 
 
+def test_the_room_is_as_bright_in_the_first_picture_as_in_the_last(pictures):
+    assert pictures[mapped][0][0, 0].tolist() == pictures[pulsing][-1][0, 0].tolist()
+
+
 def test_a_keyed_mapping_puts_the_texture_where_a_still_one_does(pictures):
     still, moving = pictures[mapped][0], pictures[keyed][0]
     assert all(

@@ -2,6 +2,7 @@
 local camera, core, debug = require('openmw.camera'), require('openmw.core'), require('openmw.debug')
 local nearby, util, ui = require('openmw.nearby'), require('openmw.util'), require('openmw.interfaces').UI
 local RAYS, model, frames = 8, nil, 0
+local FADE_FRAMES = 120 -- the screen fades in at the start; this is at least two seconds
 
 local function bounds()
     local box = model:getBoundingBox()
@@ -41,6 +42,7 @@ local function frame()
             if debug.isCollisionEnabled() then debug.toggleCollision() end
             ui.setHudVisibility(false)
             camera.setMode(camera.MODE.Static)
+        elseif frames == FADE_FRAMES then
             core.sendGlobalEvent('Next')
         end
     elseif frames == 1 or frames == 3 then
