@@ -11,9 +11,9 @@ from bpy.types import FCurve, Keyframe
 from ...core.scene import Floats, Ints
 
 
-def _number(menu: str, item: str) -> int:
+def _number(menu: str, item: str, owner: Any = Keyframe) -> int:
     """`foreach_get` and `foreach_set` deal in the numbers behind a menu."""
-    return Keyframe.bl_rna.properties[menu].enum_items[item].value
+    return owner.bl_rna.properties[menu].enum_items[item].value
 
 
 CONSTANT = _number("interpolation", "CONSTANT")
@@ -97,7 +97,7 @@ def without_smoothing(collections: Sequence[Any]) -> Iterator[None]:
     """
 
     def set_all(mode: str) -> None:
-        number = FCurve.bl_rna.properties["auto_smoothing"].enum_items[mode].value
+        number = _number("auto_smoothing", mode, FCurve)
         for curves in collections:
             curves.foreach_set("auto_smoothing", [number] * len(curves))
 

@@ -16,7 +16,7 @@ from ..animation.placement import frames_a_second
 from ..blender.shader import FRAMES_PREFIX, PARTICLE_UVS, WIRED, role_of
 from ..blender.wires import Plug
 from ..stored.declared import declared, read_values
-from ..stored.images import file_of, is_repainted, name_in_file, still_of
+from ..stored.images import file_of, full_path, is_repainted, name_in_file, still_of
 from ..stored.materials import is_two_sided
 from ..stored.names import file_name, without_suffix
 from ..stored.other_addons import READERS
@@ -94,10 +94,9 @@ def _shaded_alpha(surface: Surface) -> AlphaMode:
 
 
 def texture_of(image: Image) -> Texture:
-    path = bpy.path.abspath(image.filepath_raw, library=image.library)
     return Texture(
         name_in_file(image),
-        path or without_suffix(image.name),
+        full_path(image) or without_suffix(image.name),
         repainted=is_repainted(image),
         image=image.name_full,
     )

@@ -33,12 +33,12 @@ def still_of(image: Image) -> Image:
     return image.get(STILL) or image
 
 
-def _path_of(image: Image) -> str:
+def full_path(image: Image) -> str:
     return bpy.path.abspath(image.filepath_raw, library=image.library)
 
 
 def file_of(image: Image) -> Path:
-    return Path(_path_of(image))
+    return Path(full_path(image))
 
 
 def image_stem(image: Image) -> str:
@@ -141,5 +141,5 @@ def _stamp(path: Path) -> str:
 def missing_textures() -> set[str]:
     """The lower-case names of those that import did not find, and so has reported."""
     images = (each for each in bpy.data.images if not each.packed_file or STAND_IN in each)
-    loose = ((name_in_file(each), each) for each in images)
-    return {name.lower() for name, each in loose if name and not os.path.isfile(_path_of(each))}  # noqa: PTH113
+    imported = filter(name_in_file, images)
+    return {name_in_file(each).lower() for each in imported if not os.path.isfile(full_path(each))}  # noqa: PTH113

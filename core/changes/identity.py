@@ -83,8 +83,7 @@ def _match_unmarked_by_label(ids: Ids, captured: Scene, baseline: Scene) -> None
 def renumbered(scene: Scene, nodes: Ids, materials: Ids, animations: Ids) -> Scene:
     def moved(part: Part, ids: Ids, **changes: Any) -> Part:
         id = ids[part.id]
-        changes |= {"id": id, "origin": 0 if id == part.origin else part.origin}
-        return type(part)(**vars(part) | changes)
+        return replace(part, id=id, origin=0 if id == part.origin else part.origin, **changes)
 
     def rebound(skin: Skin) -> Skin:
         low, high = skin.bones.min(initial=0), skin.bones.max(initial=0)

@@ -4,8 +4,7 @@ A texture's name may say its dictionary, as "docks.txd/brick" does. Otherwise th
 """
 
 import re
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -90,12 +89,8 @@ def _searched(context: Context) -> Iterator[Path]:
         return
     if COMPANION in context.companions:
         yield context.companions[COMPANION][0]
-    for search in (_named, _others):
-        yield from context.lookup.once((search, context.path), partial(_all, search, context))
-
-
-def _all(search: Callable[[Context], Iterable[Path]], context: Context) -> list[Path]:
-    return list(search(context))
+    yield from context.lookup.once((_searched, context.path), lambda: list(_named(context)))
+    yield from context.lookup.once((_others, context.path), lambda: _others(context))
 
 
 def _named(context: Context) -> Iterator[Path]:

@@ -106,8 +106,7 @@ def comment_start(line: str) -> int:
 
 def _words(line: str, number: int | None = None) -> list[str]:
     row = line[: comment_start(line)]
-    if not row.isascii():
-        text.refuse_no_break_space(row, line=number)
+    text.refuse_no_break_space(row, line=number)
     return _WORD.findall(row)
 
 

@@ -18,7 +18,6 @@ BONE_PREFIX = "BIP01"
 
 _MESH_KEYS = ("MESH", "MESH_SOFTSKIN")
 _ROW_KEYS = ("TM_ROW0", "TM_ROW1", "TM_ROW2", "TM_ROW3")
-_IDENTITY = np.identity(4).tolist()
 _TRACK_KEYS = ("CONTROL_POS_TRACK", "CONTROL_ROT_TRACK", "CONTROL_SCALE_TRACK")
 
 
@@ -121,11 +120,11 @@ class Node(View):
     @property
     def matrix(self) -> Floats:
         """4 by 4, for column vectors: *TM_ROW0 is the first column, *TM_ROW3 the position."""
-        block, columns = self.entry.find("NODE_TM"), [*_IDENTITY]
+        matrix, block = np.identity(4), self.entry.find("NODE_TM")
         for column, key in enumerate(_ROW_KEYS):
             if row := block and block.find(key):
-                columns[column] = [*row.numbers(3), columns[column][3]]
-        return read_only(np.array([*zip(*columns, strict=True)]), np.float64)
+                matrix[:3, column] = row.numbers(3)
+        return read_only(matrix, np.float64)
 
     @matrix.setter
     def matrix(self, matrix: ArrayLike) -> None:

@@ -44,6 +44,7 @@ class Compiler:
         self.source_kind = _KINDS.get(type(self.source), "")
         self.is_saving = document is not None
         self.all_three = ALL_THREE.of(context.options)
+        # With `self` in it, a whole map would wait for the cycle collector.
         self._tables = cache(lambda each: Tables(district, each, named=each == kind))
 
     def write(self) -> Any:

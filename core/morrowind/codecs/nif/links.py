@@ -121,7 +121,7 @@ def has_usual_links(block: Record, number: int, count: int) -> bool:
 
 
 def owned_by(block: Record) -> list[int]:
-    return [target for _, target, owning in links(block) if owning]
+    return [link.target for link in links(block) if link.owning]
 
 
 def rewrite_links(block: Record, new_target: Callable[[Link], int]) -> None:
